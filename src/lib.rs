@@ -11,6 +11,7 @@ pub mod judge;
 mod prefetch;
 pub mod rank_stream;
 pub mod ranking;
+pub mod report;
 pub mod store;
 #[cfg(test)]
 mod testing;

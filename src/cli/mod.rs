@@ -5,6 +5,7 @@ mod contest_args;
 mod contest_view;
 mod convert;
 mod database;
+mod debrief;
 mod destination;
 mod elevator;
 mod export;
@@ -13,6 +14,7 @@ mod input;
 mod next;
 mod output;
 mod rank;
+mod replay;
 mod serve;
 mod source;
 mod standings;
@@ -56,6 +58,12 @@ enum Command {
     /// The output is read back and rescored. If any team's solves or penalty minutes come out
     /// differently, nothing is written.
     Convert(convert::Args),
+    /// Play a contest in the terminal, against the clock
+    ///
+    /// When piped, it prints the lines of `timeline` as their times come.
+    Replay(replay::Args),
+    /// Make a page on how one team's contest went, and what to upsolve
+    Debrief(debrief::Args),
     /// Rank accepted runs by running time, answering each as it arrives
     Rank(rank::Args),
     /// Run the judge site: live rankings, statistics and what to solve next
@@ -94,6 +102,8 @@ pub fn main() -> ExitCode {
         Command::Standings(args) => standings::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Debrief(args) => debrief::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Import(args) => import::run(&args),

@@ -1,0 +1,1 @@
+//! The debrief and the replay page.
