@@ -11,7 +11,8 @@ pub mod limits;
 mod reading;
 mod source;
 mod srk;
-mod verdict_names;
+pub mod standings_json;
+pub mod verdict_names;
 mod xcpcio;
 
 pub use reading::{BoardCell, Evidence, ReadOptions, Reading, RuleOptions};
