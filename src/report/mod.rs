@@ -1,1 +1,6 @@
 //! Pages about a contest that stand alone: the debrief and the replay. No I/O.
+
+/// The scoreboard and ticker that the replay and the practice room share, as an ES module.
+pub const BOARD_JS: &str = include_str!("assets/board.js");
+/// Their styles, which take their colours from `theme.css`.
+pub const BOARD_CSS: &str = include_str!("assets/board.css");

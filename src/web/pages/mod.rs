@@ -24,6 +24,9 @@ use axum::routing::{MethodRouter, get};
 use super::App;
 use visit::page;
 
+const SITE_CSS: &str =
+    concat!(include_str!("../../report/assets/theme.css"), include_str!("assets/site.css"));
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/", page(home::show))
@@ -39,10 +42,7 @@ pub fn routes() -> Router<App> {
         .route("/ranklist", page(ranklist::show))
         .route("/compare", page(compare::show))
         .route("/events", get(live::events))
-        .route(
-            "/assets/site.css",
-            asset("text/css; charset=utf-8", include_str!("assets/site.css")),
-        )
+        .route("/assets/site.css", asset("text/css; charset=utf-8", SITE_CSS))
         .route(
             "/assets/live.js",
             asset("text/javascript; charset=utf-8", include_str!("assets/live.js")),
