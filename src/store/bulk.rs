@@ -10,13 +10,14 @@ use std::path::Path;
 use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::sorter::{Entry, Sorter};
 use super::{Counts, Error, Result, Store, Transaction};
-use crate::judge::Record;
 use crate::judge::logs::Place;
 use crate::judge::site::Row;
+use crate::judge::{Record, Verdict};
 
 const CHUNK: usize = 10 * ROWS_AT_ONCE;
 
-/// It does what [`Transaction::add`] does, but may report a conflict only at the commit.
+/// It does what [`Transaction::add`] does, but keeps a verdict against a pending row, and may
+/// report a conflict only at the commit.
 pub struct Bulk<'a> {
     transaction: Transaction<'a>,
     /// Rows in order of id that are yet to be stored.
@@ -83,8 +84,11 @@ impl Bulk<'_> {
         let mut conflict = None;
         for &(row, place) in &self.chunk {
             while stored.next_if(|old| old.id < row.id).is_some() {}
-            let candidates = [previous.replace(row), stored.peek().copied()];
-            match candidates.into_iter().flatten().find(|old| old.id == row.id) {
+            let candidates = [previous, stored.peek().copied()];
+            let old = candidates.into_iter().flatten().find(|old| old.id == row.id);
+            let row = old.map_or(row, |old| revised_by_file(old, row));
+            previous = Some(row);
+            match old {
                 None => new.push(row),
                 Some(old) if old == row => counts.unchanged += 1,
                 Some(old) if (old.user, old.problem) == (row.user, row.problem) => {
@@ -126,13 +130,20 @@ impl Bulk<'_> {
     }
 }
 
+/// A file may be older than the site, so its pending row is no news of a rejudge.
+fn revised_by_file(old: Row, new: Row) -> Row {
+    let is_stale = new.verdict == Verdict::Pending && old.verdict != Verdict::Pending;
+    let Row { verdict, runtime, memory_kb, .. } = if is_stale { old } else { new };
+    rows::revised(old, Row { verdict, runtime, memory_kb, ..new })
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
-    use crate::judge::{Submission, Verdict};
+    use crate::judge::Submission;
     use crate::ranking::{Millis, SubmissionId};
 
     fn record(id: u64, variety: u32) -> Record<'static> {

@@ -96,6 +96,18 @@ pub fn insert(connection: &Connection, rows: &[Row]) -> Result<()> {
     rows.chunks(1).try_for_each(|row| execute(&mut one, row))
 }
 
+/// What stands once a submission is given again. A report that leaves a field out does not erase
+/// it, except that a running time and a size go with their verdict.
+pub fn revised(old: Row, new: Row) -> Row {
+    let same_run = Some(old).filter(|old| old.verdict == new.verdict);
+    Row {
+        runtime: new.runtime.or(same_run.and_then(|it| it.runtime)),
+        memory_kb: new.memory_kb.or(same_run.and_then(|it| it.memory_kb)),
+        language: new.language.or(old.language),
+        ..new
+    }
+}
+
 pub fn update(connection: &Connection, row: &Row) -> Result<()> {
     let update = "UPDATE submissions
         SET time = ?2, verdict = ?5, runtime_ms = ?6, memory_kb = ?7, language_id = ?8

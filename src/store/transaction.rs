@@ -71,7 +71,9 @@ impl Transaction<'_> {
     /// A known id is a rejudge, unless it has another user or problem.
     pub fn submit(&mut self, submission: &Submission) -> Result<()> {
         let row = self.row_of(submission)?;
-        match self.stored(&row)? {
+        let old = self.stored(&row)?;
+        let row = old.map_or(row, |old| rows::revised(old, row));
+        match old {
             None => {
                 self.counts.new += 1;
                 self.ids = (self.ids.0.min(row.id.0), self.ids.1.max(row.id.0));

@@ -79,6 +79,20 @@ fn a_known_id_is_a_rejudge_unless_it_is_someone_elses() {
 }
 
 #[test]
+fn an_older_or_thinner_log_erases_nothing() {
+    let site = Site::new();
+    let full = "id,time,user,problem,verdict,runtime_ms,memory_kb,language\n";
+    site.output("import", &[], &format!("{full}1,5,ann,100,AC,7,64,Go\n2,6,bo,100,AC,9,32,C"));
+    let older = format!("{HEADER}2,6,bo,100,AC,\n1,5,ann,100,In queue,0\n1,5,ann,100,WJ,");
+    assert!(site.output("import", &[], &older).contains("(3 unchanged)"));
+    assert_eq!(site.rows(), ["1,5,ann,100,AC,7,64,Go", "2,6,bo,100,AC,9,32,C"]);
+
+    // Another verdict is another run of the same program.
+    site.output("import", &[], &format!("{HEADER}1,5,ann,100,WA,\n2,6,bo,100,AC,8"));
+    assert_eq!(site.rows(), ["1,5,ann,100,WA,,,Go", "2,6,bo,100,AC,8,32,C"]);
+}
+
+#[test]
 fn a_bad_row_leaves_nothing_of_its_file_and_spares_the_others() {
     let (site, clean) = (Site::new(), Site::new());
     let rows: String = (100..10_100).map(|id| format!("{id},5,u{id},new,AC,1\n")).collect();

@@ -21,6 +21,13 @@ impl Recount {
     pub fn submit(&mut self, mut new: Stored) -> bool {
         let name = self.names.entry(new.user.to_string());
         new.user = name.or_insert_with_key(String::clone).clone().into();
+        if let Some(old) = self.submissions.get(&new.id) {
+            new.language = new.language.or(old.language.clone());
+            if old.verdict == new.verdict {
+                new.runtime = new.runtime.or(old.runtime);
+                new.memory_kb = new.memory_kb.or(old.memory_kb);
+            }
+        }
         let old = self.submissions.insert(new.id, new.clone());
         old.is_none_or(|old| (old.user, old.problem) == (new.user, new.problem))
     }
