@@ -2,6 +2,8 @@
 
 mod address;
 mod download;
+#[allow(dead_code)]
+mod follow;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,6 +14,8 @@ use anyhow::{Context, Result};
 use super::input;
 use crate::formats::{Folder, Source, Tree};
 use address::Address;
+#[allow(unused_imports)]
+pub use follow::Follower;
 
 /// Returns what messages call the source, and its content.
 pub fn load(argument: Option<&Path>) -> Result<(String, Source)> {

@@ -15,6 +15,7 @@ pub mod standings_json;
 pub mod verdict_names;
 mod xcpcio;
 
+pub use clics::{LiveFeed, LiveUpdate, Resume};
 pub use reading::{BoardCell, Evidence, ReadOptions, Reading, RuleOptions};
 pub use source::{FeedWatch, Folder, Source, Tree};
 

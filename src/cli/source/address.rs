@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use crate::error::InputError;
 
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+#[derive(Clone)]
 pub struct Address {
     /// Without the login.
     pub url: String,
@@ -47,6 +52,15 @@ impl Address {
             user: user.map(percent_decoded),
             password: password.map(percent_decoded),
         })
+    }
+
+    /// The same address with this parameter in its query, in place of any of that name.
+    pub fn with_parameter(&self, name: &str, value: &str) -> Self {
+        let (path, query) = self.url.split_once('?').unwrap_or((&self.url, ""));
+        let new = format!("{name}={}", utf8_percent_encode(value, RESERVED));
+        let stays = |pair: &&str| !pair.is_empty() && pair.split('=').next() != Some(name);
+        let pairs: Vec<_> = query.split('&').filter(stays).chain([new.as_str()]).collect();
+        Self { url: format!("{path}?{}", pairs.join("&")), ..self.clone() }
     }
 }
 

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ureq::config::RedirectAuthHeaders;
 use ureq::tls::TlsConfig;
+use ureq::typestate::WithoutBody;
 
 use super::address::Address;
 use crate::cli::output;
@@ -19,21 +20,10 @@ use crate::formats::{FeedWatch, Source};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 const TIMEOUTS_IN_ALL: u32 = 20;
-/// No event is longer, so a longer line is passed on in pieces.
-const LONGEST_LINE: u64 = 16 << 20;
 
 pub fn fetch(address: &Address) -> Result<Source, InputError> {
     let timeout = timeout()?;
-    let mut request = agent(timeout).get(&address.url);
-    if let Some(user) = &address.user {
-        // The variable serves only a URL that names a user, so it reaches no server by accident.
-        let from_variable = || env::var("UPSOLVE_PASSWORD").ok().map(String::into_bytes);
-        let password = address.password.clone().or_else(from_variable);
-        let login = [user, &b":"[..], &password.unwrap_or_default()].concat();
-        let credentials = format!("Basic {}", BASE64_STANDARD.encode(login));
-        request = request.header("Authorization", credentials);
-    }
-    let body = request.call().map_err(explain)?.into_body();
+    let body = get(address, timeout).call().map_err(explain)?.into_body();
     let length = body.content_length();
     Source::admit(length.unwrap_or(0))?;
     let download = Download {
@@ -47,7 +37,21 @@ pub fn fetch(address: &Address) -> Result<Source, InputError> {
     Source::from_reader(download, None)
 }
 
-fn timeout() -> Result<Duration, InputError> {
+/// A request with the address's login and a download's limits of time.
+pub fn get(address: &Address, timeout: Duration) -> ureq::RequestBuilder<WithoutBody> {
+    let mut request = agent(timeout).get(&address.url);
+    if let Some(user) = &address.user {
+        // The variable serves only a URL that names a user, so it reaches no server by accident.
+        let from_variable = || env::var("UPSOLVE_PASSWORD").ok().map(String::into_bytes);
+        let password = address.password.clone().or_else(from_variable);
+        let login = [user, &b":"[..], &password.unwrap_or_default()].concat();
+        let credentials = format!("Basic {}", BASE64_STANDARD.encode(login));
+        request = request.header("Authorization", credentials);
+    }
+    request
+}
+
+pub fn timeout() -> Result<Duration, InputError> {
     let Ok(text) = env::var("UPSOLVE_TIMEOUT") else {
         return Ok(DEFAULT_TIMEOUT);
     };
@@ -126,7 +130,9 @@ impl<R: BufRead> Download<R> {
         if self.stage == Stage::Ended {
             return Ok(());
         }
-        let received = (&mut self.body).take(LONGEST_LINE).read_until(b'\n', line);
+        // A line too long for an event is passed on in pieces.
+        let received =
+            (&mut self.body).take(FeedWatch::LONGEST_LINE as u64).read_until(b'\n', line);
         let is_keep_alive = line.trim_ascii().is_empty();
         match (received.map_err(ureq::Error::from), self.stage) {
             (Err(ureq::Error::Timeout(ureq::Timeout::Global)), Stage::OpenFeed) => {

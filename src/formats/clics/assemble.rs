@@ -92,7 +92,7 @@ fn block(team: &objects::Team, objects: &Objects) -> Option<i64> {
 }
 
 /// Each version of the API hides teams in its own way.
-fn is_hidden(team: &objects::Team, objects: &Objects) -> bool {
+pub fn is_hidden(team: &objects::Team, objects: &Objects) -> bool {
     let main = &objects.contest.main_scoreboard_group_id;
     let hidden_groups = groups(team, objects).map(|group| group.hidden == Some(true));
     team.hidden == Some(true)
@@ -129,7 +129,7 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
     let Frame { mut contest, team_of, problem_of } = Frame::new(objects)?;
     let verdicts = Verdicts::new(&objects.judgement_types);
     contest.rule.value.free = verdicts.free;
-    let standing = standing_judgements(objects);
+    let standing = standing_judgements(objects.judgements.iter());
 
     let mut strays = 0;
     let mut unknown = BTreeMap::<&str, usize>::new();
@@ -164,13 +164,15 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
         (reading.notes)
             .push(format!("left out {strays} whose team or problem the file does not list"));
     }
-    reading.notes.extend(unknown.iter().take(10).map(|(id, &count)| {
-        let (id, runs) = (quoted(id), counted(count, "run"));
-        format!(
-            "the file does not say what the verdict {id} means, so it counts as pending ({runs})"
-        )
-    }));
+    let unknown = unknown.iter().take(10);
+    reading.notes.extend(
+        unknown.map(|(id, &runs)| format!("{} ({})", unknown_verdict(id), counted(runs, "run"))),
+    );
     Ok(reading)
+}
+
+pub fn unknown_verdict(id: &str) -> String {
+    format!("the file does not say what the verdict {} means, so it counts as pending", quoted(id))
 }
 
 /// Whether a submission names a team or a problem of which there was never a trace.
@@ -193,9 +195,11 @@ fn in_order_of_arrival(objects: &Objects) -> Vec<&Submission> {
 }
 
 /// For each submission, its newest judgement that has a verdict and was not withdrawn.
-fn standing_judgements(objects: &Objects) -> HashMap<&Text, (&Judgement, &Text)> {
+pub fn standing_judgements<'a>(
+    judgements: impl Iterator<Item = &'a Judgement>,
+) -> HashMap<&'a Text, (&'a Judgement, &'a Text)> {
     let mut standing = HashMap::default();
-    for judgement in objects.judgements.iter() {
+    for judgement in judgements {
         let types = [&judgement.judgement_type_id, &judgement.simplified_judgement_type_id];
         let withdrawn = judgement.current == Some(false) || judgement.valid == Some(false);
         let Some(id) = (types.into_iter()).find(|id| id.filled().is_some() && !withdrawn) else {

@@ -47,8 +47,7 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
     let mut lines = LineCounter::default();
     let mut rest = text;
     loop {
-        // Brackets and commas are there when the events were saved as one array.
-        rest = rest.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}', '[', ',', ']']);
+        rest = next_event(rest);
         if rest.is_empty() {
             return Ok(objects);
         }
@@ -76,6 +75,11 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
     }
 }
 
+/// Skips what may stand between events. Brackets and commas are there when they were saved as one array.
+pub fn next_event(text: &str) -> &str {
+    text.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}', '[', ',', ']'])
+}
+
 /// Counts each line break once, however many places are asked for in order.
 #[derive(Default)]
 struct LineCounter {
@@ -91,19 +95,22 @@ impl LineCounter {
     }
 }
 
-fn broken(error: &serde_json::Error, line: usize) -> InputError {
-    // The parser's own place counts from the event, not from the start of the file.
+/// Leaves out the parser's own place, which counts from the event, not from the start of the file.
+pub fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
+    format!("{:.200}", message.rsplit_once(" at line ").map_or(&*message, |it| it.0))
+}
+
+fn broken(error: &serde_json::Error, line: usize) -> InputError {
     InputError::new(
-        format_args!("this event cannot be read: {cause}"),
+        format_args!("this event cannot be read: {}", cause(error)),
         "export the feed again, or delete the line to go on without the event",
     )
     .at_line(line)
 }
 
 /// Applies the event that `text` starts with, and returns its length.
-fn apply(objects: &mut Objects, text: &str) -> serde_json::Result<usize> {
+pub fn apply(objects: &mut Objects, text: &str) -> serde_json::Result<usize> {
     let head;
     let kind = match leading_type(text.as_bytes()) {
         Some((kind, _)) => kind,
@@ -174,7 +181,7 @@ where
 }
 
 /// The JSON value that `text` starts with, and its length.
-fn first_value<T: DeserializeOwned>(text: &str) -> serde_json::Result<(T, usize)> {
+pub fn first_value<T: DeserializeOwned>(text: &str) -> serde_json::Result<(T, usize)> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter();
     let value = values.next().ok_or_else(|| de::Error::custom("no event"))?;
     Ok((value?, values.byte_offset()))
@@ -199,6 +206,9 @@ pub struct FeedWatch {
 }
 
 impl FeedWatch {
+    /// No event has more bytes.
+    pub const LONGEST_LINE: usize = 16 << 20;
+
     pub fn is_event(line: &[u8]) -> bool {
         // The glance at the start spares a large document on one line from being parsed.
         let start = &line[..line.len().min(1024)];

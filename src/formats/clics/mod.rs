@@ -4,6 +4,7 @@
 
 mod assemble;
 mod feed;
+mod live;
 mod objects;
 mod package;
 mod scalars;
@@ -13,6 +14,7 @@ mod write;
 mod xml;
 
 pub use feed::FeedWatch;
+pub use live::{LiveFeed, LiveUpdate, Resume};
 pub use package::{PACKAGE_FILES, RECORD_FILES, read_package};
 pub use write::write;
 pub use xml::is_xml_feed;

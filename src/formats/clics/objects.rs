@@ -50,7 +50,7 @@ pub struct State {
     pub end_of_updates: Text,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a judgement type")]
 pub struct JudgementType {
     pub id: Text,
@@ -61,7 +61,7 @@ pub struct JudgementType {
     pub acronym: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a problem")]
 pub struct Problem {
     pub id: Text,
@@ -70,7 +70,7 @@ pub struct Problem {
     pub ordinal: Whole<i64>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a group")]
 pub struct Group {
     pub id: Text,
@@ -80,7 +80,7 @@ pub struct Group {
     pub sortorder: Whole<i64>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "an organization")]
 pub struct Organization {
     pub id: Text,
@@ -88,11 +88,12 @@ pub struct Organization {
     pub formal_name: Text,
 }
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a team")]
 pub struct Team {
     pub id: Text,
     pub name: Text,
+    pub label: Text,
     pub display_name: Text,
     pub organization_id: Text,
     /// DOMjudge repeats the organization's name here.
@@ -101,7 +102,7 @@ pub struct Team {
     pub hidden: Option<bool>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a submission")]
 pub struct Submission {
     pub id: Text,
@@ -114,7 +115,7 @@ pub struct Submission {
     pub sent_before: Clock,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "a judgement")]
 pub struct Judgement {
     pub id: Text,
@@ -127,7 +128,7 @@ pub struct Judgement {
     pub valid: Option<bool>,
 }
 
-pub trait Identified {
+pub trait Identified: PartialEq {
     fn id(&mut self) -> &mut Text;
 }
 
@@ -148,6 +149,8 @@ identified!(JudgementType, Problem, Group, Organization, Team, Submission, Judge
 pub struct Collection<T> {
     slots: Vec<Option<T>>,
     slot_of: HashMap<Text, usize>,
+    /// The ids that changed, once [`Self::take_changes`] has shown that someone asks.
+    changes: Option<Vec<Text>>,
 }
 
 impl<T: Identified> Collection<T> {
@@ -156,26 +159,48 @@ impl<T: Identified> Collection<T> {
         if id.filled().is_none() {
             return Err("an object has no id");
         }
-        match self.slot_of.get(id) {
-            Some(&slot) => self.slots[slot] = Some(object),
-            None => {
-                self.slot_of.insert(id.clone(), self.slots.len());
-                self.slots.push(Some(object));
-            }
+        let slot = self.slot_of.get(id).copied().unwrap_or_else(|| {
+            self.slot_of.insert(id.clone(), self.slots.len());
+            self.slots.push(None);
+            self.slots.len() - 1
+        });
+        if let Some(changes) = &mut self.changes
+            && self.slots[slot].as_ref() != Some(&object)
+        {
+            changes.push(object.id().clone());
         }
+        self.slots[slot] = Some(object);
         Ok(())
     }
 
     pub fn replace_all(&mut self, objects: Vec<T>) -> Result<(), &'static str> {
         self.slots = Vec::new();
-        self.slot_of = HashMap::default();
+        let old = std::mem::take(&mut self.slot_of);
+        if let Some(changes) = &mut self.changes {
+            changes.extend(old.into_keys());
+        }
         objects.into_iter().try_for_each(|object| self.put(object))
     }
 
     pub fn remove(&mut self, id: &Text) {
         if let Some(&slot) = self.slot_of.get(id) {
             self.slots[slot] = None;
+            if let Some(changes) = &mut self.changes {
+                changes.push(id.clone());
+            }
         }
+    }
+
+    /// The ids of the objects that came, changed or went since the last call.
+    pub fn take_changes(&mut self) -> Vec<Text> {
+        self.changes.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// The objects that have these ids, in the collection's order.
+    pub fn among<'a>(&self, ids: impl Iterator<Item = &'a Text>) -> impl Iterator<Item = &T> {
+        let mut slots: Vec<_> = ids.filter_map(|id| self.slot_of.get(id).copied()).collect();
+        slots.sort_unstable();
+        slots.into_iter().filter_map(|slot| self.slots[slot].as_ref())
     }
 
     pub fn get(&self, id: &Text) -> Option<&T> {

@@ -70,7 +70,7 @@ fn optional<'de, D: Deserializer<'de>, T>(
 }
 
 /// A whole number.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Whole<T>(pub Option<T>);
 
 impl<'de, T: FromStr> Deserialize<'de> for Whole<T> {
@@ -80,7 +80,7 @@ impl<'de, T: FromStr> Deserialize<'de> for Whole<T> {
 }
 
 /// A RELTIME.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Clock(pub Option<ContestTime>);
 
 impl<'de> Deserialize<'de> for Clock {

@@ -1,0 +1,173 @@
+//! Follows a judge's CLICS event feed for as long as it takes, through drops and restarts.
+
+mod connection;
+mod growing_file;
+mod origin;
+mod teller;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::cli::output;
+use crate::error::InputError;
+use crate::formats::{LiveFeed, LiveUpdate};
+use connection::{Arrival, Connection};
+use origin::{Failure, Origin};
+use teller::Teller;
+
+/// After this long without a byte, the source has sent all that it has for now.
+const QUIET: Duration = Duration::from_secs(1);
+/// A source that is never quiet is taken to have caught up after this long.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(30);
+const LONGEST_BATCH: Duration = Duration::from_secs(1);
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+
+pub struct Follower {
+    origin: Origin,
+    feed: LiveFeed,
+    connection: Option<Connection>,
+    teller: Teller,
+    /// The wait before the next try to connect. It doubles until there is news.
+    pause: Duration,
+    busy_since: Instant,
+}
+
+impl Follower {
+    /// Refuses what can never work, but only notes what may mend itself.
+    ///
+    /// The error names the source. Do not add the argument to it, which may hold a password.
+    pub fn new(argument: &Path) -> Result<Self, InputError> {
+        let origin = Origin::new(argument)?;
+        let name = origin.to_string();
+        let teller = Teller::new(move |note| output::note(format_args!("{name}: {note}")));
+        Self::open(origin, teller)
+    }
+
+    fn open(origin: Origin, teller: Teller) -> Result<Self, InputError> {
+        let mut follower = Self {
+            teller,
+            origin,
+            feed: LiveFeed::default(),
+            connection: None,
+            pause: FIRST_PAUSE,
+            busy_since: Instant::now(),
+        };
+        match follower.connect() {
+            Ok(()) => follower.look_at_start(),
+            Err(Failure { cause, remedy: Some(remedy) }) => Err(InputError::new(cause, remedy)),
+            Err(Failure { cause, remedy: None }) => {
+                follower.teller.trouble(&cause);
+                Ok(())
+            }
+        }
+        .map_err(|error| error.at(&follower.origin))?;
+        Ok(follower)
+    }
+
+    /// Hands over each batch of updates as it arrives. Blocks until `sink` breaks.
+    pub fn run(mut self, mut sink: impl FnMut(Vec<LiveUpdate>) -> ControlFlow<()>) {
+        loop {
+            self.receive_backlog();
+            let updates = self.feed.take_updates();
+            self.feed.take_notes().iter().for_each(|note| self.teller.of_content(note));
+            if !updates.is_empty() {
+                self.pause = FIRST_PAUSE;
+                if sink(updates).is_break() {
+                    return;
+                }
+            }
+            if self.connection.is_none() {
+                self.reconnect();
+            } else if !self.receive(QUIET) && self.connection.is_some() {
+                self.settle();
+            }
+        }
+    }
+
+    fn look_at_start(&mut self) -> Result<(), InputError> {
+        let began = Instant::now();
+        while !self.feed.has_events() && began.elapsed() < QUIET && self.receive(QUIET / 4) {}
+        self.feed.settle();
+        if !self.feed.has_events() && self.feed.has_other_content() {
+            return Err(InputError::new(
+                "this is not a CLICS event feed, with a JSON event on each line",
+                origin::WHAT_TO_GIVE,
+            ));
+        }
+        Ok(())
+    }
+
+    fn connect(&mut self) -> Result<(), Failure> {
+        let opened = self.origin.open(self.feed.resume())?;
+        if opened.is_whole_feed {
+            self.feed.restart();
+        } else {
+            self.feed.reconnect();
+        }
+        self.connection = Some(Connection::new(opened.reader));
+        self.busy_since = Instant::now();
+        Ok(())
+    }
+
+    fn reconnect(&mut self) {
+        thread::sleep(self.pause);
+        self.pause = (self.pause * 2).min(self.origin.longest_pause());
+        if let Err(failure) = self.connect() {
+            self.teller.trouble(&failure.cause);
+        }
+    }
+
+    /// Takes all that is there already, so that a run's past states are not handed over.
+    fn receive_backlog(&mut self) {
+        const BETWEEN_PIECES: Duration = Duration::from_millis(10);
+        let began = Instant::now();
+        while began.elapsed() < LONGEST_BATCH && self.receive(BETWEEN_PIECES) {}
+        if self.connection.is_some() && self.busy_since.elapsed() > LONGEST_CATCH_UP {
+            self.settle();
+        }
+    }
+
+    /// Returns whether bytes came.
+    fn receive(&mut self, wait: Duration) -> bool {
+        let Some(arrival) = self.connection.as_ref().and_then(|it| it.next(wait)) else {
+            return false;
+        };
+        match arrival {
+            Arrival::Bytes(bytes) => {
+                self.teller.recovery();
+                self.feed.push(&bytes);
+                return true;
+            }
+            Arrival::End => {
+                // A file ends only by being replaced, and what was read of it may be a part.
+                if !matches!(self.origin, Origin::File(_)) {
+                    self.settle();
+                }
+                self.teller.recovery();
+                self.teller.once(self.origin.after_end());
+            }
+            Arrival::Silence => {
+                self.teller.once("the judge is silent; connecting again whenever it is")
+            }
+            Arrival::Broken(error) => self.teller.trouble(&format!("the feed broke off ({error})")),
+        }
+        self.connection = None;
+        false
+    }
+
+    fn settle(&mut self) {
+        self.feed.settle();
+        self.busy_since = Instant::now();
+        if self.feed.lacks_judgements() {
+            self.teller.once(
+                "the feed has runs but no verdicts yet; DOMjudge sends them only to a login \
+                 with the role \"API reader\"",
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,187 @@
+//! Keeps each submission's run up to date as the objects that it names come, change and go.
+//!
+//! Invariant: a submission is listed under every object that its last update was worked out from.
+
+use foldhash::{HashMap, HashSet};
+
+use super::LiveUpdate;
+use crate::contest::Verdict;
+use crate::formats::clics::objects::{Objects, Submission};
+use crate::formats::clics::scalars::Text;
+use crate::formats::clics::verdicts::Verdicts;
+use crate::formats::clics::{assemble, feed};
+use crate::formats::limits;
+use crate::text::quoted;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Dependency {
+    Team(Text),
+    Problem(Text),
+    Group(Text),
+    Judgement(Text),
+    MainGroup,
+    JudgementTypes,
+}
+
+pub struct Runs {
+    objects: Objects,
+    dependents: HashMap<Dependency, HashSet<Text>>,
+    /// For each submission, the judgements that have ever named it.
+    judgements_of: HashMap<Text, HashSet<Text>>,
+    main_group: Text,
+    /// Submissions to work out again, besides those that the objects' changes lead to.
+    stale: Vec<Text>,
+    sent: HashMap<Text, LiveUpdate>,
+    sent_start: Option<jiff::Timestamp>,
+}
+
+impl Default for Runs {
+    fn default() -> Self {
+        let mut runs = Self {
+            objects: Objects::default(),
+            dependents: HashMap::default(),
+            judgements_of: HashMap::default(),
+            main_group: Text::default(),
+            stale: Vec::new(),
+            sent: HashMap::default(),
+            sent_start: None,
+        };
+        // The collections record their changes from the first time that they are asked.
+        runs.gather_stale();
+        runs
+    }
+}
+
+impl Runs {
+    pub fn apply(&mut self, event: &str) -> serde_json::Result<usize> {
+        feed::apply(&mut self.objects, event)
+    }
+
+    /// Keeps only what was sent, so that the next updates lead from there to the new feed.
+    pub fn forget_objects(&mut self) {
+        let sent = std::mem::take(&mut self.sent);
+        let stale = sent.keys().cloned().collect();
+        *self = Self { stale, sent, sent_start: self.sent_start, ..Self::default() };
+    }
+
+    pub fn lacks_judgements(&self) -> bool {
+        const SEVERAL: usize = 5;
+        self.sent.len() >= SEVERAL && self.judgements_of.is_empty()
+    }
+
+    pub fn updates(&mut self, notes: &mut Vec<String>) -> Vec<LiveUpdate> {
+        let mut updates = Vec::new();
+        let Objects { state, contest, .. } = &self.objects;
+        let start = state.started.timestamp().or(contest.start_time.timestamp());
+        if start.is_some() && start != self.sent_start {
+            self.sent_start = start;
+            updates.extend(start.map(LiveUpdate::Start));
+        }
+
+        self.gather_stale();
+        let mut stale = std::mem::take(&mut self.stale);
+        // Ids that count up come out in the order in which they were given.
+        stale.sort_unstable_by(|a, b| (a.0.len(), &a.0).cmp(&(b.0.len(), &b.0)));
+        stale.dedup();
+        stale.iter().for_each(|id| self.list_as_dependent(id));
+        let verdicts = Verdicts::new(&self.objects.judgement_types);
+        for id in stale {
+            if let Some(update) = self.update(&id, &verdicts, notes)
+                && self.sent.get(&id) != Some(&update)
+            {
+                self.sent.insert(id, update.clone());
+                updates.push(update);
+            }
+        }
+        updates
+    }
+
+    fn gather_stale(&mut self) {
+        let objects = &mut self.objects;
+        self.stale.extend(objects.submissions.take_changes());
+        let mut changed = Vec::new();
+        for id in objects.judgements.take_changes() {
+            if let Some(judgement) = objects.judgements.get(&id) {
+                let submission = &judgement.submission_id;
+                self.judgements_of.entry(submission.clone()).or_default().insert(id.clone());
+                self.stale.push(submission.clone());
+            }
+            changed.push(Dependency::Judgement(id));
+        }
+        changed.extend(objects.teams.take_changes().into_iter().map(Dependency::Team));
+        changed.extend(objects.problems.take_changes().into_iter().map(Dependency::Problem));
+        changed.extend(objects.groups.take_changes().into_iter().map(Dependency::Group));
+        if !objects.judgement_types.take_changes().is_empty() {
+            changed.push(Dependency::JudgementTypes);
+        }
+        if self.main_group != objects.contest.main_scoreboard_group_id {
+            self.main_group = objects.contest.main_scoreboard_group_id.clone();
+            changed.push(Dependency::MainGroup);
+        }
+        self.stale.extend(changed.iter().filter_map(|it| self.dependents.remove(it)).flatten());
+    }
+
+    fn list_as_dependent(&mut self, id: &Text) {
+        let Some(Submission { team_id, problem_id, .. }) = self.objects.submissions.get(id) else {
+            return;
+        };
+        let groups = self.objects.teams.get(team_id).and_then(|team| team.group_ids.as_ref());
+        let groups = groups.into_iter().flatten().cloned().map(Dependency::Group);
+        let judgements = self.judgements_of.get(id).into_iter().flatten().cloned();
+        let always = [
+            Dependency::Team(team_id.clone()),
+            Dependency::Problem(problem_id.clone()),
+            Dependency::MainGroup,
+            Dependency::JudgementTypes,
+        ];
+        for dependency in groups.chain(judgements.map(Dependency::Judgement)).chain(always) {
+            self.dependents.entry(dependency).or_default().insert(id.clone());
+        }
+    }
+
+    /// The submission's state, unless it still waits for an object and nobody has heard of it.
+    fn update(
+        &self,
+        id: &Text,
+        verdicts: &Verdicts<'_>,
+        notes: &mut Vec<String>,
+    ) -> Option<LiveUpdate> {
+        let objects = &self.objects;
+        let gone = |is_certain: bool| {
+            (is_certain || self.sent.contains_key(id))
+                .then(|| LiveUpdate::Removed { id: id.0.clone() })
+        };
+        let Some(submission) = objects.submissions.get(id) else {
+            return gone(objects.submissions.was_removed(id));
+        };
+        let team = objects.teams.get(&submission.team_id);
+        let Some((team, problem)) = team.zip(objects.problems.get(&submission.problem_id)) else {
+            return gone(false);
+        };
+        if assemble::is_hidden(team, objects) {
+            return gone(true);
+        }
+        let Some(time) = submission.contest_time.0 else {
+            notes.push(format!("left out submission {}, which has no contest time", quoted(&id.0)));
+            return gone(false);
+        };
+        let judgements = objects.judgements.among(self.judgements_of.get(id).into_iter().flatten());
+        let verdict = assemble::standing_judgements(judgements).get(id).and_then(|&(_, kind)| {
+            let verdict = verdicts.of(kind);
+            notes.extend(verdict.is_none().then(|| assemble::unknown_verdict(&kind.0)));
+            verdict
+        });
+        Some(LiveUpdate::Run {
+            id: id.0.clone(),
+            team: names(&[&team.display_name, &team.name, &team.label, &team.id]),
+            problem: names(&[&problem.label, &problem.name, &problem.id]),
+            time,
+            verdict: verdict.unwrap_or(Verdict::Pending),
+        })
+    }
+}
+
+fn names(fields: &[&Text]) -> Vec<String> {
+    let filled = fields.iter().filter_map(|field| field.filled());
+    filled.map(|name| name.trim().chars().take(limits::NAME_LENGTH).collect()).collect()
+}
