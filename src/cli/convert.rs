@@ -1,6 +1,7 @@
-//! `upsolve convert`: a contest in another format, checked by reading it back.
+//! `upsolve convert`: a contest in another format, checked by reading it back, or as a replay page.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -11,6 +12,7 @@ use super::{contest_view, output};
 use crate::contest::standings::Cells;
 use crate::error::InputError;
 use crate::formats::export::{self, Target};
+use crate::report::{self, Page};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve convert scoreboard.html --to ghost -o contest.dat")]
@@ -26,6 +28,10 @@ pub struct Args {
     /// Write the output even if it changes a team's solves or penalty
     #[arg(long)]
     allow_changes: bool,
+
+    /// With --to html, a team to pin: its name, its id, or a part of its name (may be repeated)
+    #[arg(long, value_name = "NAME")]
+    pin: Vec<String>,
 
     #[command(flatten)]
     contest: ContestArgs,
@@ -43,24 +49,30 @@ enum Format {
     Vjudge,
     /// The final board, for a spreadsheet
     Csv,
+    /// One page that replays the contest, to mail or publish
+    Html,
 }
 
-impl From<Format> for Target {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Clics => Self::Clics,
-            Format::Srk => Self::Srk,
-            Format::Ghost => Self::Ghost,
-            Format::Vjudge => Self::Vjudge,
-            Format::Csv => Self::Csv,
+impl Format {
+    /// The formats that hold data, and so can be read back.
+    fn target(self) -> Option<Target> {
+        match self {
+            Self::Clics => Some(Target::Clics),
+            Self::Srk => Some(Target::Srk),
+            Self::Ghost => Some(Target::Ghost),
+            Self::Vjudge => Some(Target::Vjudge),
+            Self::Csv => Some(Target::Csv),
+            Self::Html => None,
         }
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let results = args.contest.results.as_deref().map(Some);
-    let inputs = [args.contest.file.as_deref()].into_iter().chain(results);
-    let destination = Destination::new(args.output.as_deref(), inputs)?;
+    if args.to != Format::Html && !args.pin.is_empty() {
+        let message = "--pin goes only with --to html\n";
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    let destination = destination(args.output.as_deref(), &args.contest)?;
     if args.to == Format::Vjudge && destination.is_terminal() {
         let cause = "a VJudge replay is a workbook, which a terminal cannot show";
         return Err(InputError::new(cause, "name a file, as in -o replay.xlsx").into());
@@ -68,7 +80,13 @@ pub fn run(args: &Args) -> Result<()> {
 
     let contest = args.contest.read()?.contest;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
-    let conversion = export::convert(&contest, args.to.into());
+    let Some(target) = args.to.target() else {
+        let chosen = contest_view::chosen_teams(&contest, &args.pin)?;
+        let pinned: Vec<_> =
+            (0..chosen.len()).filter(|&it| chosen[it] && !args.pin.is_empty()).collect();
+        return write_page(&report::replay(&contest, &pinned), &destination, "replay");
+    };
+    let conversion = export::convert(&contest, target);
     if let Some(change) = conversion.changed_scores.filter(|_| !args.allow_changes) {
         return Err(InputError::new(
             format_args!("nothing was written, since {change}"),
@@ -78,5 +96,24 @@ pub fn run(args: &Args) -> Result<()> {
     }
     destination.write(&conversion.bytes)?;
     conversion.notes.iter().for_each(output::note);
+    Ok(())
+}
+
+/// Where `-o` leads, unless that is a file that the contest is read from.
+pub(super) fn destination(output: Option<&Path>, contest: &ContestArgs) -> Result<Destination> {
+    let results = contest.results.as_deref().map(Some);
+    Destination::new(output, [contest.file.as_deref()].into_iter().chain(results))
+}
+
+/// A page is of no use on a terminal, so it goes to a new file instead, named after `stem`.
+pub(super) fn write_page(page: &Page, destination: &Destination, stem: &str) -> Result<()> {
+    if !destination.is_terminal() {
+        return destination.write(page.html.as_bytes());
+    }
+    let numbered = (2..).map(|number| format!("{stem}-{number}.html"));
+    let mut names = [format!("{stem}.html")].into_iter().chain(numbered);
+    let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+    Destination::File(PathBuf::from(&name)).write(page.html.as_bytes())?;
+    output::note(format_args!("wrote {name}, to open in a browser; -o gives it another name"));
     Ok(())
 }

@@ -1,9 +1,72 @@
 //! `upsolve debrief`: one team's page.
 
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::contest_args::ContestArgs;
+use super::{contest_view, convert};
+use crate::contest::Contest;
+use crate::contest::standings::Cells;
+use crate::error::InputError;
+use crate::report;
+use crate::text::{isolated, quoted};
+
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve debrief scoreboard.html --team Ants -o ants.html")]
-pub struct Args {}
+pub struct Args {
+    /// The team: its name, its id, or a part of its name or affiliation
+    #[arg(long, value_name = "NAME")]
+    team: String,
 
-pub fn run(_: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+    /// The file to write [default: standard output or, on a terminal, debrief-TEAM.html]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    contest: ContestArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let destination = convert::destination(args.output.as_deref(), &args.contest)?;
+    let contest = args.contest.read()?.contest;
+    let team = only_team(&contest, &args.team)?;
+    contest_view::note_doubts(&contest, &Cells::at_end(&contest));
+    let stem = file_stem(&contest.teams[team].name);
+    convert::write_page(&report::debrief(&contest, team), &destination, &stem)
+}
+
+fn only_team(contest: &Contest, typed: &str) -> Result<usize, InputError> {
+    const LISTED: usize = 10;
+    let chosen = contest_view::chosen_teams(contest, &[typed.to_owned()])?;
+    let mut matches: Vec<_> = (0..chosen.len()).filter(|&team| chosen[team]).collect();
+    if let [team] = matches[..] {
+        return Ok(team);
+    }
+    matches.sort_by_key(|&team| &contest.teams[team].name);
+    let mut cause = format!("{} teams match {}:", matches.len(), quoted(typed));
+    for team in matches.iter().take(LISTED).map(|&team| &contest.teams[team]) {
+        let affiliation = team.affiliation.iter().map(|it| format!(", {}", isolated(it)));
+        let (name, id) = (isolated(&team.name), isolated(&team.id));
+        let _ = write!(cause, "\n  {name}{} (id {id})", String::from_iter(affiliation));
+    }
+    if matches.len() > LISTED {
+        cause += "\n  …";
+    }
+    Err(InputError::new(cause, "give --team the whole name, or the id"))
+}
+
+/// Only letters and digits of the name are kept, so that it cannot lead out of the folder.
+fn file_stem(name: &str) -> String {
+    const LONGEST: usize = 48;
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem = ["debrief"].into_iter().chain(words).collect::<Vec<_>>().join("-").to_lowercase();
+    stem.chars().take(LONGEST).collect()
+}
+
+#[test]
+fn a_name_makes_a_harmless_file_name() {
+    assert_eq!(file_stem("../Żubr & Sons\n"), "debrief-żubr-sons");
+    assert_eq!(file_stem("👩‍💻"), "debrief");
 }

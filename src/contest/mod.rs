@@ -3,6 +3,8 @@
 //! Nothing here knows a file format or does I/O.
 
 pub mod audit;
+pub mod debrief;
+pub mod history;
 pub mod inference;
 mod model;
 pub mod results;

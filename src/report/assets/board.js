@@ -7,6 +7,7 @@
  * @typedef {{name: string, affiliation?: string | null, unofficial?: boolean}} Team
  * @typedef {{minute: number | null, attempts: number, pending: number, first: boolean}} Cell
  * @typedef {{rank: number, solved: number, penalty: string, cells: (Cell | null)[]}} Row
+ * @typedef {number[] | Int32Array | Uint32Array} Order
  * @typedef {"solved" | "first" | "wrong" | "pending"} Kind
  * @typedef {{key: string | number, time: string, name: string, label: string, kind: Kind,
  *   pinned?: boolean, rank?: number | null}} Entry
@@ -59,12 +60,12 @@ function arrange(parent, children) {
 function wording(cell) {
   if (!cell || (cell.minute === null && !cell.attempts && !cell.pending)) return ["", "", "", "not tried"];
   const { minute, attempts, pending, first } = cell;
+  const count = minute === null && attempts && pending ? `${attempts}+${pending}` : `${attempts || pending}`;
+  const tries = `${count} ${count === "1" ? "try" : "tries"}`;
   if (minute !== null) {
-    const spoken = `${first ? "first to solve" : "solved"}, in minute ${minute} on try ${attempts}`;
-    return [first ? "first" : "solved", `${minute}`, `${attempts}`, spoken];
+    return [first ? "first" : "solved", `${minute}`, count, `solved${first ? " first" : ""} in minute ${minute}, ${tries}`];
   }
-  if (!pending) return ["wrong", "✕", `${attempts}`, `${attempts} wrong`];
-  return ["pending", "?", attempts ? `${attempts}+${pending}` : `${pending}`, `${attempts} wrong, ${pending} pending`];
+  return pending ? ["pending", "?", count, `${tries}, ${pending} pending`] : ["wrong", "✕", count, `unsolved, ${tries}`];
 }
 
 /** The elements of one row. A line that scrolls out of sight is used again for another team. */
@@ -84,7 +85,9 @@ class Line {
     this.cells = problems.map(({ label }) => {
       const element = add(cells, "div", "board-cell", role);
       element.dataset.label = label;
-      return { element, large: add(element, "b", ""), small: add(element, "small", ""), spoken: "" };
+      const [large, small] = [add(element, "b", ""), add(element, "small", "")];
+      large.after(" ");
+      return { element, large, small, spoken: "" };
     });
     this.team = -1;
     this.place = -1;
@@ -265,6 +268,8 @@ export class Board {
   #field = { problems: [], teams: [] };
   /** @type {(team: number) => Row} */
   #rowOf = () => ({ rank: 0, solved: 0, penalty: "", cells: [] });
+  /** @type {Order} */
+  #order = [];
   /** @type {Set<number>} */
   #pinned = new Set();
   /** @type {{team: number | null, problem?: number | null}} */
@@ -299,6 +304,7 @@ export class Board {
   /** Empties the board until the next `draw`. @param {{problems: Problem[], teams: Team[]}} field */
   setField(field) {
     this.#field = field;
+    this.#order = [];
     const header = (this.#header = new Line(field.problems, true));
     header.element.ariaRowIndex = "1";
     [header.rank, header.name, header.solved, header.penalty].forEach((cell, column) => {
@@ -316,14 +322,16 @@ export class Board {
 
   /**
    * `order` has the teams best first. `rowOf` is asked for rows as they come in sight, until the next draw.
-   * @param {{order: ArrayLike<number>, rowOf: (team: number) => Row, solvers?: ArrayLike<number>, animate?: boolean}} state
+   * `listed` is the part of the order that a search leaves; pinned teams stay in sight without it.
+   * @param {{order: Order, listed?: Order, rowOf: (team: number) => Row, solvers?: ArrayLike<number>, animate?: boolean}} state
    */
-  draw({ order, rowOf, solvers, animate = false }) {
+  draw({ order, listed = order, rowOf, solvers, animate = false }) {
     this.#rowOf = rowOf;
-    this.#list.setOrder(order);
+    this.#order = order;
+    this.#list.setOrder(listed);
     this.#header.cells.forEach(({ element, small }, problem) => {
       write(small, `${solvers?.[problem] ?? ""}`);
-      element.ariaLabel = `Problem ${element.dataset.label}${solvers ? `, solved by ${solvers[problem]}` : ""}`;
+      element.ariaLabel = `Problem ${element.dataset.label}${solvers ? `, ${solvers[problem]} solved` : ""}`;
     });
     this.#render(animate && !isCalm());
   }
@@ -377,7 +385,7 @@ export class Board {
 
   #render(animate = false) {
     const [strip, list] = [this.#strip, this.#list];
-    strip.setOrder([...this.#pinned].filter((team) => list.places[team] >= 0).sort((a, b) => list.places[a] - list.places[b]));
+    strip.setOrder(this.#pinned.size ? this.#order.filter((team) => this.#pinned.has(team)) : []);
     // Half a row in sight shows that there are more.
     const room = Math.max(1, Math.floor((this.#root.clientHeight * STRIP_SHARE) / strip.rowHeight - 0.5)) + 0.5;
     strip.element.style.height = `${Math.min(strip.order.length, room) * strip.rowHeight}px`;

@@ -1,0 +1,58 @@
+//! Numbers, times and caveats as the pages word them.
+
+use std::borrow::Borrow;
+
+use crate::contest::standings::Standings;
+use crate::contest::{Contest, ContestTime, Rounding};
+use crate::text::counted;
+
+pub fn count(number: impl Borrow<u32>, noun: &str) -> String {
+    counted(*number.borrow() as usize, noun)
+}
+
+pub fn wrong_tries(number: impl Borrow<u32>) -> String {
+    match number.borrow() {
+        1 => "1 wrong try".to_owned(),
+        number => format!("{number} wrong tries"),
+    }
+}
+
+/// A span in minutes, with its seconds if it has any.
+pub fn span(time: &ContestTime) -> String {
+    let minutes = counted(time.minutes() as usize, "minute");
+    match time.seconds() % 60 {
+        0 => minutes,
+        seconds => format!("{minutes} {}", counted(seconds as usize, "second")),
+    }
+}
+
+/// A team's penalty, as `standings` prints it.
+pub fn penalty(contest: &Contest, time: impl Borrow<ContestTime>) -> String {
+    match contest.rule.value.rounding {
+        Rounding::Seconds => format!("{:#}", time.borrow()),
+        _ => time.borrow().minutes().to_string(),
+    }
+}
+
+pub fn title(contest: &Contest) -> &str {
+    contest.title.as_deref().unwrap_or("Contest")
+}
+
+/// The rule, and why the final board may differ from the official one.
+pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
+    let mut sentences = vec![format!("The rule: {}.", contest.rule.value)];
+    if contest.teams.iter().any(|team| team.unofficial) {
+        sentences.push("Unofficial teams are ranked with the others.".to_owned());
+    }
+    if contest.hides_seconds {
+        let doubt = "The source's totals count seconds that its cells hide, so close teams may swap places here.";
+        sentences.push(doubt.to_owned());
+    }
+    let cells = (0..contest.teams.len()).flat_map(|team| standings.cells.of_team(team));
+    let pending: u32 = cells.filter(|cell| cell.solved.is_none()).map(|cell| cell.pending).sum();
+    if pending > 0 {
+        let runs = count(pending, "run");
+        sentences.push(format!("There is no verdict for {runs}, so solves may be missing."));
+    }
+    sentences
+}
