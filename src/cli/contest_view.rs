@@ -1,5 +1,7 @@
 //! What the commands that show a contest share: choosing teams, and wording its totals.
 
+pub mod board_text;
+
 use super::output::{self, Format};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
@@ -66,6 +68,14 @@ pub fn note_doubts(contest: &Contest, cells: &Cells) {
             "no verdict for {}, so solves may be missing; --results takes them from a final scoreboard",
             counted(pending, "run")
         ));
+    }
+}
+
+pub fn note_hidden_seconds(contest: &Contest) {
+    if contest.hides_seconds {
+        output::note(
+            "the board's totals count seconds that its cells hide, so close teams may swap places here",
+        );
     }
 }
 

@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use anyhow::Result;
 
 use super::contest_args::ContestArgs;
+use super::contest_view::board_text::{self, Detail};
 use super::contest_view::{self, ViewArgs};
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
-use crate::contest::standings::{Cell, Cells, Row, Standings};
-use crate::contest::{Contest, ContestTime, Rounding};
+use crate::contest::standings::{Cells, Row, Standings};
+use crate::contest::{Contest, ContestTime};
 use crate::formats::board;
 use crate::formats::standings_json::Board;
 
@@ -32,11 +33,7 @@ pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
     let shown = contest_view::chosen_teams(&contest, &args.view.team)?;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
-    if contest.hides_seconds {
-        output::note(
-            "the board's totals count seconds that its cells hide, so close teams may swap places here",
-        );
-    }
+    contest_view::note_hidden_seconds(&contest);
     let mut standings = Standings::new(&contest, args.at);
     standings.rows.retain(|row| shown[row.team]);
 
@@ -53,25 +50,19 @@ fn write_text(out: &mut impl Write, contest: &Contest, standings: &Standings) ->
     let dim = Style::new().dimmed();
     let team_row = |row: &Row| {
         let team = &contest.teams[row.team];
-        let penalty = match contest.rule.value.rounding {
-            Rounding::Seconds => format!("{:#}", row.penalty),
-            _ => row.penalty.minutes().to_string(),
-        };
+        let (name, style) = board_text::name(team);
         let mut entries = vec![
             Entry::plain(row.rank.to_string()),
-            match team.unofficial {
-                true => Entry::styled(format!("{} (unofficial)", team.name), dim),
-                false => Entry::plain(&team.name),
-            },
+            Entry::styled(name, style),
             Entry::heading(row.solved.to_string()),
-            Entry::plain(penalty),
+            Entry::plain(board_text::penalty(contest, row.penalty)),
         ];
         let cells = standings.cells.of_team(row.team).iter().enumerate();
-        entries.extend(
-            cells.map(|(problem, cell)| {
-                cell_entry(cell, standings.is_first_solve(row.team, problem))
-            }),
-        );
+        entries.extend(cells.map(|(problem, cell)| {
+            let (text, style) =
+                board_text::cell(cell, standings.is_first_solve(row.team, problem), Detail::Full);
+            Entry::styled(text, style)
+        }));
         entries.extend(
             team.affiliation.iter().filter(|&it| *it != team.name).map(|it| Entry::styled(it, dim)),
         );
@@ -98,19 +89,4 @@ fn write_text(out: &mut impl Write, contest: &Contest, standings: &Standings) ->
     columns.push(Align::Left);
     let rows = std::iter::once_with(header).chain(standings.rows.iter().map(team_row));
     table::write(out, &columns, rows.chain(std::iter::once_with(summary)))
-}
-
-fn cell_entry(cell: &Cell, first: bool) -> Entry {
-    let (green, tries) = (AnsiColor::Green.on_default(), cell.attempts());
-    match (cell.solved, cell.pending) {
-        (Some(time), _) if first => {
-            Entry::styled(format!("*{tries}/{}", time.minutes()), green.bold().invert())
-        }
-        (Some(time), _) => Entry::styled(format!("{tries}/{}", time.minutes()), green),
-        (None, 0) if tries == 0 => Entry::styled(".", Style::new().dimmed()),
-        (None, 0) => Entry::styled(format!("{tries}/--"), AnsiColor::Red.on_default()),
-        (None, pending) => {
-            Entry::styled(format!("{tries}+{pending}?"), AnsiColor::Yellow.on_default())
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! `upsolve timeline`: the solves in order.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -25,20 +26,26 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
-    let shown = contest_view::chosen_teams(&contest, &args.view.team)?;
-    let cells = Cells::at_end(&contest);
-    contest_view::note_doubts(&contest, &cells);
-    let mut solves = solve_order(&contest, &cells);
-    solves.retain(|solve| shown[solve.team]);
-    note_overtime(&contest, &solves);
+    let solves = solves_of(&contest, &args.view.team)?;
 
     let mut out = output::stdout();
     match args.view.format {
-        Format::Text => write_text(&mut out, &contest, &solves)?,
+        Format::Text => Lines::new(&contest).write(&mut out, &solves)?,
         Format::Csv => write_csv(&mut out, &contest, &solves)?,
         Format::Json => write_json(&mut out, &contest, &solves)?,
     }
     Ok(out.flush()?)
+}
+
+/// The solves of the teams wanted, or of all. Tells the user what is doubtful about them.
+pub fn solves_of(contest: &Contest, wanted: &[String]) -> Result<Vec<Solve>> {
+    let shown = contest_view::chosen_teams(contest, wanted)?;
+    let cells = Cells::at_end(contest);
+    contest_view::note_doubts(contest, &cells);
+    let mut solves = solve_order(contest, &cells);
+    solves.retain(|solve| shown[solve.team]);
+    note_overtime(contest, &solves);
+    Ok(solves)
 }
 
 /// As a scoreboard has it: the length less the minute of the solve.
@@ -60,23 +67,38 @@ fn note_overtime(contest: &Contest, solves: &[Solve]) {
     }
 }
 
-fn write_text(out: &mut impl Write, contest: &Contest, solves: &[Solve]) -> io::Result<()> {
-    let names: Vec<_> = contest.teams.iter().map(|team| text::isolated(&team.name)).collect();
-    let widths: Vec<_> = names.iter().map(|name| text::width(name)).collect();
-    let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
-    let labels: Vec<_> =
-        contest.problems.iter().map(|problem| text::isolated(&problem.label)).collect();
-    for minute in solves.chunk_by(|a, b| a.time.minutes() == b.time.minutes()) {
-        let clock = remaining(contest, &minute[0]).to_string();
-        for solve in minute {
-            let (padding, name) = (&spaces[widths[solve.team]..], &names[solve.team]);
-            for part in [&clock, "\t", padding, name, "\t", &labels[solve.problem]] {
-                out.write_all(part.as_bytes())?;
-            }
-            writeln!(out, "\t{}", solve.attempts)?;
-        }
+/// The text form: a line a solve, with the names right-aligned.
+pub struct Lines<'a> {
+    contest: &'a Contest,
+    names: Vec<Cow<'a, str>>,
+    widths: Vec<usize>,
+    spaces: String,
+    labels: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(contest: &'a Contest) -> Self {
+        let names: Vec<_> = contest.teams.iter().map(|team| text::isolated(&team.name)).collect();
+        let widths: Vec<_> = names.iter().map(|name| text::width(name)).collect();
+        let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
+        let labels = contest.problems.iter().map(|it| text::isolated(&it.label)).collect();
+        Self { contest, names, widths, spaces, labels }
     }
-    Ok(())
+
+    pub fn write(&self, out: &mut impl Write, solves: &[Solve]) -> io::Result<()> {
+        for minute in solves.chunk_by(|a, b| a.time.minutes() == b.time.minutes()) {
+            let clock = remaining(self.contest, &minute[0]).to_string();
+            for solve in minute {
+                let (padding, name) =
+                    (&self.spaces[self.widths[solve.team]..], &self.names[solve.team]);
+                for part in [&clock, "\t", padding, name, "\t", &self.labels[solve.problem]] {
+                    out.write_all(part.as_bytes())?;
+                }
+                writeln!(out, "\t{}", solve.attempts)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn write_csv(out: &mut impl Write, contest: &Contest, solves: &[Solve]) -> io::Result<()> {
