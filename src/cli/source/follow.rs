@@ -131,8 +131,17 @@ impl Follower {
 
     /// Returns whether bytes came.
     fn receive(&mut self, wait: Duration) -> bool {
-        let Some(arrival) = self.connection.as_ref().and_then(|it| it.next(wait)) else {
+        let Some(connection) = &mut self.connection else {
             return false;
+        };
+        let arrival = match connection.next(wait) {
+            Some(arrival) => arrival,
+            None if self.feed.resume().is_some()
+                && self.origin.is_overdue(connection.silence()) =>
+            {
+                Arrival::Silence
+            }
+            None => return false,
         };
         match arrival {
             Arrival::Bytes(bytes) => {

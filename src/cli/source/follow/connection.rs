@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const PIECE: usize = 1 << 16;
 const PIECES_AHEAD: usize = 16;
@@ -13,13 +13,14 @@ const PIECES_AHEAD: usize = 16;
 pub enum Arrival {
     Bytes(Vec<u8>),
     End,
-    /// The reader's time-out passed.
+    /// Nothing came for too long.
     Silence,
     Broken(io::Error),
 }
 
 pub struct Connection {
     arrivals: Receiver<Arrival>,
+    last_arrival: Instant,
     /// The thread ends when this is gone, even if it has nothing to send.
     _wanted: Arc<()>,
 }
@@ -48,10 +49,16 @@ impl Connection {
                 }
             }
         });
-        Self { arrivals, _wanted: wanted }
+        Self { arrivals, last_arrival: Instant::now(), _wanted: wanted }
     }
 
-    pub fn next(&self, wait: Duration) -> Option<Arrival> {
-        self.arrivals.recv_timeout(wait).ok()
+    pub fn next(&mut self, wait: Duration) -> Option<Arrival> {
+        let arrival = self.arrivals.recv_timeout(wait).ok()?;
+        self.last_arrival = Instant::now();
+        Some(arrival)
+    }
+
+    pub fn silence(&self) -> Duration {
+        self.last_arrival.elapsed()
     }
 }

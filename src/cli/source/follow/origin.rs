@@ -17,6 +17,9 @@ use crate::formats::Resume;
 
 pub const WHAT_TO_GIVE: &str = "give the judge's feed, as in https://user@host/api/contests/ID/event-feed, or a file that it is saved to";
 
+/// By default 150 s, since CLICS allows 120 s between keep-alives.
+const TIMEOUTS_OF_SILENCE: u32 = 10;
+
 pub enum Origin {
     Url { address: Address, timeout: Duration },
     File(PathBuf),
@@ -80,6 +83,11 @@ impl Origin {
         Ok(Opened { reader, is_whole_feed })
     }
 
+    /// Whether a connection that can be resumed, which costs little, has been silent too long.
+    pub fn is_overdue(&self, silence: Duration) -> bool {
+        matches!(self, Self::Url { timeout, .. } if silence > *timeout * 2)
+    }
+
     pub fn longest_pause(&self) -> Duration {
         Duration::from_millis(if matches!(self, Self::Url { .. }) { 5000 } else { 400 })
     }
@@ -122,8 +130,6 @@ fn request(
     timeout: Duration,
     resume: Option<&Resume>,
 ) -> Result<Opened, ureq::Error> {
-    // CLICS allows 120 s between keep-alives. Where resuming is cheap, there is no need to wait so long.
-    let silence = timeout * if resume.is_some() { 2 } else { 10 };
     let resumed = resume.map(|it| address.with_parameter(it.parameter, &it.value));
     let answer = download::get(resumed.as_ref().unwrap_or(address), timeout)
         // A server that compresses would hold events back.
@@ -131,7 +137,7 @@ fn request(
         .config()
         .timeout_global(None)
         .timeout_recv_response(Some(timeout))
-        .timeout_per_read(Some(silence))
+        .timeout_per_read(Some(timeout * TIMEOUTS_OF_SILENCE))
         .build()
         .call();
     match answer {

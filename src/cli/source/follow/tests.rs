@@ -130,7 +130,7 @@ fn a_dropped_feed_resumes_at_its_token_or_else_from_the_start() {
 fn a_silent_or_closed_feed_is_asked_for_again() {
     let judge = Judge::new();
     let Origin::Url { address, .. } = origin(judge.url()) else { panic!("no URL") };
-    let following = Following::new(Origin::Url { address, timeout: Duration::from_millis(300) });
+    let following = Following::new(Origin::Url { address, timeout: Duration::from_secs(1) });
     let silent = judge.answer("/feed?key=k3y", 200);
     send(&silent, &format!("{SETUP}{}", submission(1)));
     following.expect("1 ?");
