@@ -8,6 +8,7 @@ pub mod elevator;
 pub mod error;
 pub mod formats;
 pub mod judge;
+pub mod practice;
 mod prefetch;
 pub mod rank_stream;
 pub mod ranking;

@@ -50,6 +50,11 @@ pub fn penalty(time: ContestTime) -> String {
 
 /// Tells of pending runs, and of totals that disagree with the cells.
 pub fn note_doubts(contest: &Contest, cells: &Cells) {
+    note_differences(contest, cells);
+    note_pending(contest, cells);
+}
+
+pub fn note_differences(contest: &Contest, cells: &Cells) {
     const NAMED: usize = 3;
     let differences = audit::differences(contest, cells);
     for difference in differences.iter().take(NAMED) {
@@ -59,7 +64,9 @@ pub fn note_doubts(contest: &Contest, cells: &Cells) {
         let count = differences.len();
         output::note(format_args!("{count} totals disagree in all; `upsolve check` lists them"));
     }
+}
 
+fn note_pending(contest: &Contest, cells: &Cells) {
     let open = (0..contest.teams.len()).flat_map(|team| cells.of_team(team));
     let pending: usize =
         open.filter(|cell| cell.solved.is_none()).map(|cell| cell.pending as usize).sum();

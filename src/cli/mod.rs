@@ -13,9 +13,11 @@ mod import;
 mod input;
 mod next;
 mod output;
+mod practice;
 mod rank;
 mod replay;
 mod serve;
+mod server_args;
 mod source;
 mod standings;
 mod table;
@@ -62,6 +64,11 @@ enum Command {
     ///
     /// When piped, it prints the lines of `timeline` as their times come.
     Replay(replay::Args),
+    /// Run an old contest again, live, with your teams among its own
+    ///
+    /// It prints a link for the room and a secret one for the coach, who starts the clock and enters
+    /// verdicts. The same command again returns to the practice in progress.
+    Practice(practice::Args),
     /// Make a page on how one team's contest went, and what to upsolve
     Debrief(debrief::Args),
     /// Rank accepted runs by running time, answering each as it arrives
@@ -103,6 +110,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Practice(args) => practice::run(&args),
         Command::Debrief(args) => debrief::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),

@@ -2,7 +2,6 @@
 
 mod address;
 mod download;
-#[allow(dead_code)]
 mod follow;
 
 use std::fs::{self, File};

@@ -114,7 +114,8 @@ impl When {
         }
     }
 
-    fn order(self) -> (i64, bool) {
+    /// The key that runs are sorted by.
+    pub fn order(self) -> (i64, bool) {
         let millis = self.latest().map_or(i64::MAX, ContestTime::millis);
         (millis, matches!(self, Self::At(_)))
     }

@@ -25,6 +25,22 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 13] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::IdleLimit,
+        Self::RuntimeError,
+        Self::PresentationError,
+        Self::NoOutput,
+        Self::CompileError,
+        Self::Rejected,
+        Self::Waived,
+        Self::Pending,
+    ];
+
     /// The rejections that a rule may charge or not.
     pub const NAMED_REJECTIONS: [Self; 9] = [
         Self::WrongAnswer,
@@ -37,6 +53,10 @@ impl Verdict {
         Self::NoOutput,
         Self::CompileError,
     ];
+
+    pub fn from_code(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verdict| verdict.code() == code)
+    }
 
     /// The usual abbreviation.
     pub fn code(self) -> &'static str {

@@ -34,7 +34,7 @@ pub fn at_most(limit: usize, count: usize, what: impl Display) -> Result<(), Inp
     ))
 }
 
-pub(super) fn check(contest: &Contest) -> Result<(), InputError> {
+pub fn check(contest: &Contest) -> Result<(), InputError> {
     let (teams, problems) = (contest.teams.len(), contest.problems.len());
     at_most(TEAMS, teams, "teams")?;
     at_most(PROBLEMS, problems, "problems")?;

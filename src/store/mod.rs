@@ -1,12 +1,14 @@
-//! The site's SQLite database, which is the truth. `schema.sql` has its tables.
+//! The site's SQLite database, which is the truth. `schema.sql` and `contests.sql` have its tables.
 //!
 //! One process at a time may write, and any number may read beside it. A commit is on disk when
 //! it returns.
 
 mod bulk;
+mod contests;
 mod error;
 mod load;
 mod names;
+mod ownership;
 mod problems;
 mod rows;
 mod scan;
@@ -17,8 +19,7 @@ mod transaction;
 mod users;
 mod writer;
 
-use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
@@ -27,22 +28,18 @@ pub use transaction::{Counts, Transaction};
 pub use writer::{Receipt, Writer};
 
 use names::Names;
+use ownership::Ownership;
 
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
 /// Step `n` turns schema version `n` into `n + 1`.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("contests.sql")];
 
 pub struct Store {
     connection: Connection,
     names: Names,
     /// Held by the one process that may write to a file.
     ownership: Option<Ownership>,
-}
-
-struct Ownership {
-    path: PathBuf,
-    _lock: File,
 }
 
 impl Store {
@@ -136,29 +133,6 @@ fn schema_version(connection: &Connection) -> Result<usize> {
             "install the newer upsolve",
         )),
         _ => Err(Error::foreign()),
-    }
-}
-
-impl Ownership {
-    /// The lock is on a file of its own, because closing a second handle to the database would
-    /// drop SQLite's locks. The system releases it however the process ends.
-    fn take(path: &Path) -> Result<Self> {
-        let failed = |error| {
-            let cause = format_args!("cannot lock the database: {error}");
-            Error::storage(cause, "check that you may write to its folder")
-        };
-        let path = path.canonicalize().map_err(failed)?;
-        let mut name = path.clone().into_os_string();
-        name.push("-lock");
-        let lock = File::create(name).map_err(failed)?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path, _lock: lock }),
-            Err(TryLockError::Error(error)) => Err(failed(error)),
-            Err(TryLockError::WouldBlock) => Err(Error::storage(
-                "another upsolve is serving or changing this database",
-                "stop it first, or send the change to the running server's API under /api/v1",
-            )),
-        }
     }
 }
 

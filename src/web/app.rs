@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use parking_lot::{RwLock, RwLockReadGuard};
 use tokio::sync::oneshot;
 
+use super::contests::Hall;
 use super::{Feed, Token};
 use crate::judge::site::{Outcome, Site};
 use crate::store::{self, Receipt, Store, Transaction, Writer};
@@ -26,6 +27,7 @@ pub struct App(Arc<Shared>);
 struct Shared {
     site: Arc<RwLock<Site>>,
     feed: Feed,
+    hall: Hall,
     writer: Writer,
     settings: Settings,
 }
@@ -34,6 +36,7 @@ impl App {
     /// Loads the site, and starts its writer.
     pub fn new(store: Store, settings: Settings) -> store::Result<Self> {
         let site = store.load()?;
+        let (practices, last_id) = store.load_practices()?;
         let feed = Feed::new(&site);
         let site = Arc::new(RwLock::new(site));
         let announcer = feed.clone();
@@ -42,6 +45,7 @@ impl App {
             writer: Writer::start(store, site.clone(), announce),
             site,
             feed,
+            hall: Hall::new(practices, last_id),
             settings,
         })))
     }
@@ -54,6 +58,10 @@ impl App {
 
     pub fn feed(&self) -> &Feed {
         &self.0.feed
+    }
+
+    pub fn hall(&self) -> &Hall {
+        &self.0.hall
     }
 
     pub fn time_zone(&self) -> &TimeZone {

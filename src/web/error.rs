@@ -13,7 +13,8 @@ use crate::error::InputError;
 use crate::store;
 
 /// Replies `{"error": "..."}`.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct ApiError {
     status: StatusCode,
     message: String,

@@ -2,7 +2,9 @@
 
 pub mod advice;
 mod app;
+mod body;
 mod connections;
+pub mod contests;
 mod demo;
 mod error;
 mod feed;
@@ -34,6 +36,7 @@ fn router(app: App) -> Router {
         .merge(pages::routes())
         .merge(v1::routes())
         .merge(advice::routes())
+        .merge(contests::routes())
         .merge(uhunt::routes())
         .route("/api/{*rest}", any(unknown))
         .method_not_allowed_fallback(wrong_method)

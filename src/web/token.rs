@@ -6,9 +6,10 @@ use std::{env, fs};
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use ring::hmac;
 use subtle::ConstantTimeEq;
 
 use super::{ApiError, App};
@@ -65,12 +66,27 @@ impl Token {
         Ok(())
     }
 
-    fn is_in(&self, authorization: &str) -> bool {
-        authorization.split_once(' ').is_some_and(|(scheme, given)| {
-            let matches = given.trim().as_bytes().ct_eq(self.0.as_bytes());
-            scheme.eq_ignore_ascii_case("Bearer") && bool::from(matches)
-        })
+    /// A secret for one purpose, from which this one cannot be found.
+    pub(super) fn derived(&self, prefix: &str, purpose: &str) -> Self {
+        let key = hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes());
+        let tag = hmac::sign(&key, purpose.as_bytes());
+        Self(prefix.to_owned() + &BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..18]))
     }
+
+    /// Only for its owner's eyes, or for the server that it belongs to.
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    pub(super) fn is(&self, given: &str) -> bool {
+        given.as_bytes().ct_eq(self.0.as_bytes()).into()
+    }
+}
+
+/// The secret that a request carries.
+pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, given) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then(|| given.trim())
 }
 
 fn read_private(path: &Path) -> io::Result<Vec<u8>> {
@@ -92,7 +108,7 @@ impl FromRequestParts<App> for Authorized {
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
         let given = request.headers.get(header::AUTHORIZATION);
-        if given.is_some_and(|given| app.token().is_in(given.to_str().unwrap_or_default())) {
+        if bearer(&request.headers).is_some_and(|given| app.token().is(given)) {
             return Ok(Self);
         }
         let error = InputError::new(

@@ -1,36 +1,15 @@
-// The pages in Chromium. SCREENSHOTS names a folder for a picture of each.
+// The pages in Chromium.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, before, test } from "node:test";
-import axe from "axe-core";
-import { launchBrowser, startSite } from "./site.js";
+import { checkLooks, openPage } from "./page.js";
+import { launchBrowser, newDatabase, startSite } from "./site.js";
 
 let browser, demo;
 before(async () => ([browser, demo] = await Promise.all([launchBrowser(), startSite(["--demo"])])));
 after(() => Promise.all([browser.close(), demo.stop()]));
 
-// A page that fails its test on a script error, a blocked resource or a request to another host.
-async function open(t, site, options = {}) {
-  const page = await browser.newPage({ baseURL: site.url, ...options });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  return page;
-}
-
-function newDatabase(t) {
-  const folder = mkdtempSync(join(tmpdir(), "upsolve-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  return ["--db", join(folder, "site.db")];
-}
+const open = (t, site, options) => openPage(t, browser, site, options);
 
 async function addresses(page) {
   const firstLink = async (path, prefix) => {
@@ -64,15 +43,7 @@ for (const [device, viewport, colorScheme] of [
     const page = await open(t, demo, { viewport, colorScheme, reducedMotion: "reduce" });
     for (const [name, address] of Object.entries(await addresses(page))) {
       await page.goto(address);
-      if (process.env.SCREENSHOTS) {
-        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${device}-${name}.png`), fullPage: true });
-      }
-      const boxes = page.locator("html, .scroll:not(.heat)");
-      const overflows = await boxes.evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
-      assert.equal(Math.max(...overflows), 0, `${name} is too wide`);
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
-      assert.deepEqual(violations.map((it) => `${it.id}: ${it.nodes[0].html}`), [], name);
+      await checkLooks(page, `${device}-${name}`);
     }
   });
 }

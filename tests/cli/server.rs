@@ -115,6 +115,12 @@ impl Server {
         self.request("GET", path, &[], "")
     }
 
+    /// The body of a reply that does not end.
+    pub fn stream(&self, path: &str) -> ureq::BodyReader<'static> {
+        let reply = self.agent.get(format!("http://{}{path}", self.address)).call().unwrap();
+        reply.into_body().into_reader()
+    }
+
     /// The JSON of a request that must succeed.
     #[track_caller]
     pub fn json(&self, path: &str) -> Value {

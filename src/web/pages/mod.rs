@@ -1,10 +1,13 @@
 //! The pages that visitors see. Each is a plain function from a [`Visit`] to HTML.
 //!
-//! Pages work without scripts, load nothing from other hosts, and show a bounded number of rows.
+//! Pages other than the coach's work without scripts. All load nothing from other hosts, and
+//! show a bounded number of rows.
 
+mod assets;
 mod calendar;
 mod chart;
 mod compare;
+mod contests;
 mod format;
 mod home;
 mod links;
@@ -18,14 +21,10 @@ mod user_tables;
 mod visit;
 
 use axum::Router;
-use axum::http::header;
-use axum::routing::{MethodRouter, get};
+use axum::routing::get;
 
 use super::App;
 use visit::page;
-
-const SITE_CSS: &str =
-    concat!(include_str!("../../report/assets/theme.css"), include_str!("assets/site.css"));
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -42,16 +41,12 @@ pub fn routes() -> Router<App> {
         .route("/ranklist", page(ranklist::show))
         .route("/compare", page(compare::show))
         .route("/events", get(live::events))
-        .route("/assets/site.css", asset("text/css; charset=utf-8", SITE_CSS))
-        .route(
-            "/assets/live.js",
-            asset("text/javascript; charset=utf-8", include_str!("assets/live.js")),
-        )
-        .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .route("/contests", page(contests::list))
+        .route("/contests/new", page(contests::new))
+        .route("/contests/{id}", get(contests::room))
+        .route("/contests/{id}/coach", page(contests::coach))
+        .route("/contests/{id}/debrief/{team}", get(contests::debrief))
+        .route("/contests/{id}/replay", get(contests::replay))
+        .merge(assets::routes())
         .fallback(page(|visit| Err(visit.missing("There is no such page.", ""))))
-}
-
-fn asset(kind: &'static str, content: &'static str) -> MethodRouter<App> {
-    let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=3600")];
-    get(move || async move { (headers, content) })
 }

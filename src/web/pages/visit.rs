@@ -16,12 +16,14 @@ use super::links;
 use crate::judge::site::{Site, UserRef};
 use crate::text::quoted;
 use crate::web::App;
+use crate::web::contests::Hall;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub struct Visit<'a> {
     pub site: &'a Site,
+    pub hall: &'a Hall,
     /// In the site's zone, unless the `zone` parameter names another.
     pub calendar: Calendar,
     pub zone_is_unknown: bool,
@@ -41,32 +43,45 @@ pub fn page(show: fn(&Visit<'_>) -> Outcome) -> MethodRouter<App> {
         move |State(app): State<App>,
               subject: Result<Path<String>, PathRejection>,
               Query(query): Query<HashMap<String, String>>| async move {
-            // Read first: an event that is sent again only redraws its row.
-            let last_event = app.feed().last_id();
-            let site = app.site();
-            let zone = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty());
-            let zone = zone.map(|name| DateTimeParser::new().parse_time_zone(name).ok());
-            let visit = Visit {
-                site: &site,
-                zone_is_unknown: zone == Some(None),
-                calendar: Calendar::at(
-                    zone.flatten().unwrap_or_else(|| app.time_zone().clone()),
-                    app.now(),
-                ),
-                is_demo: app.is_demo(),
-                last_event,
-                subject: subject
-                    .map(|Path(subject)| subject.trim_end().to_owned())
-                    .unwrap_or_default(),
-                query,
-            };
-            let headers = [
-                (header::CONTENT_SECURITY_POLICY, POLICY),
-                (header::REFERRER_POLICY, "no-referrer"),
-            ];
-            (headers, show(&visit).unwrap_or_else(|missing| *missing))
+            let subject = subject.map(|Path(subject)| subject.trim_end().to_owned());
+            respond(&app, subject.unwrap_or_default(), query, show)
         },
     )
+}
+
+/// For a page that has had to wait for something before it looks at the site.
+pub fn respond(
+    app: &App,
+    subject: String,
+    query: HashMap<String, String>,
+    show: impl FnOnce(&Visit<'_>) -> Outcome,
+) -> Response {
+    // Read first: an event that is sent again only redraws its row.
+    let last_event = app.feed().last_id();
+    let site = app.site();
+    let zone = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty());
+    let zone = zone.map(|name| DateTimeParser::new().parse_time_zone(name).ok());
+    let visit = Visit {
+        site: &site,
+        hall: app.hall(),
+        zone_is_unknown: zone == Some(None),
+        calendar: Calendar::at(
+            zone.flatten().unwrap_or_else(|| app.time_zone().clone()),
+            app.now(),
+        ),
+        is_demo: app.is_demo(),
+        last_event,
+        subject,
+        query,
+    };
+    guarded(POLICY, show(&visit).unwrap_or_else(|missing| *missing))
+}
+
+/// Adds a content security policy, and keeps the page's address from other sites.
+pub fn guarded(policy: &str, page: impl IntoResponse) -> Response {
+    let headers =
+        [(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer")];
+    (headers, page).into_response()
 }
 
 pub fn render(page: &impl Template) -> Outcome {

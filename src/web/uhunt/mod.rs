@@ -5,6 +5,7 @@
 
 mod book;
 mod codes;
+mod contests;
 mod histories;
 mod json;
 mod params;
@@ -105,8 +106,10 @@ async fn answer(app: App, uri: &Uri) -> Result<Body, ApiError> {
         ["api", "poll", last_seen] => poll::api(out, &app, last_seen).await?,
         ["poll", _session, channels] => poll::page(out, &app, channels).await?,
         ["api", "cpbook", edition] => book::answer(out, &app.site(), &params::text(edition)),
-        ["api", "contests"] => _ = out.raw("[]"),
-        ["api", "contests", "id", _] => _ = out.raw("{}"),
+        ["api", "contests"] => contests::list(out, &app),
+        ["api", "contests", "id", id] => {
+            return Ok(contests::one(app, params::number(id)?).await.into());
+        }
         _ => return Err(params::no_such_path()),
     }
     Ok(json.into_bytes().into())

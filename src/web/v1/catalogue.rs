@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
-use super::body::{MOST_RECORDS, WriteBody};
 use crate::error::InputError;
 use crate::judge::logs::{self, Log, Options};
 use crate::judge::{ProblemList, Record};
 use crate::text::quoted;
+use crate::web::body::{MOST_RECORDS, RequestBody};
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
@@ -22,16 +22,18 @@ pub struct ListName {
 }
 
 pub async fn post_problems(
+    _: Authorized,
     State(app): State<App>,
-    body: WriteBody,
+    body: RequestBody,
 ) -> Result<Json<Value>, ApiError> {
     store(&app, &body, None).await
 }
 
 pub async fn post_lists(
+    _: Authorized,
     State(app): State<App>,
     query: Result<Query<ListName>, QueryRejection>,
-    body: WriteBody,
+    body: RequestBody,
 ) -> Result<Json<Value>, ApiError> {
     let Query(ListName { name }) = query?;
     let name = name.as_deref().map(logs::name).transpose();
@@ -54,7 +56,7 @@ pub async fn remove_list(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn store(app: &App, body: &WriteBody, list: Option<&str>) -> Result<Json<Value>, ApiError> {
+async fn store(app: &App, body: &RequestBody, list: Option<&str>) -> Result<Json<Value>, ApiError> {
     let options = Options { list: list.map(str::to_owned), ..Options::default() };
     let mut records = Vec::new();
     let mut keep = |_, record: Record<'_>| {

@@ -1,6 +1,5 @@
 //! The routes that change the site. Each needs the token, and answers once the change is on disk.
 
-mod body;
 mod catalogue;
 mod submissions;
 mod users;

@@ -8,12 +8,13 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio::task::block_in_place;
 
-use super::body::{MOST_RECORDS, WriteBody};
 use crate::error::InputError;
 use crate::judge::Submission;
 use crate::judge::logs::{self, BodyFormat};
 use crate::store::{self, Receipt, Transaction};
 use crate::text::quoted;
+use crate::web::body::{MOST_RECORDS, RequestBody};
+use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
 const PIECE: usize = 500;
@@ -23,7 +24,11 @@ struct Piece {
     is_last: bool,
 }
 
-pub async fn post(State(app): State<App>, body: WriteBody) -> Result<Response, ApiError> {
+pub async fn post(
+    _: Authorized,
+    State(app): State<App>,
+    body: RequestBody,
+) -> Result<Response, ApiError> {
     let format = match body.media_type.as_str() {
         "application/json" | "application/x-ndjson" => BodyFormat::Json,
         "text/csv" | "text/tab-separated-values" => BodyFormat::Csv,

@@ -5,8 +5,8 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
-use super::body::WriteBody;
 use crate::judge::logs;
+use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
@@ -23,14 +23,14 @@ struct Merge {
     into: String,
 }
 
-pub async fn rename(State(app): State<App>, name: Name, body: WriteBody) -> Done {
+pub async fn rename(_: Authorized, State(app): State<App>, name: Name, body: RequestBody) -> Done {
     let (Path(name), Rename { to }) = (name?, body.json(r#"{"to": "new name"}"#)?);
     let to = logs::name(&to).map_err(|error| error.at("to"))?.to_owned();
     app.write(move |store| store.rename_user(&name, &to)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn merge(State(app): State<App>, name: Name, body: WriteBody) -> Done {
+pub async fn merge(_: Authorized, State(app): State<App>, name: Name, body: RequestBody) -> Done {
     let (Path(name), Merge { into }) = (name?, body.json(r#"{"into": "the user who stays"}"#)?);
     let merged = app.write(move |store| store.merge_users(&name, &into).map(drop));
     merged.await?;

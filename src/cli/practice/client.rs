@@ -1,0 +1,83 @@
+//! Talks to an upsolve server on this machine.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::error::InputError;
+use crate::web::Token;
+
+pub struct Client {
+    agent: ureq::Agent,
+    address: SocketAddr,
+    secret: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// Trying again may help.
+    #[error(transparent)]
+    Passing(InputError),
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// The address by which this machine reaches a server that listens on `address`.
+pub fn local(mut address: SocketAddr) -> SocketAddr {
+    match address {
+        _ if !address.ip().is_unspecified() => {}
+        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+    }
+    address
+}
+
+impl Client {
+    pub fn new(address: SocketAddr, secret: String) -> Self {
+        let config = ureq::Agent::config_builder()
+            .proxy(None)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_global(Some(Duration::from_secs(120)));
+        Self { agent: config.build().into(), address: local(address), secret }
+    }
+
+    pub fn post<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Failure> {
+        #[derive(Deserialize)]
+        struct Refusal {
+            error: String,
+        }
+        let passing = |cause: &dyn std::fmt::Display| {
+            let cause = format_args!("the server at {} failed: {cause}", self.address);
+            Failure::Passing(InputError::new(cause, "check that it is running, and try again"))
+        };
+        let request = self.agent.post(format!("http://{}{path}", self.address));
+        let request = request.header("Authorization", format!("Bearer {}", self.secret));
+        // Otherwise a refusal would cut a large request short, and go unread.
+        let request = request.header("Expect", "100-continue");
+        let mut reply = (request.send(serde_json::to_vec(body).map_err(|it| passing(&it))?))
+            .map_err(|it| passing(&it))?;
+        let bytes = reply.body_mut().read_to_vec().map_err(|it| passing(&it))?;
+        let refusal = || {
+            serde_json::from_slice(&bytes).map(|Refusal { error }| error).map_err(|it| passing(&it))
+        };
+        match reply.status().as_u16() {
+            200 => serde_json::from_slice(&bytes).map_err(|it| passing(&it)),
+            401 => Err(Failure::Refused(
+                InputError::new(
+                    format_args!("the server at {} has another token", self.address),
+                    format_args!("set {} to the one that it was started with", Token::VARIABLE),
+                )
+                .to_string(),
+            )),
+            400..500 => Err(Failure::Refused(refusal()?)),
+            _ => Err(passing(&refusal()?)),
+        }
+    }
+}

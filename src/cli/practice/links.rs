@@ -1,0 +1,54 @@
+//! Tells the coach where the practice is.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+
+use super::client::local;
+use crate::cli::output;
+use crate::web::contests::Founded;
+
+/// `is_serving` is whether this process is the server.
+pub fn print(listening: SocketAddr, founded: &Founded, is_serving: bool) {
+    if founded.resumed {
+        output::note("this contest has a practice already, which goes on; --new makes another");
+    }
+    founded.notes.iter().for_each(output::note);
+    let others = addresses_for_others(listening);
+    let address = others.first().copied().unwrap_or(local(listening));
+    if listening.ip().is_loopback() {
+        let again = if is_serving { "run this again" } else { "restart the server" };
+        output::note(format_args!(
+            "only this machine can open the links; for the room's network, {again} with --listen 0.0.0.0:{}",
+            listening.port()
+        ));
+    } else {
+        output::note(
+            "anyone on this network can open the room's page, and the coach's key travels unencrypted",
+        );
+    }
+    if others.len() > 1 {
+        let rest: Vec<_> = others[1..].iter().map(SocketAddr::to_string).collect();
+        output::note(format_args!("if the room cannot reach {address}, try {}", rest.join(" or ")));
+    }
+    let (room, coach) = (&founded.room, &founded.coach);
+    let links =
+        format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
+    // The practice does not depend on anyone reading this.
+    let _ = io::stdout().write_all(links.as_bytes());
+    if is_serving {
+        output::note("Ctrl-C stops the server, and loses nothing");
+    }
+}
+
+/// This machine's addresses, if it listens on all of them.
+fn addresses_for_others(listening: SocketAddr) -> Vec<SocketAddr> {
+    let mut interfaces = match listening.ip().is_unspecified() {
+        true => if_addrs::get_if_addrs().unwrap_or_default(),
+        false => Vec::new(),
+    };
+    interfaces.retain(|it| {
+        !it.is_loopback() && !it.is_link_local() && it.ip().is_ipv4() == listening.is_ipv4()
+    });
+    interfaces.sort_by_key(|it| !it.is_oper_up());
+    interfaces.iter().map(|it| SocketAddr::new(it.ip(), listening.port())).collect()
+}

@@ -1,0 +1,181 @@
+//! `upsolve practice`: makes a practice, on the server that has the database or on one of its own.
+
+mod client;
+mod links;
+mod relay;
+
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result};
+
+use super::contest_args::ContestArgs;
+use super::server_args::ServerArgs;
+use super::source::Follower;
+use super::{contest_view, input, output};
+use crate::contest::ContestTime;
+use crate::contest::standings::Cells;
+use crate::error::InputError;
+use crate::formats::Evidence;
+use crate::practice::{Codes, Field, OwnTeam, Plan, Typed};
+use crate::store::Store;
+use crate::text::quoted;
+use crate::web::{self, Token};
+use client::Client;
+
+const EXAMPLES: &str = "\
+Examples:
+  upsolve practice scoreboard.html --team Ants Bees
+  upsolve practice scoreboard.html --team Ants --listen 0.0.0.0:8080
+  upsolve practice scoreboard.html --follow http://coach@judge.local/api/contests/4/event-feed
+  upsolve practice scoreboard.html --team Ants --members Ants=ann,bo --problems A=100,B=101";
+
+const RUNS: &str = "Runs from a judge (without these, the coach enters verdicts)";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The names of your teams
+    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "follow")]
+    team: Vec<String>,
+
+    /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00]
+    #[arg(long, value_name = "TIME")]
+    freeze: Option<ContestTime>,
+
+    /// What the pages call it [default: the file's title, else its name]
+    #[arg(long)]
+    title: Option<String>,
+
+    /// Make another practice, even if one of this contest is in progress
+    #[arg(long)]
+    new: bool,
+
+    #[command(flatten)]
+    server: ServerArgs,
+
+    /// Take runs from a judge's CLICS event feed: a URL or a growing file
+    ///
+    /// Teams are matched by name, and problems by label. Without --team, every team that submits
+    /// joins. If the judge's contest is on or yet to come, the clock starts with it.
+    #[arg(long, value_name = "FEED", help_heading = RUNS)]
+    follow: Option<PathBuf>,
+
+    /// Whose runs are a team's: users of this site, or teams of the followed judge (may be repeated)
+    #[arg(long, value_name = "TEAM=NAME,...", help_heading = RUNS)]
+    members: Vec<String>,
+
+    /// The problems' codes on this site or on the followed judge: all in order, or as LABEL=CODE
+    #[arg(long, value_name = "CODE,...", value_delimiter = ',', help_heading = RUNS)]
+    problems: Vec<String>,
+
+    #[command(flatten)]
+    contest: ContestArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let plan = plan(args)?;
+    let follower = args.follow.as_deref().map(Follower::new).transpose().context("--follow")?;
+    match Store::server_of(&args.server.database.path) {
+        Some(address) => {
+            let client = Client::new(address, running_token(&args.server)?);
+            let founded = client.post("/api/v1/contests", &plan)?;
+            output::note(format_args!(
+                "it is on the server that already has {}",
+                args.server.database.name()
+            ));
+            links::print(address, &founded, false);
+            follower.map_or(Ok(()), |follower| relay::run(follower, address, &founded))
+        }
+        None => serve(&args.server, plan, follower),
+    }
+}
+
+fn serve(server: &ServerArgs, plan: Plan, follower: Option<Follower>) -> Result<()> {
+    let listener = server.listen()?;
+    let address = listener.local_addr()?;
+    let app = server.open(&listener)?;
+    let founded = web::contests::found_before_serving(&app, plan)?;
+    let ready = move || {
+        links::print(address, &founded, true);
+        if let Some(follower) = follower {
+            // The room goes on even if its judge cannot be followed.
+            thread::spawn(move || {
+                relay::run(follower, address, &founded)
+                    .map_err(|it| output::error(format_args!("{it:#}")))
+            });
+        }
+    };
+    Ok(web::serve(listener, app, None, ready)?)
+}
+
+fn running_token(server: &ServerArgs) -> Result<String, InputError> {
+    let path = server.token_path();
+    let token = match Token::from_environment()? {
+        None if path.exists() => Some(Token::from_file(&path)?),
+        given => given,
+    };
+    Ok(token.map(|token| token.reveal().to_owned()).unwrap_or_default())
+}
+
+fn plan(args: &Args) -> Result<Plan> {
+    let file = input::named_file(args.contest.file.as_deref());
+    if args.contest.file.is_none()
+        && let [_, .., last] = &args.team[..]
+        && (Path::new(last).exists() || last.contains("://"))
+    {
+        let cause = format_args!("{} was taken for a team", quoted(last));
+        return Err(InputError::new(cause, "put the file before --team").into());
+    }
+    let (teams, problems) =
+        (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
+    let reading = args.contest.read()?;
+    contest_view::note_differences(&reading.contest, &Cells::at_end(&reading.contest));
+    let mut contest = reading.contest;
+    // The name of a URL could hold its password.
+    let stem = file.filter(|file| file.exists()).and_then(Path::file_stem);
+    contest.title = contest.title.or_else(|| Some(stem?.to_string_lossy().into_owned()));
+    Ok(Plan {
+        title: args.title.clone(),
+        takes_all: teams.is_empty(),
+        teams,
+        problems,
+        freeze: args.freeze.map(Typed),
+        field: Some(Field::new(contest, reading.evidence == Evidence::Log)),
+        resume: !args.new,
+        ..Plan::default()
+    })
+}
+
+fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
+    let team = |name: &String| OwnTeam { name: name.clone(), members: Vec::new() };
+    let mut teams: Vec<_> = args.team.iter().map(team).collect();
+    for given in &args.members {
+        // A team's name may hold = too, so each = is tried.
+        let mut splits = given.match_indices('=').map(|(at, _)| (&given[..at], &given[at + 1..]));
+        let found = splits.find_map(|(name, members)| {
+            let is_it =
+                |team: &OwnTeam| team.name.trim().to_lowercase() == name.trim().to_lowercase();
+            Some((teams.iter().position(is_it)?, members))
+        });
+        let (team, members) = found.ok_or_else(|| {
+            let cause = format_args!("{} does not begin with a team's name and =", quoted(given));
+            InputError::new(cause, "write it as in --team Ants --members Ants=ann,bo")
+        })?;
+        teams[team].members.extend(members.split(',').map(str::to_owned));
+    }
+    Ok(teams)
+}
+
+fn codes(given: &[String]) -> Result<Option<Codes>, InputError> {
+    let pair =
+        |it: &String| it.split_once('=').map(|(label, code)| (label.to_owned(), code.to_owned()));
+    match given.iter().filter_map(pair).collect::<Vec<_>>() {
+        _ if given.is_empty() => Ok(None),
+        pairs if pairs.is_empty() => Ok(Some(Codes::InOrder(given.to_vec()))),
+        pairs if pairs.len() == given.len() => {
+            Ok(Some(Codes::ByLabel(pairs.into_iter().collect())))
+        }
+        _ => Err(InputError::new("only some codes have a label", "write 100,101 or A=100,B=101")),
+    }
+}

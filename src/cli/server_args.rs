@@ -1,0 +1,77 @@
+//! What `serve` and `practice` share: where to listen, the token, and opening the site.
+
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use jiff::tz::TimeZone;
+
+use super::database::Database;
+use super::output;
+use crate::error::InputError;
+use crate::text::quoted;
+use crate::web::{App, Settings, Token};
+
+#[derive(clap::Args)]
+pub struct ServerArgs {
+    #[command(flatten)]
+    pub database: Database,
+    /// HOST:PORT, or a port on this machine alone; 0.0.0.0:PORT lets other machines in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon
+    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = TimeZone::get)]
+    pub time_zone: TimeZone,
+}
+
+impl ServerArgs {
+    /// Call it first: a port that is taken is then told at once, and leaves no new database behind.
+    pub fn listen(&self) -> Result<TcpListener, InputError> {
+        let address = &*self.listen;
+        let listener = match address.strip_prefix(':').unwrap_or(address).parse::<u16>() {
+            Ok(port) => TcpListener::bind((Ipv4Addr::LOCALHOST, port)),
+            Err(_) => TcpListener::bind(address),
+        };
+        listener.map_err(|error| {
+            let (cause, remedy) = match error.kind() {
+                io::ErrorKind::AddrInUse => (
+                    "another program has the port".to_owned(),
+                    "stop that program, or give --listen another port; 0 picks a free one",
+                ),
+                io::ErrorKind::PermissionDenied => (error.to_string(), "use a port above 1023"),
+                _ => (
+                    error.to_string(),
+                    "give --listen an address of this machine and a port, such as 127.0.0.1:8080",
+                ),
+            };
+            let cause = format_args!("cannot listen on {}: {cause}", quoted(address));
+            InputError::new(cause, remedy)
+        })
+    }
+
+    pub fn open(&self, listener: &TcpListener) -> Result<App> {
+        let given_token = Token::from_environment()?;
+        let store = self.database.open()?;
+        let token = match given_token {
+            Some(token) => token,
+            None => {
+                let token = Token::from_file(&self.token_path())?;
+                output::note(format_args!(
+                    "writes need the token in {}",
+                    self.token_path().display()
+                ));
+                token
+            }
+        };
+        store.advertise(listener.local_addr()?);
+        let settings = Settings { token, time_zone: self.time_zone.clone(), is_demo: false };
+        App::new(store, settings).with_context(|| self.database.name())
+    }
+
+    pub fn token_path(&self) -> PathBuf {
+        let mut path = self.database.path.clone().into_os_string();
+        path.push("-token");
+        path.into()
+    }
+}

@@ -1,0 +1,137 @@
+//! A contest's clock, as a function of the wall's.
+//!
+//! It is the list of the times it was set. So it needs no ticking, goes on while the server is down,
+//! and can tell what it showed when a submission was sent.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{Moment, Typed};
+use crate::contest::ContestTime;
+use crate::error::InputError;
+
+const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setting {
+    /// In the future for a start that is scheduled.
+    pub since: Timestamp,
+    pub face: Face,
+}
+
+/// What a clock shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Face {
+    /// Negative while it counts down to a scheduled start.
+    pub at: ContestTime,
+    pub running: bool,
+    pub speed: f64,
+}
+
+/// With no settings, it is paused at 0:00.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clock {
+    /// In order of `since`.
+    pub settings: Vec<Setting>,
+}
+
+/// What is absent stays as it is.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClockChange {
+    pub at: Option<Typed<ContestTime>>,
+    pub running: Option<bool>,
+    pub speed: Option<f64>,
+    /// When the clock shows 0:00, from where it runs.
+    pub start: Option<Moment>,
+}
+
+impl Face {
+    pub fn has_begun(self) -> bool {
+        self.at > ContestTime::ZERO || self.at == ContestTime::ZERO && self.running
+    }
+}
+
+impl Setting {
+    fn face_at(&self, wall_millis: i64, length: ContestTime) -> Face {
+        let Face { at, running, speed } = self.face;
+        let elapsed = match wall_millis - self.since.as_millisecond() {
+            _ if !running => 0,
+            countdown @ ..0 => countdown,
+            elapsed => (elapsed as f64 * speed) as i64,
+        };
+        let at = (at + ContestTime::from_millis(elapsed)).min(length);
+        Face { at, running: running && at < length, speed }
+    }
+}
+
+impl Clock {
+    pub fn face(&self, now: Timestamp, length: ContestTime) -> Face {
+        let unset = Face { at: ContestTime::ZERO, running: false, speed: 1.0 };
+        self.settings.last().map_or(unset, |last| last.face_at(now.as_millisecond(), length))
+    }
+
+    pub(super) fn change(
+        &mut self,
+        change: ClockChange,
+        now: Timestamp,
+        length: ContestTime,
+    ) -> Result<(), InputError> {
+        let old = self.face(now, length);
+        let speed = change.speed.unwrap_or(old.speed);
+        if !SPEEDS.contains(&speed) {
+            return Err(InputError::new(
+                format_args!("the speed is from {} to {}", SPEEDS.start(), SPEEDS.end()),
+                "1 is real time, and 60 is a minute each second; \"running\": false pauses",
+            ));
+        }
+        if change.start.is_some() && (change.at.is_some() || change.running == Some(false)) {
+            return Err(InputError::new(
+                "\"start\" makes the clock run from 0:00",
+                "leave out \"at\" and \"running\"",
+            ));
+        }
+        let running = change.start.is_some() || change.running.unwrap_or(old.running);
+        let (since, at) = match (change.start, change.at, self.settings.last()) {
+            (Some(Moment(start)), ..) => (start, ContestTime::ZERO),
+            (_, Some(Typed(at)), _) => (now, at.min(length)),
+            (.., Some(scheduled)) if old.at < ContestTime::ZERO && running => {
+                (scheduled.since, ContestTime::ZERO)
+            }
+            _ => (now, old.at.max(ContestTime::ZERO)),
+        };
+        let since = Timestamp::from_millisecond(since.as_millisecond()).unwrap_or(since);
+        self.settings.truncate(self.settings.partition_point(|it| it.since < since));
+        self.settings.push(Setting { since, face: Face { at, running, speed } });
+        Ok(())
+    }
+
+    /// The Unix second of 0:00, going by the first time that the clock ran.
+    pub fn start(&self) -> Option<i64> {
+        let first = self.settings.iter().find(|it| it.face.running)?;
+        Some(first.since.as_second() - first.face.at.seconds())
+    }
+
+    /// The Unix seconds outside which [`Self::time_of`] gives nothing.
+    pub(super) fn seconds(&self, length: ContestTime) -> std::ops::Range<i64> {
+        let (Some(first), Some(last)) = (self.settings.first(), self.settings.last()) else {
+            return 0..0;
+        };
+        let left = length - last.face.at;
+        let end = match last.face.running || left == ContestTime::ZERO {
+            true => last.since.as_second() + (left.seconds() as f64 / last.face.speed) as i64 + 3,
+            false => i64::from(u32::MAX) + 1,
+        };
+        first.since.as_second()..end
+    }
+
+    /// The time of a submission in a Unix second, if the contest was on. A pause stops the clock
+    /// and not the contest.
+    pub(super) fn time_of(&self, second: u32, length: ContestTime) -> Option<ContestTime> {
+        let set_by_then = self.settings.partition_point(|it| it.since.as_second() <= second.into());
+        let setting = &self.settings[set_by_then.checked_sub(1)?];
+        let wall_millis = (i64::from(second) * 1000).max(setting.since.as_millisecond());
+        let face = setting.face_at(wall_millis, length);
+        (face.has_begun() && face.at < length).then_some(face.at)
+    }
+}

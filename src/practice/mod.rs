@@ -1,0 +1,81 @@
+//! A contest that is run now against the ghosts of an old one, or against nobody. No I/O.
+//!
+//! Invariant: the public sees only a [`View`], which is made from a [`Sight`]: the runs cut at the
+//! clock, with the verdicts after the freeze taken out. Nothing is kept from one view to the next.
+
+mod clock;
+mod field;
+mod names;
+mod own_runs;
+pub mod picker;
+mod plan;
+mod reveal;
+mod setup;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod ticker;
+mod typed;
+mod view;
+mod warnings;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+pub use clock::{Clock, ClockChange, Face, Setting};
+pub use field::Field;
+pub use own_runs::{FeedNews, NewRun, OwnRun, Placed, RunId, Source};
+pub use plan::Plan;
+pub use reveal::{Reveal, Step};
+pub use setup::{Changes, Codes, OwnTeam, Setup};
+pub use ticker::{Happening, TickerEntry};
+pub use typed::{Moment, Typed};
+pub use view::{Sight, Stage, View};
+
+use crate::contest::ContestTime;
+use crate::error::InputError;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Practice {
+    /// Counts from 1, and is never given twice.
+    pub id: u32,
+    pub created: Timestamp,
+    pub field: Arc<Field>,
+    pub setup: Setup,
+    pub clock: Clock,
+    /// How many of the frozen cells the coach has shown. `u32::MAX` is all, however many.
+    pub revealed: u32,
+    /// Those that were entered or followed. The site's submissions are looked up, not copied.
+    pub runs: BTreeMap<RunId, OwnRun>,
+    pub last_run: RunId,
+}
+
+impl Practice {
+    pub fn length(&self) -> ContestTime {
+        self.field.contest().length.value
+    }
+
+    /// Verdicts from this time on are withheld.
+    pub fn freeze_at(&self) -> Option<ContestTime> {
+        (self.setup.freeze > ContestTime::ZERO).then(|| self.length() - self.setup.freeze)
+    }
+
+    pub fn face(&self, now: Timestamp) -> Face {
+        self.clock.face(now, self.length())
+    }
+
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.face(now).at >= self.length()
+    }
+
+    pub fn set_clock(&mut self, change: ClockChange, now: Timestamp) -> Result<(), InputError> {
+        self.clock.change(change, now, self.length())?;
+        // Otherwise a rehearsal of the reveal would spoil the real one.
+        if !self.is_over(now) {
+            self.revealed = 0;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! Makes a practice from what the coach asks for, or finds that it is there already.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::setup::folded;
+use super::{Changes, Clock, ClockChange, Codes, Field, Moment, OwnTeam, Practice, Setup, Typed};
+use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};
+use crate::error::InputError;
+use crate::formats::limits;
+
+/// As on uHunt, where every try before a solve costs 20 minutes.
+const VIRTUAL_RULE: Rule =
+    Rule { free: VerdictSet::EMPTY, tie_break: TieBreak::None, ..Rule::ICPC };
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Plan {
+    pub title: Option<String>,
+    pub teams: Vec<OwnTeam>,
+    /// Users of the site, each a team of one.
+    pub users: Vec<String>,
+    pub problems: Option<Codes>,
+    /// Without it, the clock is paused at 0:00.
+    pub start: Option<Moment>,
+    pub duration: Option<Typed<ContestTime>>,
+    pub freeze: Option<Typed<ContestTime>>,
+    /// A finished contest of the site, whose teams are the ghosts. The server makes it the `field`.
+    pub shadows: Option<u32>,
+    pub field: Option<Field>,
+    /// Whether every team that submits on the followed judge joins.
+    pub takes_all: bool,
+    /// Whether a practice with these ghosts that is in progress will do.
+    pub resume: bool,
+}
+
+impl Plan {
+    /// Takes the ghosts, and whatever else was not asked for, from a practice that is over.
+    pub fn shadow(&mut self, past: &Practice, mut results: Contest) {
+        if let Some(Typed(length)) = self.duration {
+            results.length = Learned::new(length, Origin::Given);
+        }
+        self.field = Some(Field::new(results, past.field.is_log()));
+        let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
+        self.problems.get_or_insert_with(|| Codes::InOrder(codes.collect()));
+    }
+
+    pub fn build(mut self, id: u32, now: Timestamp) -> Result<Practice, InputError> {
+        let field = match self.field.take() {
+            Some(field) => field,
+            None => self.empty_field()?,
+        };
+        limits::check(field.contest())?;
+        let setup = Setup {
+            title: String::new(),
+            freeze: field.usual_freeze(),
+            teams: Vec::new(),
+            codes: vec![None; field.contest().problems.len()],
+            takes_all: self.takes_all,
+        };
+        let teams = self.all_teams();
+        if teams.is_empty() && !self.takes_all {
+            return Err(InputError::new("nobody takes part", "name at least one team or user"));
+        }
+        let title = self.title.or_else(|| field.contest().title.clone()).unwrap_or_default();
+        let mut practice = Practice {
+            id,
+            created: Timestamp::from_second(now.as_second()).unwrap_or(now),
+            field: Arc::new(field),
+            setup,
+            clock: Clock::default(),
+            revealed: 0,
+            runs: BTreeMap::new(),
+            last_run: 0,
+        };
+        practice.change(Changes {
+            title: Some(title.chars().take(200).collect()),
+            freeze: self.freeze,
+            teams: Some(teams),
+            problems: self.problems,
+            ..Changes::default()
+        })?;
+        if self.start.is_some() {
+            practice.set_clock(ClockChange { start: self.start, ..ClockChange::default() }, now)?;
+        }
+        Ok(practice)
+    }
+
+    fn empty_field(&self) -> Result<Field, InputError> {
+        let problems = match &self.problems {
+            Some(Codes::InOrder(codes)) if !codes.is_empty() => codes.len(),
+            _ => {
+                let remedy =
+                    "list the codes of some of the site's problems, or give a past contest";
+                return Err(InputError::new("the contest has no problems", remedy));
+            }
+        };
+        let mut like = Contest { rule: Learned::stated(VIRTUAL_RULE), ..Contest::default() };
+        like.length.value = self.duration.map_or(like.length.value, |Typed(length)| length);
+        Ok(Field::empty(problems, like))
+    }
+
+    fn all_teams(&self) -> Vec<OwnTeam> {
+        let alone = |user: &String| OwnTeam { name: user.clone(), members: vec![user.clone()] };
+        self.teams.iter().cloned().chain(self.users.iter().map(alone)).collect()
+    }
+
+    /// Whether asking for this again means that practice: it has these ghosts, and either is not
+    /// over or has these teams.
+    pub fn continues(&self, practice: &Practice, now: Timestamp) -> bool {
+        let has_teams = self.teams.iter().all(|team| practice.team_named(&team.name).is_ok());
+        self.field.as_ref().is_some_and(|field| field.has_the_ghosts_of(&practice.field))
+            && (has_teams || !practice.is_over(now))
+    }
+
+    /// Replaces a practice in which nothing has happened. Otherwise it adds what it can, takes
+    /// nothing away, and returns a note on what it could not change.
+    pub fn apply_to(
+        self,
+        practice: &mut Practice,
+        now: Timestamp,
+    ) -> Result<Option<String>, InputError> {
+        if practice.clock.settings.is_empty() && practice.runs.is_empty() {
+            *practice = Practice { created: practice.created, ..self.build(practice.id, now)? };
+            return Ok(None);
+        }
+        let mut teams = practice.setup.teams.clone();
+        for team in self.all_teams() {
+            match teams.iter_mut().find(|old| folded(&old.name) == folded(&team.name)) {
+                Some(old) if !team.members.is_empty() => old.members = team.members,
+                Some(_) => {}
+                None => teams.push(team),
+            }
+        }
+        let Self { title, freeze, problems, .. } = self;
+        practice.change(Changes {
+            title,
+            freeze,
+            teams: Some(teams),
+            problems,
+            ..Changes::default()
+        })?;
+        practice.setup.takes_all |= self.takes_all;
+        let terms = |field: &Field| (field.contest().length, field.contest().rule);
+        let (length, rule) = terms(&practice.field);
+        let differs = self.field.is_some_and(|field| terms(&field) != (length, rule));
+        Ok(differs.then(|| {
+            format!("it keeps its length, {}, and its rule: {}", length.value, rule.value)
+        }))
+    }
+}

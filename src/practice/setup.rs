@@ -1,0 +1,239 @@
+//! What a coach may change while a practice runs: title, freeze, teams, and the judge's names.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+use super::{Practice, Typed};
+use crate::contest::ContestTime;
+use crate::error::InputError;
+use crate::formats::limits::{CELLS, at_most};
+use crate::judge::logs;
+use crate::text::quoted;
+
+pub(super) const MOST_TEAMS: usize = 1_000;
+const MOST_MEMBERS: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub title: String,
+    /// How long before the end the board freezes. Zero is never.
+    pub freeze: ContestTime,
+    /// Their names differ by more than letter case, and nobody is a member of two.
+    pub teams: Vec<OwnTeam>,
+    /// For each problem, what the site or the followed judge calls it.
+    pub codes: Vec<Option<String>>,
+    /// Whether every team that submits on the followed judge joins.
+    pub takes_all: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "TypedTeam")]
+pub struct OwnTeam {
+    pub name: String,
+    /// The site's users, or the followed judge's teams, whose runs are this team's.
+    pub members: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a team is a name, or {\"name\", \"members\"}")]
+enum TypedTeam {
+    Name(String),
+    Whole {
+        name: String,
+        #[serde(default)]
+        members: Vec<String>,
+    },
+}
+
+impl From<TypedTeam> for OwnTeam {
+    fn from(team: TypedTeam) -> Self {
+        match team {
+            TypedTeam::Name(name) => Self { name, members: Vec::new() },
+            TypedTeam::Whole { name, members } => Self { name, members },
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "problems are a list of codes, or an object from label to code")]
+pub enum Codes {
+    /// For every problem. An empty code is none.
+    InOrder(Vec<String>),
+    ByLabel(BTreeMap<String, String>),
+}
+
+/// What is absent stays as it is.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Changes {
+    pub title: Option<String>,
+    pub freeze: Option<Typed<ContestTime>>,
+    /// From old name to new. A team that is renamed keeps its runs.
+    #[serde(default)]
+    pub rename: BTreeMap<String, String>,
+    pub teams: Option<Vec<OwnTeam>>,
+    pub problems: Option<Codes>,
+}
+
+/// Names that differ only so are one name.
+pub(super) fn folded(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+impl Practice {
+    /// After an error the practice is half changed, so work on a copy.
+    pub fn change(&mut self, changes: Changes) -> Result<(), InputError> {
+        if let Some(title) = changes.title {
+            self.setup.title = logs::title(&title)
+                .map_err(|error| error.at("the title"))?
+                .unwrap_or_else(|| "Practice".to_owned());
+        }
+        if let Some(Typed(freeze)) = changes.freeze.filter(|it| it.0 != self.setup.freeze) {
+            if freeze > self.length() {
+                return Err(InputError::new(
+                    format_args!(
+                        "a freeze of {freeze} is longer than the contest, {}",
+                        self.length()
+                    ),
+                    "give the time from the freeze to the end, such as 1:00, or 0 for no freeze",
+                ));
+            }
+            (self.setup.freeze, self.revealed) = (freeze, 0);
+        }
+        let renamed = self.rename(&changes.rename)?;
+        self.set_teams(changes.teams.unwrap_or(renamed))?;
+        if let Some(codes) = changes.problems {
+            self.set_codes(codes)?;
+        }
+        Ok(())
+    }
+
+    /// Renames the runs, and returns the teams as they must now be.
+    fn rename(&mut self, names: &BTreeMap<String, String>) -> Result<Vec<OwnTeam>, InputError> {
+        let (mut teams, mut new_names) = (self.setup.teams.clone(), BTreeMap::new());
+        for (old, new) in names {
+            let team = self.team_named(old)?;
+            new_names.insert(folded(&self.setup.teams[team].name), new);
+            teams[team].name.clone_from(new);
+        }
+        for run in self.runs.values_mut().filter(|run| run.feed_id.is_none()) {
+            if let Some(&new) = new_names.get(&folded(&run.team.concat())) {
+                run.team = vec![new.clone()];
+            }
+        }
+        Ok(teams)
+    }
+
+    pub(super) fn set_teams(&mut self, mut teams: Vec<OwnTeam>) -> Result<(), InputError> {
+        let contest = self.field.contest();
+        let cells = (contest.teams.len() + teams.len()) * contest.problems.len();
+        at_most(CELLS, cells, "cells (teams times problems)")?;
+        let too_many =
+            |limit, what| InputError::new(format_args!("more than {limit} {what}"), "name fewer");
+        if teams.len() > MOST_TEAMS {
+            return Err(too_many(MOST_TEAMS, "teams of our own"));
+        }
+        let (mut names, mut members) = (HashSet::default(), HashSet::default());
+        for team in &mut teams {
+            team.name =
+                logs::name(&team.name).map_err(|error| error.at("a team's name"))?.to_owned();
+            if !names.insert(folded(&team.name)) {
+                let cause = format_args!("two teams are called {}", quoted(&team.name));
+                return Err(InputError::new(cause, "give each team a name of its own"));
+            }
+            if team.members.len() > MOST_MEMBERS {
+                return Err(too_many(MOST_MEMBERS, "members in a team"));
+            }
+            for member in &mut team.members {
+                *member =
+                    logs::name(member).map_err(|error| error.at("a member's name"))?.to_owned();
+                if !members.insert(member.clone()) {
+                    let cause = format_args!("{} is named as a member twice", quoted(member));
+                    return Err(InputError::new(cause, "put each member in one team"));
+                }
+            }
+        }
+        let mut entered = self.runs.values().filter(|run| run.feed_id.is_none());
+        if let Some(run) = entered.find(|run| !names.contains(&folded(&run.team.concat()))) {
+            return Err(InputError::new(
+                format_args!("{} has runs, which would be lost", quoted(&run.team.concat())),
+                "keep the team, or undo its runs first",
+            ));
+        }
+        self.setup.teams = teams;
+        Ok(())
+    }
+
+    fn set_codes(&mut self, codes: Codes) -> Result<(), InputError> {
+        let count = self.setup.codes.len();
+        let codes: Vec<_> = match codes {
+            Codes::InOrder(codes) if codes.len() == count => {
+                codes.into_iter().enumerate().collect()
+            }
+            Codes::InOrder(codes) => {
+                return Err(InputError::new(
+                    format_args!("the contest has {count} problems, not {}", codes.len()),
+                    "give a code for each problem in order, or say which is which, as in A=100",
+                ));
+            }
+            Codes::ByLabel(codes) => (codes.into_iter())
+                .map(|(label, code)| Ok((self.problem_labelled(&label)?, code)))
+                .collect::<Result<_, InputError>>()?,
+        };
+        for (problem, code) in codes {
+            let code = (!code.trim().is_empty()).then(|| logs::name(&code)).transpose();
+            self.setup.codes[problem] =
+                code.map_err(|it| it.at("a problem's code"))?.map(str::to_owned);
+        }
+        let mut seen = HashSet::default();
+        match self.setup.codes.iter().flatten().find(|&code| !seen.insert(code)) {
+            None => Ok(()),
+            Some(code) => Err(InputError::new(
+                format_args!("two problems have the code {}", quoted(code)),
+                "name each problem once",
+            )),
+        }
+    }
+
+    pub(super) fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
+        let labels = || self.field.contest().problems.iter().map(|problem| &problem.label);
+        let found = labels().position(|it| it == label);
+        found.or_else(|| labels().position(|it| folded(it) == folded(label))).ok_or_else(|| {
+            InputError::new(
+                format_args!("there is no problem {}", quoted(label)),
+                format_args!("the problems are {}", listed(labels())),
+            )
+        })
+    }
+
+    pub(super) fn team_named(&self, name: &str) -> Result<usize, InputError> {
+        let names = || self.setup.teams.iter().map(|team| &team.name);
+        let wanted = folded(name);
+        let by_id = || (0..names().len()).find(|&team| own_id(team) == wanted);
+        names().position(|it| folded(it) == wanted).or_else(by_id).ok_or_else(|| {
+            InputError::new(
+                format_args!("none of our teams is called {}", quoted(name)),
+                match names().len() {
+                    0 => "add the team first".to_owned(),
+                    _ => format!("ours are {}; ghosts take no runs", listed(names())),
+                },
+            )
+        })
+    }
+}
+
+/// The public id of one of our teams. The ghosts have plain numbers.
+pub(super) fn own_id(team: usize) -> String {
+    format!("our-{}", team + 1)
+}
+
+pub(super) fn listed<'a>(names: impl Iterator<Item = &'a String> + Clone) -> String {
+    const MOST: usize = 15;
+    let shown: Vec<_> = names.clone().take(MOST).map(|name| quoted(name)).collect();
+    match names.count().saturating_sub(MOST) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

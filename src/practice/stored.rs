@@ -1,0 +1,129 @@
+//! A field as JSON, for the database and for handing a practice to a running server.
+//!
+//! Every later version must read this, so a change here is a migration.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Field, Typed};
+use crate::contest::{
+    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict, When,
+};
+use crate::formats::limits;
+
+#[derive(Serialize, Deserialize)]
+struct StoredField {
+    title: Option<String>,
+    length_ms: i64,
+    freeze_ms: Option<i64>,
+    penalty_ms: i64,
+    #[serde(with = "StoredRounding")]
+    rounding: Rounding,
+    free: Vec<Typed<Verdict>>,
+    #[serde(with = "StoredTieBreak")]
+    tie_break: TieBreak,
+    hides_seconds: bool,
+    is_log: bool,
+    /// Label and title.
+    problems: Vec<(String, Option<String>)>,
+    /// Name, affiliation, and whether it is unofficial.
+    teams: Vec<(String, Option<String>, bool)>,
+    /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
+    runs: Vec<(u32, u16, Option<i64>, bool, Typed<Verdict>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rounding", rename_all = "kebab-case")]
+enum StoredRounding {
+    Down,
+    TotalDown,
+    Seconds,
+    Up,
+    Nearest,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "TieBreak", rename_all = "kebab-case")]
+enum StoredTieBreak {
+    LastSolve,
+    None,
+}
+
+impl Serialize for Field {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let contest = self.contest();
+        let rule = contest.rule.value;
+        let free = Verdict::NAMED_REJECTIONS.into_iter().filter(|&it| rule.free.contains(it));
+        let team = |it: &Team| (it.name.clone(), it.affiliation.clone(), it.unofficial);
+        let run = |run: &Run| {
+            let (millis, is_exact) =
+                (run.when.latest().map(ContestTime::millis), matches!(run.when, When::At(_)));
+            (run.team, run.problem, millis, is_exact, Typed(run.verdict))
+        };
+        let stored = StoredField {
+            title: contest.title.clone(),
+            length_ms: contest.length.value.millis(),
+            freeze_ms: contest.freeze_length.map(ContestTime::millis),
+            penalty_ms: rule.penalty.millis(),
+            rounding: rule.rounding,
+            free: free.map(Typed).collect(),
+            tie_break: rule.tie_break,
+            hides_seconds: contest.hides_seconds,
+            is_log: self.is_log(),
+            problems: (contest.problems.iter())
+                .map(|it| (it.label.clone(), it.title.clone()))
+                .collect(),
+            teams: contest.teams.iter().map(team).collect(),
+            runs: contest.runs.iter().map(run).collect(),
+        };
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredField::deserialize(deserializer)?;
+        let (teams, problems) = (stored.teams.len(), stored.problems.len());
+        let run = |(team, problem, millis, is_exact, Typed(verdict)): (_, _, Option<i64>, _, _)| {
+            let when = match millis.map(ContestTime::from_millis) {
+                Some(time) if is_exact => When::At(time),
+                Some(time) => When::Before(time),
+                None => When::Unknown,
+            };
+            let is_sound = (team as usize) < teams
+                && usize::from(problem) < problems
+                && millis.is_none_or(|millis| millis >= 0)
+                && (verdict != Verdict::Accepted || matches!(when, When::At(_)));
+            is_sound.then_some(Run { team, problem, when, verdict })
+        };
+        let runs: Option<Vec<_>> = stored.runs.into_iter().map(run).collect();
+        let runs = runs.filter(|runs| runs.is_sorted_by_key(|run| run.when.order()));
+        let team = |((name, affiliation, unofficial), id): (_, u32)| Team {
+            id: id.to_string(),
+            name,
+            affiliation,
+            unofficial,
+            ..Team::default()
+        };
+        let contest = Contest {
+            title: stored.title,
+            start: None,
+            length: Learned::stated(ContestTime::from_millis(stored.length_ms)),
+            freeze_length: stored.freeze_ms.map(ContestTime::from_millis),
+            rule: Learned::stated(Rule {
+                penalty: ContestTime::from_millis(stored.penalty_ms),
+                rounding: stored.rounding,
+                free: stored.free.into_iter().map(|Typed(verdict)| verdict).collect(),
+                tie_break: stored.tie_break,
+            }),
+            hides_seconds: stored.hides_seconds,
+            problems: (stored.problems.into_iter())
+                .map(|(label, title)| Problem { label, title })
+                .collect(),
+            teams: stored.teams.into_iter().zip(1..).map(team).collect(),
+            runs: runs.ok_or_else(|| Error::custom("a run is out of order or out of range"))?,
+        };
+        limits::check(&contest).map_err(Error::custom)?;
+        Ok(Self::restored(contest, stored.is_log))
+    }
+}

@@ -1,0 +1,172 @@
+//! What the public may know of a practice at one moment.
+//!
+//! A [`Sight`] is quick to take, and while it stays equal so does the view. A [`View`] costs a pass
+//! over the runs and a sort of the teams.
+
+use foldhash::HashSet;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::field::sort_impartially;
+use super::setup::own_id;
+use super::{Practice, Reveal, TickerEntry, ticker};
+use crate::contest::standings::{Cells, Standings};
+use crate::contest::{Contest, ContestTime, Problem, Run, Team, Verdict, When};
+use crate::judge::site::Site;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Nothing of the ghosts' runs or of the problems is shown.
+    Waiting,
+    Open,
+    Frozen,
+    /// The time is up, and some verdicts are still withheld.
+    Revealing,
+    Final,
+}
+
+/// All that a view takes from the clock and the site.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sight {
+    /// `Revealing` stands for any time after the end.
+    stage: Stage,
+    /// How many of the ghosts' runs have been sent.
+    ghost_runs: usize,
+    own_runs: Vec<Run>,
+    /// The site's titles of the problems.
+    titles: Vec<Option<String>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct View {
+    pub stage: Stage,
+    /// The ghosts and then our teams, with only the runs and the verdicts that are public.
+    pub contest: Contest,
+    pub first_own_team: usize,
+    /// The problems' codes on the site, once they are public.
+    pub codes: Vec<Option<String>>,
+    pub standings: Standings,
+    /// Newest first.
+    pub ticker: Vec<TickerEntry>,
+    pub reveal: Reveal,
+    /// Whether the ghosts' tries in the freeze stay out of sight until the end.
+    pub has_untimed_tries: bool,
+}
+
+impl Practice {
+    pub fn sight(&self, site: &Site, now: Timestamp) -> Sight {
+        let face = self.face(now);
+        let stage = match face.at {
+            at if at >= self.length() => Stage::Revealing,
+            _ if !face.has_begun() => Stage::Waiting,
+            at if self.freeze_at().is_some_and(|freeze| at >= freeze) => Stage::Frozen,
+            _ => Stage::Open,
+        };
+        let ghost_runs = match stage {
+            Stage::Waiting => 0,
+            Stage::Open | Stage::Frozen => {
+                self.field.runs_before(face.at + ContestTime::from_millis(1))
+            }
+            Stage::Revealing | Stage::Final => self.field.contest().runs.len(),
+        };
+        let own_runs = self.own_runs(site).into_iter().map(|placed| placed.run);
+        let title =
+            |code: &Option<String>| Some(site.problem_by_code(code.as_ref()?)?.title()?.to_owned());
+        Sight {
+            stage,
+            ghost_runs,
+            own_runs: own_runs.take_while(|run| run.when.latest() <= Some(face.at)).collect(),
+            titles: self.setup.codes.iter().map(title).collect(),
+        }
+    }
+
+    pub fn view(&self, sight: &Sight) -> View {
+        let first_own_team = self.field.contest().teams.len();
+        let mut contest = self.sent_so_far(sight);
+        let reveal = self.freeze_at().map_or_else(Reveal::default, |freeze_at| {
+            self.withhold(&mut contest, freeze_at, sight.stage == Stage::Revealing)
+        });
+        let stage = match sight.stage {
+            Stage::Revealing if reveal.left() == 0 => Stage::Final,
+            stage => stage,
+        };
+        let standings = Standings::new(&contest, None);
+        let ticker = match reveal.shown() {
+            [] => ticker::of_runs(&contest, &standings, first_own_team),
+            shown => ticker::of_reveal(&standings, shown),
+        };
+        let codes =
+            self.setup.codes.iter().map(|code| code.clone().filter(|_| stage != Stage::Waiting));
+        let is_timed = self.field.times_wrong_tries(self.freeze_at().unwrap_or_default());
+        let has_untimed_tries = stage == Stage::Frozen && !is_timed;
+        View {
+            stage,
+            has_untimed_tries,
+            contest,
+            first_own_team,
+            codes: codes.collect(),
+            standings,
+            ticker,
+            reveal,
+        }
+    }
+
+    /// With every verdict.
+    fn sent_so_far(&self, sight: &Sight) -> Contest {
+        let ghosts = self.field.contest();
+        let own_teams = self.setup.teams.iter().enumerate().map(|(index, team)| Team {
+            id: own_id(index),
+            name: team.name.clone(),
+            ..Team::default()
+        });
+        let own_runs = (sight.own_runs.iter())
+            .map(|&run| Run { team: run.team + ghosts.teams.len() as u32, ..run });
+        let problems = ghosts.problems.iter().zip(&sight.titles).map(|(problem, site_title)| {
+            let title = site_title.as_ref().or(problem.title.as_ref());
+            let title = title.filter(|_| sight.stage != Stage::Waiting).cloned();
+            Problem { label: problem.label.clone(), title }
+        });
+        let mut runs: Vec<_> =
+            ghosts.runs[..sight.ghost_runs].iter().copied().chain(own_runs).collect();
+        sort_impartially(&mut runs);
+        Contest {
+            title: Some(self.setup.title.clone()),
+            freeze_length: self.freeze_at().map(|_| self.setup.freeze),
+            problems: problems.collect(),
+            teams: ghosts.teams.iter().cloned().chain(own_teams).collect(),
+            runs,
+            ..*ghosts
+        }
+    }
+
+    /// Makes every run from the freeze on a pending one, except in the cells that have been revealed.
+    fn withhold(&self, contest: &mut Contest, freeze_at: ContestTime, is_over: bool) -> Reveal {
+        let public = (contest.runs)
+            .partition_point(|run| run.when.latest().is_some_and(|it| it < freeze_at));
+        if public == contest.runs.len() {
+            return Reveal::default();
+        }
+        let truth = is_over.then(|| Cells::at_end(contest));
+        let late = contest.runs.split_off(public);
+        let spot = |run: &Run| (run.team as usize, usize::from(run.problem));
+        let reveal = truth.map_or_else(Reveal::default, |truth| {
+            Reveal::new(contest, &truth, late.iter().map(spot).collect(), self.revealed)
+        });
+
+        let shown: HashSet<_> = reveal.shown().iter().copied().collect();
+        let is_all_shown = is_over && reveal.left() == 0;
+        let (ghosts, has_times) =
+            (self.field.contest().teams.len(), self.field.times_wrong_tries(freeze_at));
+        contest.runs.extend(late.into_iter().filter_map(|run| {
+            if is_all_shown || shown.contains(&spot(&run)) {
+                return Some(run);
+            }
+            let time = run.when.latest().filter(|_| has_times || run.team as usize >= ghosts);
+            let when = time.map_or(When::Unknown, When::At);
+            (time.is_some() || is_over).then_some(Run { when, verdict: Verdict::Pending, ..run })
+        }));
+        sort_impartially(&mut contest.runs[public..]);
+        reveal
+    }
+}

@@ -1,0 +1,93 @@
+//! What a coach should know about runs that may be missing. Each is a sentence without a final stop.
+
+use std::collections::BTreeSet;
+
+use super::names::Names;
+use super::setup::listed;
+use super::{OwnRun, Practice};
+use crate::contest::standings::Cells;
+use crate::judge::site::Site;
+use crate::text::counted;
+
+/// Nothing, if there are no names.
+fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str) -> Option<String> {
+    let names: BTreeSet<_> = names.collect();
+    (!names.is_empty()).then(|| format!("{before} {}{after}", listed(names.iter().copied())))
+}
+
+impl Practice {
+    pub fn warnings(&self, site: &Site) -> Vec<String> {
+        match self.followed().next() {
+            Some(_) => self.feed_warnings(),
+            None => self.site_warnings(site),
+        }
+    }
+
+    fn followed(&self) -> impl Iterator<Item = &OwnRun> + Clone {
+        self.runs.values().filter(|run| run.feed_id.is_some())
+    }
+
+    pub fn feed_warnings(&self) -> Vec<String> {
+        let names = Names::new(self);
+        let (ours, others): (Vec<_>, Vec<_>) =
+            self.followed().partition(|run| names.team(run).is_some());
+        let unplaced = ours.iter().filter(|run| names.problem(run).is_none());
+        let warnings = [
+            about(
+                "the judge has runs by",
+                others.iter().filter_map(|run| run.team.first()),
+                ", which count once that is the name of a team or a member here",
+            ),
+            about(
+                "the judge has runs on",
+                unplaced.filter_map(|run| run.problem.first()),
+                ", which count once that is a problem's code here",
+            ),
+            ours.iter().any(|run| !self.is_in_time(run)).then(|| {
+                format!(
+                    "the judge's clock puts some runs outside 0:00 to {}, and they do not count",
+                    self.length()
+                )
+            }),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+
+    fn site_warnings(&self, site: &Site) -> Vec<String> {
+        let members = || self.setup.teams.iter().flat_map(|team| &team.members);
+        let codes = || self.setup.codes.iter().flatten();
+        let strangers = members().filter(|name| site.user_by_name(name).is_none());
+        let unknown = codes().filter(|code| site.problem_by_code(code).is_none());
+        let is_half_done = members().next().is_some() != codes().next().is_some();
+        let warnings = [
+            about("the site has no submission yet by", strangers, ""),
+            about("the site has no problem yet with the code", unknown, ""),
+            is_half_done.then(|| {
+                "the site's submissions count once teams have members and problems have codes"
+                    .to_owned()
+            }),
+        ];
+        // Names that are meant for a judge that has yet to be heard from are no mistake.
+        warnings.into_iter().flatten().filter(|_| site.submission_count() > 0).collect()
+    }
+
+    /// What is odd about the ghosts. It tells of the future, so it is for the coach alone.
+    pub fn field_notes(&self) -> Vec<String> {
+        let (ghosts, length) = (self.field.contest(), self.length());
+        let cells = Cells::at_end(ghosts);
+        let cells = || (0..ghosts.teams.len()).flat_map(|team| cells.of_team(team));
+        let late = cells().filter(|cell| cell.solved > Some(length)).count();
+        let open = cells().filter(|cell| cell.solved.is_none() && cell.pending > 0).count();
+        let notes = [
+            (late > 0).then(|| {
+                let solves = counted(late, "solve");
+                format!("the ghosts have {solves} after {length}, shown at the end; a longer duration shows them in time")
+            }),
+            (open > 0).then(|| {
+                let cells = counted(open, "cell");
+                format!("the file has no verdict for {cells}, so no reveal can show one; `upsolve practice --results` takes them from a final scoreboard")
+            }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}

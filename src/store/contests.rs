@@ -1,0 +1,170 @@
+//! Saves and loads practices. `contests.sql` has their tables.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Error, Result, Store, Transaction};
+use crate::contest::{ContestTime, Verdict};
+use crate::practice::{Clock, Face, OwnRun, Practice, RunId, Setting, Setup};
+
+impl Transaction<'_> {
+    /// `old` is what is stored now, and only what differs from it is written.
+    pub fn save_practice(&mut self, old: Option<&Practice>, new: &Practice) -> Result<()> {
+        let Setup { title, freeze, teams, codes, takes_all } = &new.setup;
+        self.execute(
+            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                new.id,
+                new.created.as_second(),
+                title,
+                freeze.millis(),
+                json(teams),
+                json(codes),
+                takes_all,
+                new.revealed,
+                new.last_run
+            ],
+        )?;
+        if old.is_none_or(|old| !Arc::ptr_eq(&old.field, &new.field)) {
+            let replace = "REPLACE INTO contest_fields VALUES (?, ?)";
+            self.execute(replace, params![new.id, json(&*new.field)])?;
+        }
+        let settings = old.map_or(&[][..], |old| &old.clock.settings);
+        self.save_clock(new.id, settings, &new.clock.settings)?;
+        self.save_runs(new.id, old.map_or(&BTreeMap::new(), |old| &old.runs), &new.runs)
+    }
+
+    pub fn remove_practice(&mut self, id: u32) -> Result<()> {
+        for table in ["contest_runs", "contest_clocks", "contest_fields"] {
+            self.execute(&format!("DELETE FROM {table} WHERE contest_id = ?"), [id])?;
+        }
+        self.execute("DELETE FROM contests WHERE id = ?", [id])
+    }
+
+    fn save_clock(&self, id: u32, old: &[Setting], new: &[Setting]) -> Result<()> {
+        let kept = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        if let Some(first_gone) = old.get(kept) {
+            let delete = "DELETE FROM contest_clocks WHERE contest_id = ? AND since_ms >= ?";
+            self.execute(delete, params![id, first_gone.since.as_millisecond()])?;
+        }
+        new[kept..].iter().try_for_each(|Setting { since, face }| {
+            self.execute(
+                "INSERT INTO contest_clocks VALUES (?, ?, ?, ?, ?)",
+                params![id, since.as_millisecond(), face.at.millis(), face.running, face.speed],
+            )
+        })
+    }
+
+    fn save_runs(&self, id: u32, old: &Runs, new: &Runs) -> Result<()> {
+        for &gone in old.keys().filter(|run| !new.contains_key(run)) {
+            self.execute("DELETE FROM contest_runs WHERE contest_id = ? AND id = ?", [id, gone])?;
+        }
+        new.iter().filter(|&(number, run)| old.get(number) != Some(run)).try_for_each(
+            |(number, run)| {
+                let OwnRun { team, problem, time, verdict, feed_id } = run;
+                self.execute(
+                    "REPLACE INTO contest_runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    params![
+                        id,
+                        number,
+                        json(team),
+                        json(problem),
+                        time.millis(),
+                        verdict.code(),
+                        feed_id
+                    ],
+                )
+            },
+        )
+    }
+
+    fn execute(&self, statement: &str, values: impl rusqlite::Params) -> Result<()> {
+        self.connection.prepare_cached(statement)?.execute(values)?;
+        Ok(())
+    }
+}
+
+type Runs = BTreeMap<RunId, OwnRun>;
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("these have no keys but strings")
+}
+
+fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|error| Error::damaged(format_args!("a contest's {column}: {error}")))
+}
+
+fn time(row: &Row, column: &str) -> Result<ContestTime> {
+    Ok(ContestTime::from_millis(row.get(column)?))
+}
+
+impl Store {
+    /// Every practice in order of id, and the last id that was ever given.
+    pub fn load_practices(&self) -> Result<(Vec<Practice>, u32)> {
+        let query = "SELECT * FROM contests JOIN contest_fields ON contest_id = id ORDER BY id";
+        let mut statement = self.connection.prepare(query)?;
+        let practices = statement.query_and_then([], |row| practice(&self.connection, row))?;
+        let query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contests'";
+        let last_id = self.connection.query_one(query, [], |row| row.get(0))?;
+        Ok((practices.collect::<Result<_>>()?, last_id))
+    }
+}
+
+fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
+    let id = row.get("id")?;
+    let rows_of = |table, order| {
+        connection
+            .prepare_cached(&format!("SELECT * FROM {table} WHERE contest_id = ? ORDER BY {order}"))
+    };
+    let (mut clocks, mut runs) =
+        (rows_of("contest_clocks", "since_ms")?, rows_of("contest_runs", "id")?);
+    let practice = Practice {
+        id,
+        created: Timestamp::from_second(row.get("created")?).map_err(Error::damaged)?,
+        field: Arc::new(from_json(row, "field")?),
+        setup: Setup {
+            title: row.get("title")?,
+            freeze: time(row, "freeze_ms")?,
+            teams: from_json(row, "teams")?,
+            codes: from_json(row, "codes")?,
+            takes_all: row.get("takes_all")?,
+        },
+        clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
+        revealed: row.get("revealed")?,
+        runs: runs.query_and_then([id], run)?.collect::<Result<_>>()?,
+        last_run: row.get("last_run")?,
+    };
+    if practice.setup.codes.len() != practice.field.contest().problems.len() {
+        return Err(Error::damaged(format_args!("contest {id} has not one code for each problem")));
+    }
+    Ok(practice)
+}
+
+fn setting(row: &Row) -> Result<Setting> {
+    Ok(Setting {
+        since: Timestamp::from_millisecond(row.get("since_ms")?).map_err(Error::damaged)?,
+        face: Face {
+            at: time(row, "at_ms")?,
+            running: row.get("running")?,
+            speed: row.get("speed")?,
+        },
+    })
+}
+
+fn run(row: &Row) -> Result<(RunId, OwnRun)> {
+    let verdict = Verdict::from_code(&row.get::<_, String>("verdict")?);
+    let run = OwnRun {
+        team: from_json(row, "team")?,
+        problem: from_json(row, "problem")?,
+        time: time(row, "at_ms")?,
+        verdict: verdict.ok_or_else(|| Error::damaged("a contest's run has an unknown verdict"))?,
+        feed_id: row.get("feed_id")?,
+    };
+    Ok((row.get("id")?, run))
+}

@@ -1,0 +1,127 @@
+//! The coach's changes to a practice. Each is on disk when it is answered.
+
+use axum::Json;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::access::Coach;
+use super::hall;
+use super::public::{ClockJson, Summary};
+use crate::contest::Verdict;
+use crate::error::InputError;
+use crate::practice::{NewRun, Practice, RunId, Stage, Step, Typed};
+use crate::web::body::RequestBody;
+use crate::web::{ApiError, App};
+
+type Reply<T> = Result<Json<T>, ApiError>;
+type RunPath = Result<Path<(String, RunId)>, PathRejection>;
+
+pub async fn set_clock(
+    State(app): State<App>,
+    coach: Coach,
+    body: RequestBody,
+) -> Reply<ClockJson> {
+    let change = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;
+    let set = move |practice: &mut Practice| Ok(practice.set_clock(change, Timestamp::now())?);
+    let (practice, ()) = hall::change(app, coach.id(), set).await?;
+    Ok(Json(practice.face(Timestamp::now()).into()))
+}
+
+pub async fn change(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Summary> {
+    let changes = body.json(r#"{"title": "Week 3", "freeze": "1:00", "teams": ["Us"]}"#)?;
+    let (practice, ()) = hall::change(app, coach.id(), |it| Ok(it.change(changes)?)).await?;
+    Ok(Json(Summary::new(&practice, None)))
+}
+
+pub async fn remove(State(app): State<App>, coach: Coach) -> Result<StatusCode, ApiError> {
+    hall::remove(app, coach.id()).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub async fn enter(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
+    let run: NewRun = body.json(r#"{"team": "Us", "problem": "A", "verdict": "AC"}"#)?;
+    let now = Timestamp::now();
+    let (practice, id) = hall::change(app, coach.id(), move |it| Ok(it.enter(&run, now)?)).await?;
+    Ok(run_json(&practice, id))
+}
+
+pub async fn rejudge(
+    State(app): State<App>,
+    coach: Coach,
+    path: RunPath,
+    body: RequestBody,
+) -> Reply<Value> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Rejudge {
+        verdict: Typed<Verdict>,
+    }
+    let (Path((_, id)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
+    let rejudge = move |practice: &mut Practice| {
+        check_entered(practice, id)?;
+        practice.runs.entry(id).and_modify(|run| run.verdict = verdict.0);
+        Ok(())
+    };
+    Ok(run_json(&hall::change(app, coach.id(), rejudge).await?.0, id))
+}
+
+pub async fn undo(
+    State(app): State<App>,
+    coach: Coach,
+    path: RunPath,
+) -> Result<StatusCode, ApiError> {
+    let Path((_, id)) = path?;
+    let undo = move |it: &mut Practice| check_entered(it, id).map(|()| it.runs.remove(&id));
+    hall::change(app, coach.id(), undo).await.map(|_| StatusCode::NO_CONTENT)
+}
+
+fn check_entered(practice: &Practice, id: RunId) -> Result<(), ApiError> {
+    if practice.is_entered(id) {
+        return Ok(());
+    }
+    let error = InputError::new(
+        format_args!("no run {id} was entered here, or it has been undone"),
+        "a judge's runs are changed on that judge",
+    );
+    Err(ApiError::new(StatusCode::NOT_FOUND, error))
+}
+
+fn run_json(practice: &Practice, id: RunId) -> Json<Value> {
+    let run = &practice.runs[&id];
+    Json(json!({"id": id, "team": run.team.first(), "problem": run.problem.first(),
+                "verdict": Typed(run.verdict), "at": Typed(run.time)}))
+}
+
+pub async fn follow(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
+    let news = body.json(r#"[{"removed": "17"}]"#)?;
+    let follow = |practice: &mut Practice| Ok(practice.follow(news, Timestamp::now())?);
+    let (practice, ()) = hall::change(app.clone(), coach.id(), follow).await?;
+    Ok(Json(json!({ "warnings": practice.feed_warnings() })))
+}
+
+pub async fn reveal(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Request {
+        step: Step,
+    }
+    let Request { step } = body.json(r#"{"step": "next"}"#)?;
+    let view = &coach.0.scene(&app).await.view;
+    let revealed = view.reveal.after(step, view.first_own_team);
+    let was_over = matches!(view.stage, Stage::Revealing | Stage::Final);
+    let reveal = move |practice: &mut Practice| {
+        if !was_over || !practice.is_over(Timestamp::now()) {
+            let error =
+                InputError::new("the contest is not over", "wait, or move the clock to the end");
+            return Err(ApiError::new(StatusCode::CONFLICT, error));
+        }
+        practice.revealed = revealed;
+        Ok(())
+    };
+    hall::change(app.clone(), coach.id(), reveal).await?;
+    let reveal = &coach.0.scene(&app).await.view.reveal;
+    Ok(Json(json!({"shown": reveal.shown().len(), "left": reveal.left()})))
+}

@@ -1,0 +1,121 @@
+//! Makes a contest: from a plan, or from a plan and an uploaded file.
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, Request, State};
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::access::{Bearer, coach_key};
+use super::{hall, in_background};
+use crate::contest::audit;
+use crate::contest::standings::Cells;
+use crate::error::InputError;
+use crate::formats::{self, Evidence, ReadOptions, Source, limits};
+use crate::practice::{Field, Plan, Practice, Stage};
+use crate::text::counted;
+use crate::web::body::{self, RequestBody};
+use crate::web::{ApiError, App};
+
+const EXAMPLE: &str = r#"{"users": ["ann", "bo"], "problems": ["100", "101"], "duration": "2:00"}"#;
+
+#[derive(Serialize, Deserialize)]
+pub struct Founded {
+    pub id: u32,
+    /// Paths on the site.
+    pub room: String,
+    pub coach: String,
+    pub key: String,
+    /// Whether it was there already.
+    pub resumed: bool,
+    /// Each is a sentence without a final stop.
+    pub notes: Vec<String>,
+}
+
+pub async fn from_plan(
+    State(app): State<App>,
+    bearer: Bearer,
+    request: Request,
+) -> Result<Json<Founded>, ApiError> {
+    let body = RequestBody::read(request, limits::BYTES, "give less").await?;
+    let mut plan: Plan = in_background(move || body.json(EXAMPLE)).await?;
+    // Otherwise one coach could get at another's contest by having its file.
+    plan.resume &= bearer == Bearer::Operator;
+    found(app, plan).await.map(Json)
+}
+
+#[derive(Deserialize)]
+pub struct Upload {
+    plan: String,
+    /// The title, for want of one in the plan or the file.
+    name: Option<String>,
+}
+
+pub async fn from_file(
+    State(app): State<App>,
+    _: Bearer,
+    query: Result<Query<Upload>, QueryRejection>,
+    request: Request,
+) -> Result<Json<Founded>, ApiError> {
+    let Query(Upload { plan, name }) = query?;
+    let body =
+        RequestBody::read(request, limits::BYTES, "give just the scoreboard or the feed").await?;
+    let mut plan: Plan =
+        body::json(plan.as_bytes(), r#"{"teams": ["Us"]}"#).map_err(|it| it.at("plan"))?;
+    let options =
+        ReadOptions { length: plan.duration.take().map(|it| it.0), ..ReadOptions::default() };
+    let read = move || -> Result<_, InputError> {
+        let mut reading = formats::read(Source::File(body.bytes), &options)?;
+        let wrong = audit::differences(&reading.contest, &Cells::at_end(&reading.contest)).len();
+        if wrong > 0 {
+            let teams = counted(wrong, "team");
+            reading.notes.push(format!("the printed totals of {teams} disagree with their cells; `upsolve check` lists them"));
+        }
+        Ok((Field::new(reading.contest, reading.evidence == Evidence::Log), reading.notes))
+    };
+    let (field, mut notes) = in_background(read).await?;
+    plan.title = plan.title.or_else(|| name.filter(|_| field.contest().title.is_none()));
+    let mut founded = found(app, Plan { field: Some(field), resume: false, ..plan }).await?;
+    notes.append(&mut founded.notes);
+    Ok(Json(Founded { notes, ..founded }))
+}
+
+/// So that the contest is there for the very first request.
+pub fn found_before_serving(app: &App, plan: Plan) -> anyhow::Result<Founded> {
+    let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+    Ok(runtime.block_on(found(app.clone(), plan))?)
+}
+
+async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
+    let now = Timestamp::now();
+    if let Some(id) = plan.shadows {
+        let past = app.hall().needed(id)?.scene(&app).await;
+        if past.view.stage != Stage::Final {
+            let cause = format_args!("contest {id} is not over, or not yet revealed");
+            return Err(ApiError::new(
+                StatusCode::CONFLICT,
+                InputError::new(cause, "choose one that is"),
+            ));
+        }
+        plan.shadow(&past.practice, past.view.contest.clone());
+    }
+    let mut practices = app.hall().practices().into_iter().rev();
+    let earlier = practices.find(|practice| plan.resume && plan.continues(practice, now));
+    let (practice, note) = match &earlier {
+        Some(earlier) => {
+            let resume = move |practice: &mut Practice| Ok(plan.apply_to(practice, now)?);
+            hall::change(app.clone(), earlier.id, resume).await?
+        }
+        None => (hall::add(app.clone(), move |id| plan.build(id, now)).await?, None),
+    };
+    let (id, key) = (practice.id, coach_key(&app, &practice).reveal().to_owned());
+    Ok(Founded {
+        id,
+        room: format!("/contests/{id}"),
+        coach: format!("/contests/{id}/coach#{key}"),
+        key,
+        resumed: earlier.is_some(),
+        notes: note.into_iter().chain(practice.field_notes()).collect(),
+    })
+}

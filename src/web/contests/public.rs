@@ -1,0 +1,111 @@
+//! What anyone may ask about contests.
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::access::Public;
+use crate::contest::ContestTime;
+use crate::error::InputError;
+use crate::practice::picker::{self, Level};
+use crate::practice::{Face, Practice, Stage, Typed};
+use crate::text::quoted;
+use crate::web::{ApiError, App};
+
+const MOST_PICKED: usize = 100;
+
+#[derive(Serialize)]
+pub struct ClockJson {
+    at: Typed<ContestTime>,
+    at_ms: i64,
+    running: bool,
+    speed: f64,
+}
+
+impl From<Face> for ClockJson {
+    fn from(Face { at, running, speed }: Face) -> Self {
+        Self { at: Typed(at.floor_to_second()), at_ms: at.millis(), running, speed }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    id: u32,
+    title: String,
+    duration: Typed<ContestTime>,
+    duration_ms: i64,
+    freeze: Typed<ContestTime>,
+    clock: ClockJson,
+    ghosts: usize,
+    teams: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<Stage>,
+}
+
+impl Summary {
+    pub fn new(practice: &Practice, stage: Option<Stage>) -> Self {
+        Self {
+            id: practice.id,
+            title: practice.setup.title.clone(),
+            duration: Typed(practice.length()),
+            duration_ms: practice.length().millis(),
+            freeze: Typed(practice.setup.freeze),
+            clock: practice.face(Timestamp::now()).into(),
+            ghosts: practice.field.contest().teams.len(),
+            teams: practice.setup.teams.iter().map(|team| team.name.clone()).collect(),
+            stage,
+        }
+    }
+}
+
+pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
+    Json(app.hall().practices().iter().map(|practice| Summary::new(practice, None)).collect())
+}
+
+pub async fn summary(State(app): State<App>, Public(room): Public) -> Json<Summary> {
+    let scene = room.scene(&app).await;
+    Json(Summary::new(&scene.practice, Some(scene.view.stage)))
+}
+
+pub async fn board(State(app): State<App>, Public(room): Public) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], room.scene(&app).await.board_json().await)
+}
+
+/// `user` may be repeated, which a struct of parameters cannot take.
+pub async fn untried(
+    State(app): State<App>,
+    query: Result<Query<Vec<(String, String)>>, QueryRejection>,
+) -> Result<Json<Value>, ApiError> {
+    let Query(query) = query?;
+    let given = |key| query.iter().filter(move |(name, _)| name == key).map(|(_, it)| it.trim());
+    let count = given("count").next().map_or(Some(7), |count| count.parse().ok());
+    let count = count.filter(|count| (1..=MOST_PICKED).contains(count)).ok_or_else(|| {
+        InputError::new("this is no count of problems", format_args!("ask for 1 to {MOST_PICKED}"))
+    })?;
+    let level =
+        given("level").next().map_or(Ok(Level::default()), |it| serde_json::from_value(it.into()));
+    let level = level.map_err(|error| InputError::new(error, "name one of those levels"))?;
+
+    let site = app.site();
+    let user = |name| {
+        site.user_by_name(name).ok_or_else(|| {
+            let error = InputError::new(
+                format_args!("no user is named {}", quoted(name)),
+                "check the spelling",
+            );
+            ApiError::new(StatusCode::NOT_FOUND, error)
+        })
+    };
+    let mut users = given("user").map(user).collect::<Result<Vec<_>, _>>()?;
+    users.sort_by_key(|user| user.uid());
+    users.dedup_by_key(|user| user.uid());
+    let picked = picker::pick(&site, &users, count, level, &mut fastrand::Rng::new()).into_iter();
+    let entry = picked
+        .map(|it| json!({"problem": it.code(), "title": it.title(), "solvers": it.solver_count()}));
+    Ok(Json(json!({ "problems": entry.collect::<Vec<_>>() })))
+}

@@ -1,0 +1,119 @@
+//! The room's event stream. One task for each watched contest makes its frames, and every page gets
+//! the same text. A page that falls behind or reconnects gets the whole board, and nothing older.
+
+use std::convert::Infallible;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use axum::body::{Body, Bytes};
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use super::access::Public;
+use super::public::ClockJson;
+use super::room::{Room, Scene};
+use super::{frame, in_background};
+use crate::web::App;
+
+/// How often the clock and the site are looked at. It does not depend on the ghosts' next run, so
+/// not even the timing of a frame tells the future.
+const TICK: Duration = Duration::from_millis(250);
+/// The clock is sent at least this often, by which a page also knows that it is connected.
+const HEARTBEAT: Duration = Duration::from_secs(10);
+
+pub type Channel = watch::Sender<Option<Arc<Frame>>>;
+
+pub struct Frame {
+    serial: u64,
+    scene: Arc<Scene>,
+    /// From the frame before. It is empty if only the clock was set.
+    change: Bytes,
+    whole: OnceLock<Bytes>,
+}
+
+/// JSON has no line breaks. The text is shared among the pages, which axum's `Event` would copy.
+fn event(name: &str, json: &str) -> Bytes {
+    format!("event: {name}\ndata: {json}\n\n").into()
+}
+
+pub async fn events(State(app): State<App>, Public(room): Public) -> impl IntoResponse {
+    let mut frames = (room.channel.lock())
+        .get_or_insert_with(|| {
+            let channel = Channel::new(None);
+            tokio::spawn(broadcast(app, room.clone(), channel.clone()));
+            channel
+        })
+        .subscribe();
+    frames.mark_changed();
+    let messages = stream::unfold((frames, None), async |(mut frames, sent): (_, Option<u64>)| {
+        if let Ok(Err(_)) = timeout(HEARTBEAT, frames.changed()).await {
+            return None;
+        }
+        let frame = frames.wait_for(Option::is_some).await.ok()?.clone()?;
+        let board = match sent {
+            Some(sent) if sent == frame.serial => Bytes::new(),
+            Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
+            _ => whole(frame.clone()).await,
+        };
+        let clock = ClockJson::from(frame.scene.practice.face(Timestamp::now()));
+        let clock = event("clock", &serde_json::to_string(&clock).ok()?);
+        Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
+    });
+    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
+    let headers = [
+        (header::CONTENT_TYPE, "text/event-stream"),
+        (header::CACHE_CONTROL, "no-cache"),
+        // It keeps nginx from holding events back.
+        (header::HeaderName::from_static("x-accel-buffering"), "no"),
+    ];
+    (headers, Body::from_stream(opening.chain(messages.flatten()).map(Ok::<_, Infallible>)))
+}
+
+async fn whole(frame: Arc<Frame>) -> Bytes {
+    if let Some(bytes) = frame.whole.get() {
+        return bytes.clone();
+    }
+    let write = |frame: &Frame| event("board", &frame::whole(&frame.scene.view));
+    in_background(move || frame.whole.get_or_init(|| write(&frame)).clone()).await
+}
+
+async fn broadcast(app: App, room: Arc<Room>, channel: Channel) {
+    let mut seen: Option<Arc<Scene>> = None;
+    loop {
+        let began = Instant::now();
+        let scene = room.scene(&app).await;
+        let id = scene.practice.id;
+        if seen.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, &scene)) {
+            let (old, channel) = (seen.replace(scene.clone()), channel.clone());
+            in_background(move || publish(&channel, old.as_deref(), scene)).await;
+        }
+        // A huge board takes no more than a quarter of a core.
+        sleep(began.elapsed() * 3).await;
+        let is_stopping = tokio::select! {
+            () = sleep(TICK) => false,
+            () = room.changed.notified() => false,
+            () = app.feed().closed() => true,
+        };
+        let mut slot = room.channel.lock();
+        if is_stopping || channel.is_closed() || app.hall().room(id).is_none() {
+            *slot = None;
+            return;
+        }
+    }
+}
+
+/// A change that the public cannot see, such as a rejudge in the freeze, sends nothing at all.
+fn publish(channel: &Channel, old: Option<&Scene>, scene: Arc<Scene>) {
+    let change = old.and_then(|old| frame::change(&old.view, &scene.view));
+    if change.is_none() && old.is_some_and(|old| old.practice.clock == scene.practice.clock) {
+        return;
+    }
+    let change = change.map_or_else(Bytes::new, |json| event("board", &json));
+    let serial = channel.borrow().as_ref().map_or(0, |frame| frame.serial + 1);
+    channel.send_replace(Some(Arc::new(Frame { serial, scene, change, whole: OnceLock::new() })));
+}

@@ -1,0 +1,62 @@
+// The form for a new contest, with the picker of problems.
+
+import { find, keyIn, notesKey, parts, request, say } from "./practice.js";
+
+const form = find("#plan", HTMLFormElement);
+const text = (/** @type {string} */ name) => `${new FormData(form).get(name) ?? ""}`.trim();
+const input = (/** @type {string} */ name) => find(`#plan [name=${name}]`, HTMLInputElement);
+
+/** Keeps a button from being pressed twice, and shows what went wrong. @param {HTMLButtonElement} button @param {HTMLElement} place @param {() => Promise<void>} work */
+async function attempt(button, place, work) {
+  button.disabled = true;
+  try {
+    await work();
+  } catch (error) {
+    say(place, error instanceof Error ? error.message : `${error}`);
+    place.hidden = false;
+  }
+  button.disabled = false;
+}
+
+async function pick() {
+  const query = new URLSearchParams([...parts(text("users"), "\n").map((user) => ["user", user]), ["count", text("count")], ["level", text("level")]]);
+  /** @type {{problems: {problem: string, title: string | null, solvers: number}[]}} */
+  const { problems } = await request("GET", `/untried?${query}`, "");
+  input("problems").value = problems.map(({ problem }) => problem).join(", ");
+  const described = problems.map(({ problem, title, solvers }) => `\u2068${title ?? problem}\u2069 (${solvers} solved)`);
+  const shortage = problems.length < Number(text("count")) ? [`Only ${problems.length} untried`] : [];
+  say(find("#picked"), [...shortage, ...described].join(" · "));
+}
+
+async function create() {
+  const [source, file, problems] = [text("source"), input("file").files?.[0], parts(text("problems"), ",")];
+  const plan = {
+    title: text("title") || null,
+    teams: parts(text("teams"), "\n"),
+    users: parts(text("users"), "\n"),
+    problems: problems.length ? problems : null,
+    start: text("start") ? new Date(text("start")).toISOString() : null,
+    duration: text("duration") || null,
+    freeze: text("freeze") || null,
+    shadows: source === "past" ? Number(text("shadows")) : null,
+  };
+  const key = keyIn(text("key")) || location.hash.slice(1);
+  if (source === "file" && !file) throw new Error("Choose the file of a scoreboard or a feed.");
+  const upload = () => new URLSearchParams({ plan: JSON.stringify(plan), name: file?.name.replace(/\.\w+$/, "") ?? "" });
+  const made = await (source === "file" ? request("POST", `/contests/upload?${upload()}`, key, file) : request("POST", "/contests", key, plan));
+  sessionStorage.setItem(notesKey(made.id), JSON.stringify(made.notes));
+  location.assign(made.coach);
+}
+
+// A coach who comes from their own page has brought a key.
+find("#key").hidden = Boolean(location.hash);
+input("key").required = !location.hash;
+form.addEventListener("change", ({ target }) => {
+  const source = target instanceof Element && { file: "file", shadows: "past" }[`${target.getAttribute("name")}`];
+  if (source) find(`#plan [value=${source}]`, HTMLInputElement).checked = true;
+});
+find("#pick").onclick = () => attempt(find("#pick", HTMLButtonElement), find("#picked"), pick);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  attempt(find("#plan .primary", HTMLButtonElement), find("#trouble"), create);
+});

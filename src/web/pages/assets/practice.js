@@ -1,0 +1,104 @@
+// What the pages of a practice share: elements, the clock, and requests with the coach's key.
+
+/**
+ * @typedef {"waiting" | "open" | "frozen" | "revealing" | "final"} Stage
+ * @typedef {{at_ms: number, running: boolean, speed: number}} Face
+ */
+
+/**
+ * An element that the page's template is known to have.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function find(selector, type) {
+  const found = document.querySelector(selector);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`the page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
+ * @param {...(Node | string)} children Strings stay text.
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** Leaves equal text alone, so that a screen reader does not repeat it. @param {HTMLElement} element @param {string} text */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** The server's clock, carried on between its messages. The device's date plays no part. */
+export class Clock {
+  /** @type {Face} */
+  face = { at_ms: 0, running: false, speed: 1 };
+  duration = 0;
+  #heard = 0;
+
+  /** @param {Face} face */
+  set(face) {
+    this.face = face;
+    this.#heard = performance.now();
+  }
+
+  /** Milliseconds since the start; negative before a scheduled one. */
+  get at() {
+    const { at_ms, running, speed } = this.face;
+    const rate = !running ? 0 : at_ms < 0 ? 1 : speed;
+    return Math.min(at_ms + (performance.now() - this.#heard) * rate, this.duration);
+  }
+}
+
+export class Refusal extends Error {
+  /** @param {string} message @param {number} status 0 if the server was not reached. */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** The key in a coach's link, or the text itself if it is no link. @param {string} text */
+export const keyIn = (text) => text.trim().replace(/^https?:\/\/[^#]*#/, "");
+
+/**
+ * @param {string} method
+ * @param {string} path Below /api/v1.
+ * @param {string} key
+ * @param {unknown} [body] A file, or what is to be JSON.
+ * @returns {Promise<any>}
+ */
+export async function request(method, path, key, body) {
+  if (/[^!-~]/.test(key)) throw new Refusal("This is not the key or the token.", 401);
+  const isFile = body instanceof File;
+  const reply = await fetch(`/api/v1${path}`, {
+    method,
+    headers: key ? { Authorization: `Bearer ${key}` } : {},
+    body: isFile ? body : JSON.stringify(body),
+    signal: isFile ? null : AbortSignal.timeout(30_000),
+  }).catch(() => {
+    throw new Refusal("The server does not answer. Check that it is running.", 0);
+  });
+  const answer = await reply.json().catch(() => null);
+  if (reply.ok) return answer;
+  const [cause, help] = `${answer?.error ?? `the server answered with status ${reply.status}`}`.split("\nhelp: ");
+  // A person who filled in a form has no use for the place in its JSON, or for an example of it.
+  const parts = [cause.replace(/ at line \d+ column \d+$/, ""), ...(help && !help.startsWith("send JSON") ? [help] : [])];
+  throw new Refusal(parts.map(sentence).join(" "), reply.status);
+}
+
+/** @param {string} text */
+export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** The parts of a text that are not empty. @param {string} text @param {string} separator */
+export const parts = (text, separator) => text.split(separator).map((part) => part.trim()).filter(Boolean);
+
+/** Where the form for a new contest leaves its notes for the coach's page. @param {string | number} id */
+export const notesKey = (id) => `notes of contest ${id}`;

@@ -1,0 +1,143 @@
+//! The pages of practices and virtual contests.
+//!
+//! The coach's page is the same empty frame for everyone. Its script takes the key from the part of
+//! the address after `#`, which a browser sends to no server.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::rejection::PathRejection;
+use axum::extract::{Path, State};
+use axum::response::{Html, Response};
+use jiff::Timestamp;
+
+use super::format;
+use super::visit::{Outcome, Pager, Visit, guarded, render, respond};
+use crate::contest::ContestTime;
+use crate::contest::standings::Row;
+use crate::practice::{Face, Practice, Stage, View};
+use crate::report::{self, Page};
+use crate::web::App;
+use crate::web::contests::{Scene, in_background, penalty_text};
+
+const NO_SUCH_CONTEST: &str = "There is no such contest.";
+
+#[derive(Template)]
+#[template(path = "contests.html")]
+struct List<'a> {
+    visit: &'a Visit<'a>,
+    practices: Vec<Arc<Practice>>,
+    pager: Pager,
+}
+
+pub fn list(visit: &Visit<'_>) -> Outcome {
+    let practices = visit.hall.practices();
+    let pager = visit.pager(practices.len(), 50, None);
+    render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
+}
+
+fn progress(practice: &Practice) -> String {
+    match practice.face(Timestamp::now()) {
+        face if face.at >= practice.length() => "Over".to_owned(),
+        face if face.at < ContestTime::ZERO => format!("Starts in {}", ContestTime::ZERO - face.at),
+        face if !face.has_begun() => "Not started".to_owned(),
+        Face { at, running: true, .. } => format!("Running, at {at}"),
+        Face { at, .. } => format!("Paused at {at}"),
+    }
+}
+
+#[derive(Template)]
+#[template(path = "contest_new.html")]
+struct New<'a> {
+    visit: &'a Visit<'a>,
+    /// Newest first.
+    past: Vec<Arc<Practice>>,
+}
+
+pub fn new(visit: &Visit<'_>) -> Outcome {
+    let past = visit.hall.practices().into_iter().rev().filter(|it| it.is_over(Timestamp::now()));
+    render(&New { visit, past: past.take(200).collect() })
+}
+
+#[derive(Template)]
+#[template(path = "contest_coach.html")]
+struct Coach<'a> {
+    visit: &'a Visit<'a>,
+    practice: &'a Practice,
+}
+
+pub fn coach(visit: &Visit<'_>) -> Outcome {
+    let room = visit.subject.parse().ok().and_then(|id| visit.hall.room(id));
+    let room = room.ok_or_else(|| visit.missing(NO_SUCH_CONTEST, ""))?;
+    render(&Coach { visit, practice: &room.practice() })
+}
+
+#[derive(Template)]
+#[template(path = "contest_room.html")]
+struct Room<'a> {
+    practice: &'a Practice,
+    view: &'a View,
+    /// For a browser without scripts: the leaders, and our teams.
+    rows: Vec<&'a Row>,
+}
+
+type Subject<T> = Result<Path<T>, PathRejection>;
+
+async fn scene(app: &App, id: Option<u32>) -> Option<Arc<Scene>> {
+    Some(app.hall().room(id?)?.scene(app).await)
+}
+
+fn missing(app: &App, message: &str) -> Response {
+    respond(app, String::new(), HashMap::new(), |visit| Err(visit.missing(message, "")))
+}
+
+pub async fn room(State(app): State<App>, id: Subject<u32>) -> Response {
+    const LEADERS: usize = 25;
+    let Some(scene) = scene(&app, id.ok().map(|Path(id)| id)).await else {
+        return missing(&app, NO_SUCH_CONTEST);
+    };
+    let (practice, view) = (&*scene.practice, &scene.view);
+    let rows = view.standings.rows.iter().enumerate();
+    let rows =
+        rows.filter(|&(position, row)| position < LEADERS || row.team >= view.first_own_team);
+    let room = Room { practice, view, rows: rows.map(|(_, row)| row).collect() };
+    respond(&app, String::new(), HashMap::new(), |_| render(&room))
+}
+
+pub async fn debrief(State(app): State<App>, path: Subject<(u32, String)>) -> Response {
+    let (id, team) = path.ok().map(|Path(path)| path).unzip();
+    let page = move |view: &View| {
+        let team = view.contest.teams.iter().position(|it| Some(&it.id) == team.as_ref())?;
+        Some(report::debrief(&view.contest, team))
+    };
+    once_final(app, id, page).await
+}
+
+pub async fn replay(State(app): State<App>, id: Subject<u32>) -> Response {
+    let page = |view: &View| {
+        let ours: Vec<_> = (view.first_own_team..view.contest.teams.len()).collect();
+        Some(report::replay(&view.contest, &ours))
+    };
+    once_final(app, id.ok().map(|Path(id)| id), page).await
+}
+
+async fn once_final(
+    app: App,
+    id: Option<u32>,
+    make: impl FnOnce(&View) -> Option<Page> + Send + 'static,
+) -> Response {
+    let Some(scene) = scene(&app, id).await else { return missing(&app, NO_SUCH_CONTEST) };
+    if scene.view.stage != Stage::Final {
+        return missing(
+            &app,
+            "This page opens once the contest is over and its results are revealed.",
+        );
+    }
+    match in_background(move || make(&scene.view)).await {
+        Some(Page { html, policy }) => {
+            guarded(&format!("{policy}; frame-ancestors 'none'"), Html(html))
+        }
+        None => missing(&app, "This contest has no such team."),
+    }
+}

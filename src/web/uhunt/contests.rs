@@ -1,0 +1,111 @@
+//! uHunt's contests, written from what the room may know.
+
+use jiff::Timestamp;
+
+use super::codes;
+use super::json::Json;
+use crate::contest::{ContestTime, Run, Verdict};
+use crate::judge;
+use crate::judge::site::Site;
+use crate::practice::{Practice, Stage, View};
+use crate::web::App;
+use crate::web::contests::in_background;
+
+/// A problem that is not the site's has this plus its place as its `num`, and a team that is not
+/// one user as its `uid`.
+const NOT_OF_THE_SITE: i64 = 2_000_000_000;
+/// As on uHunt, for a problem that is secret until the start.
+const SECRET: i64 = -1;
+
+pub fn list(out: &mut Json, app: &App) {
+    let (site, now) = (app.site(), Timestamp::now());
+    out.array(app.hall().practices(), |out, practice| {
+        heading(out, &site, &practice, practice.face(now).has_begun());
+        out.raw("}");
+    });
+}
+
+pub async fn one(app: App, id: i64) -> Vec<u8> {
+    let Some(room) = id.try_into().ok().and_then(|id| app.hall().room(id)) else {
+        return b"{}".into();
+    };
+    let scene = room.scene(&app).await;
+    in_background(move || {
+        let (practice, view, mut out) = (&scene.practice, &scene.view, Json::new());
+        let site = app.site();
+        heading(&mut out, &site, practice, view.stage != Stage::Waiting);
+        let numbers = Numbers::new(&site, practice, view);
+        drop(site);
+        numbers.subs(&mut out, practice, view);
+        out.into_bytes()
+    })
+    .await
+}
+
+fn nums(site: &Site, codes: &[Option<String>]) -> Vec<i64> {
+    let num = |(code, place): (&Option<String>, i64)| {
+        let problem = code.as_ref().and_then(|code| site.problem_by_code(code));
+        problem.map_or(NOT_OF_THE_SITE + place, codes::num)
+    };
+    codes.iter().zip(1..).map(num).collect()
+}
+
+/// Leaves the object open. A contest that has never run has its start at 0.
+fn heading(out: &mut Json, site: &Site, practice: &Practice, has_begun: bool) {
+    let start = practice.clock.start().unwrap_or(0);
+    out.raw(r#"{"id":"#).number(practice.id);
+    out.raw(r#","name":"#).text(&practice.setup.title);
+    out.raw(r#","starttime":"#).number(start);
+    out.raw(r#","endtime":"#).number(start + practice.length().seconds());
+    let nums = nums(site, &practice.setup.codes).into_iter();
+    out.raw(r#","problems":"#).numbers(nums.map(|num| if has_begun { num } else { SECRET }));
+}
+
+/// What the rows of a contest need of the site, so that it is not held while they are written.
+struct Numbers {
+    nums: Vec<i64>,
+    own_uids: Vec<Option<u32>>,
+}
+
+impl Numbers {
+    fn new(site: &Site, practice: &Practice, view: &View) -> Self {
+        let uids = practice.setup.teams.iter().map(|team| match &team.members[..] {
+            [only] => site.user_by_name(only).map(|user| user.uid()),
+            _ => None,
+        });
+        Self { nums: nums(site, &view.codes), own_uids: uids.collect() }
+    }
+
+    /// Closes the object. Running times and languages are left out, since they hint at verdicts.
+    fn subs(&self, out: &mut Json, practice: &Practice, view: &View) {
+        let start = practice.clock.start().unwrap_or(0);
+        let row = |out: &mut Json, (time, run): (ContestTime, Run)| {
+            let team = run.team as usize;
+            let uid = team.checked_sub(view.first_own_team).and_then(|own| self.own_uids[own]);
+            let name = &view.contest.teams[team].name;
+            out.raw("[").number(self.nums[usize::from(run.problem)]);
+            out.raw(",").number(codes::verdict(judged(run.verdict)));
+            out.raw(",0,").number(uid.map_or(NOT_OF_THE_SITE + 1 + i64::from(run.team), i64::from));
+            out.raw(",").number(start + time.seconds());
+            out.raw(",").number(codes::language(None));
+            out.raw(",").text(name).raw(",").text(name).raw("]");
+        };
+        out.raw(r#","subs":"#).array(view.contest.runs_with_invented_times(), row).raw("}");
+    }
+}
+
+fn judged(verdict: Verdict) -> judge::Verdict {
+    use judge::Verdict as Judged;
+    match verdict {
+        Verdict::Accepted => Judged::Accepted,
+        Verdict::Pending => Judged::Pending,
+        Verdict::WrongAnswer | Verdict::NoOutput | Verdict::Rejected => Judged::WrongAnswer,
+        Verdict::TimeLimit | Verdict::IdleLimit => Judged::TimeLimit,
+        Verdict::MemoryLimit => Judged::MemoryLimit,
+        Verdict::OutputLimit => Judged::OutputLimit,
+        Verdict::RuntimeError => Judged::RuntimeError,
+        Verdict::PresentationError => Judged::PresentationError,
+        Verdict::CompileError => Judged::CompileError,
+        Verdict::Waived => Judged::Other,
+    }
+}

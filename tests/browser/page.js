@@ -1,0 +1,30 @@
+// What every page must pass. SCREENSHOTS names a folder for a picture of each.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import axe from "axe-core";
+
+// A page that fails its test on a script error, a blocked resource or a request to another host.
+export async function openPage(t, browser, site, options = {}) {
+  const page = await browser.newPage({ baseURL: site.url, ...options });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  return page;
+}
+
+// It fits the screen's width, and is accessible.
+export async function checkLooks(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  const boxes = page.locator("html, .scroll:not(.heat)");
+  const overflows = await boxes.evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
+  assert.equal(Math.max(...overflows), 0, `${name} is too wide`);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
+  assert.deepEqual(violations.map((it) => `${it.id}: ${it.nodes[0].html}`), [], name);
+}

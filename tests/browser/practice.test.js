@@ -1,0 +1,198 @@
+// A whole practice in Chromium, with the room's page and the coach's open.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkLooks, openPage } from "./page.js";
+import { TOKEN, launchBrowser, newDatabase, newFolder, startSite } from "./site.js";
+
+const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
+const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "light" };
+const MARKUP = `<img src=x onerror=alert(1)> "فريق 3)`;
+
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+// A final board of invented teams, in which better teams solve more and sooner.
+function scoreboard(t, teams) {
+  const rows = Array.from({ length: teams }, (_, team) => {
+    const cells = [0, 1, 2, 3, 4, 5].map((problem) => ({
+      minute: Math.round(8 + problem * 38 + (team * 190) / teams + ((team * 7 + problem * 13) % 23)),
+      tries: 1 + (((team + problem) * 5) % 3),
+    }));
+    const solved = cells.filter(({ minute }) => minute < 300);
+    const penalty = solved.reduce((sum, { minute, tries }) => sum + minute + 20 * (tries - 1), 0);
+    const texts = cells.map(({ minute, tries }) => (minute < 300 ? `${tries}/${minute}` : tries > 2 ? "2/--" : ""));
+    return [["二分探索", "Łódź 🚣", "فريق البحث"][team] ?? `Ghost ${team}`, ...texts, solved.length, penalty].join(",");
+  });
+  const path = join(newFolder(t), "Old Final.csv");
+  writeFileSync(path, ["Team,A,B,C,D,E,F,Solved,Penalty", ...rows].join("\n"));
+  return path;
+}
+
+async function startPractice(t, args, port) {
+  const site = await startSite(args, port, "practice");
+  t.after(() => site.stop());
+  const [room, coach] = site.printed.match(/http:\S+/g);
+  return { ...site, room, coach };
+}
+
+// The rows that the room has drawn are those of the API, in the same places.
+async function assertRoomShowsTheBoard(room, site) {
+  for (let tries = 0; ; tries++) {
+    const { rows } = await (await fetch(`${site.url}/api/v1/contests/1/board`)).json();
+    const drawn = await room.locator(".board-list .board-row").evaluateAll((all) =>
+      all.map((row) => [".board-rank", ".board-name", ".board-solved", ".board-penalty"].map((it) => row.querySelector(it).textContent)));
+    const first = Math.max(0, rows.findIndex((row) => row.team === drawn[0]?.[1]));
+    const expected = rows.slice(first, first + Math.max(drawn.length, 5)).map((row) => [row.rank, row.team, row.solved, row.penalty].map(String));
+    if (`${drawn}` === `${expected}` || tries > 100) return assert.deepEqual(drawn, expected);
+    await sleep(100);
+  }
+}
+
+const ourCell = (room, team, problem) => room.locator(".board-strip .board-row", { hasText: team }).locator(`[data-label="${problem}"]`);
+const cellBecomes = (room, team, problem, kind) => ourCell(room, team, problem).and(room.locator(`[data-kind${kind ? "*" : ""}="${kind}"]`)).waitFor();
+
+async function enter(coach, team, problem, verdict) {
+  await coach.getByRole("button", { name: `${team}, ${problem}` }).click();
+  await coach.getByRole("button", { name: verdict }).click();
+  await coach.locator("dialog").waitFor({ state: "hidden" });
+}
+
+test("a practice goes from its start to its debrief", async (t) => {
+  const site = await startPractice(t, [scoreboard(t, 12), "--team", "Owls", MARKUP, ...newDatabase(t)]);
+  const [room, coach] = await Promise.all([openPage(t, browser, site, PROJECTOR), openPage(t, browser, site, PHONE)]);
+  const requested = [];
+  coach.on("request", (request) => requested.push(request.url().split("#")[0], request.headers().referer ?? ""));
+  await Promise.all([room.goto(site.room), coach.goto(site.coach)]);
+  const stage = (text) => room.locator("#stage", { hasText: text }).waitFor();
+  await stage("Not started");
+  assert.equal(await room.locator("#clock").innerText(), "5:00:00");
+
+  await coach.getByRole("button", { name: "Start" }).click();
+  await stage("Running");
+  await enter(coach, "Owls", "A", "Wrong answer");
+  await cellBecomes(room, "Owls", "A", "wrong");
+  await enter(coach, "Owls", "A", "Accepted");
+  await cellBecomes(room, "Owls", "A", "first");
+  await enter(coach, MARKUP, "C", "Accepted");
+  await cellBecomes(room, MARKUP, "C", "first");
+  await coach.locator("#toast").getByRole("button", { name: "Undo" }).click();
+  await cellBecomes(room, MARKUP, "C", "");
+
+  await coach.getByLabel("Speed").selectOption("1000");
+  await room.locator('.board-list [data-label="C"][data-kind="first"]').waitFor();
+  await coach.getByRole("button", { name: "Pause" }).click();
+  await assertRoomShowsTheBoard(room, site);
+  await coach.getByLabel("Go to").fill("4:10");
+  await coach.getByRole("button", { name: "Go", exact: true }).click();
+  await stage("Frozen");
+  await enter(coach, "Owls", "B", "Accepted");
+  await cellBecomes(room, "Owls", "B", "pending");
+  await assertRoomShowsTheBoard(room, site);
+  await sleep(1000);
+  await checkLooks(room, "room-frozen");
+  await checkLooks(coach, "coach-frozen");
+
+  await coach.getByRole("button", { name: "Resume" }).click();
+  await stage("Time is up");
+  await coach.getByRole("button", { name: "Skip to our next" }).click();
+  await coach.getByText(/Next: .Owls., problem B/).waitFor();
+  await coach.getByRole("button", { name: "Next", exact: true }).click();
+  await cellBecomes(room, "Owls", "B", "solved");
+  await coach.keyboard.press("ArrowLeft");
+  await cellBecomes(room, "Owls", "B", "pending");
+  for (let step = 0; step < 4; step++) await coach.keyboard.press("ArrowRight");
+  await cellBecomes(room, "Owls", "B", "solved");
+  await assertRoomShowsTheBoard(room, site);
+  await coach.getByRole("button", { name: "Show all" }).click();
+  await stage("Final standings");
+  await assertRoomShowsTheBoard(room, site);
+  await coach.getByRole("link", { name: "Save to send" }).first().waitFor();
+  await checkLooks(coach, "coach-final");
+
+  await room.locator("#debriefs").getByRole("link", { name: "Owls" }).click();
+  assert.match(await room.locator("h1").innerText(), /Owls/);
+  assert.ok(requested.every((text) => !text.includes(site.coach.split("#")[1])), "the key is in no address or referrer");
+});
+
+test("the room of 5,000 teams draws only what is in sight, and outlives a restart", async (t) => {
+  const args = [scoreboard(t, 5000), "--team", "Owls", ...newDatabase(t)];
+  const site = await startPractice(t, args);
+  const setClock = (clock) =>
+    fetch(`${site.url}/api/v1/contests/1/clock`, { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(clock) });
+  const room = await openPage(t, browser, site, { ...PHONE, reducedMotion: "reduce" });
+  await room.goto(site.room);
+  await room.getByLabel("Find a team").fill("Ghost 2500");
+  for (const at of [100, 101, 102, 30]) {
+    await setClock({ at });
+    await assertRoomShowsTheBoard(room, site);
+  }
+  assert.ok((await room.locator(".board-row").count()) < 40);
+  await checkLooks(room, "room-phone");
+
+  await site.stop();
+  await room.getByText("reconnecting").waitFor();
+  await startPractice(t, args, site.port);
+  await setClock({ at: 200 });
+  await room.locator("#clock", { hasText: "1:40:00" }).waitFor();
+  await assertRoomShowsTheBoard(room, site);
+});
+
+test("a coach uploads a file for another practice, and changes its settings", async (t) => {
+  const board = scoreboard(t, 5);
+  const site = await startPractice(t, [board, "--team", "Owls", ...newDatabase(t)]);
+  const page = await openPage(t, browser, site);
+  await page.goto(site.coach);
+  await page.locator("#desk").waitFor();
+  await page.getByRole("link", { name: "New contest" }).click();
+  await page.getByLabel("The scoreboard or feed", { exact: true }).setInputFiles(board);
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.getByText("Nobody takes part").waitFor();
+  await page.getByLabel("Teams, one on each line").fill("Larks\nWrens");
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.waitForURL(/contests\/2\/coach#2\./);
+  assert.equal(await page.locator("h1").innerText(), "Old Final");
+
+  await enter(page, "Larks", "A", "Accepted");
+  await page.getByText("Settings").click();
+  await page.getByLabel("Team", { exact: true }).first().fill("Swifts");
+  await page.getByLabel("Freeze").fill("0:30");
+  await checkLooks(page, "coach-settings");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.locator("#runs", { hasText: "Swifts" }).waitFor();
+  assert.equal((await (await fetch(`${site.url}/api/v1/contests/2`)).json()).freeze, "0:30:00");
+
+  await page.goto("/contests/1/coach");
+  await page.getByLabel("The coach's link").fill(TOKEN);
+  await page.keyboard.press("Enter");
+  await page.waitForURL(site.coach);
+  await page.locator("#desk").waitFor();
+});
+
+test("a virtual contest is made with picked problems, and counts a submission", async (t) => {
+  const site = await startSite(newDatabase(t));
+  t.after(() => site.stop());
+  await site.submit({ id: 1, user: "ann", problem: "100" }, { id: 2, user: "bo", problem: "101" });
+  const page = await openPage(t, browser, site, PHONE);
+  await page.goto("/contests/new");
+  await page.getByLabel("Only each other").check();
+  await page.getByLabel("Users of this site").fill("ann");
+  await page.getByRole("button", { name: "Pick" }).click();
+  await page.getByText("Only 1 untried").waitFor();
+  await page.getByLabel("The site's token").fill(TOKEN);
+  await checkLooks(page, "new-contest");
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+
+  await page.goto("/contests");
+  await checkLooks(page, "contests");
+  await page.getByRole("link", { name: "Practice" }).click();
+  await page.getByRole("link", { name: "101" }).waitFor();
+  await site.submit({ id: 3, user: "ann", problem: "101", time: Math.floor(Date.now() / 1000) });
+  await page.locator('.board-list [data-kind="first"]').waitFor();
+});
