@@ -37,7 +37,7 @@ pub fn list(visit: &Visit<'_>) -> Outcome {
     render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
 }
 
-fn progress(practice: &Practice) -> String {
+pub fn progress(practice: &Practice) -> String {
     match practice.face(Timestamp::now()) {
         face if face.at >= practice.length() => "Over".to_owned(),
         face if face.at < ContestTime::ZERO => format!("Starts in {}", ContestTime::ZERO - face.at),

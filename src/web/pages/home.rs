@@ -1,22 +1,30 @@
 //! The home page, and the search.
 
+use std::sync::Arc;
+
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
+use jiff::Timestamp;
 
 use super::live::ROWS;
 use super::visit::{Outcome, Visit, render};
-use super::{format, links};
+use super::{contests, format, links};
 use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
+use crate::practice::Practice;
 
 #[derive(Template)]
 #[template(path = "home.html")]
 struct Home<'a> {
     visit: &'a Visit<'a>,
     newest: Vec<SubmissionRef<'a>>,
+    /// The latest few that are not over.
+    contests: Vec<Arc<Practice>>,
 }
 
 pub fn show(visit: &Visit<'_>) -> Outcome {
-    render(&Home { visit, newest: visit.site.newest().take(ROWS).collect() })
+    let (practices, now) = (visit.hall.practices().into_iter().rev(), Timestamp::now());
+    let contests = practices.filter(|practice| !practice.is_over(now)).take(3).collect();
+    render(&Home { visit, newest: visit.site.newest().take(ROWS).collect(), contests })
 }
 
 #[derive(Template)]

@@ -37,6 +37,8 @@ let rows = [];
 let order = [];
 /** @type {Set<number>} */
 let pinned = new Set();
+/** The team that was searched for, which stays in sight as it moves. @type {number | null} */
+let found = null;
 let [lingering, lastSpotlight] = [0, 0];
 
 /** @param {Field} next */
@@ -98,6 +100,7 @@ function showBoard(message) {
   board.draw({ order, rowOf, solvers: message.solvers, animate: Boolean(before) });
   // With no ghosts, a strip of our teams would only repeat the board.
   if (message.field) board.pin(first_own_team ? pinned : []);
+  if (found !== null && message.rows.length) board.focus(found);
   showTicker(find("#ticker"), message.ticker.map(([team, problem, time, kind], at, all) => ({
     key: `${all[at]} ${all.slice(at).filter((older) => `${older}` === `${all[at]}`).length}`,
     time: time ?? "",
@@ -131,7 +134,7 @@ function showClock() {
   const [at, { running, speed }] = [clock.at, clock.face];
   const isPaused = !running && (stage === "open" || stage === "frozen");
   say(find("#clock"), clockText(Math.ceil((at < 0 ? -at : clock.duration - at) / 1000) * 1000));
-  say(find("#clock-words"), at < 0 ? "starts in" : at < clock.duration ? `${clockText(at)} gone` : "");
+  say(find("#clock-words"), at < 0 ? "starts in" : at < clock.duration ? `${clockText(at)} elapsed` : "");
   find("#elapsed").style.width = `${(100 * Math.max(at, 0)) / clock.duration}%`;
   say(find("#stage"), isPaused && stage === "open" ? "Paused" : STAGE_WORDS[stage]);
   const remarks = [
@@ -191,7 +194,8 @@ const search = find("#find", HTMLInputElement);
 search.addEventListener("input", () => {
   const wanted = search.value.trim().toLowerCase();
   const matches = (/** @type {number} */ team) => field?.teams[team].slice(0, 2).join("\n").toLowerCase().includes(wanted);
-  board.focus((wanted ? order.find(matches) : null) ?? null);
+  found = (wanted ? order.find(matches) : null) ?? null;
+  board.focus(found);
 });
 
 find("#full-screen").hidden = !document.fullscreenEnabled;
