@@ -13,7 +13,6 @@ use anyhow::{Context, Result};
 use super::input;
 use crate::formats::{Folder, Source, Tree};
 use address::Address;
-#[allow(unused_imports)]
 pub use follow::Follower;
 
 /// Returns what messages call the source, and its content.
