@@ -28,9 +28,11 @@ struct StoredField {
     problems: Vec<(String, Option<String>)>,
     /// Name, affiliation, and whether it is unofficial.
     teams: Vec<(String, Option<String>, bool)>,
-    /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
-    runs: Vec<(u32, u16, Option<i64>, bool, Typed<Verdict>)>,
+    runs: Vec<StoredRun>,
 }
+
+/// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
+type StoredRun = (u32, u16, Option<i64>, bool, Typed<Verdict>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Rounding", rename_all = "kebab-case")]
