@@ -111,15 +111,27 @@ impl Decoder {
 
     /// The cell's meaning, or nothing if it has none under this layout.
     pub fn decode(&mut self, tokens: &Tokens) -> Option<BoardCell> {
-        let list = tokens.list();
+        let has_choice = self.layout.has(DottedClock) || self.layout.has(DecimalMinutes);
         if tokens.is_garbled {
-            return None;
+            None
+        } else if !has_choice && !tokens.has_fraction() {
+            self.decode_whole(tokens)
+        } else if self.takes(DottedClock) {
+            self.decode_whole(&tokens.with_points_as(Token::as_dotted_clock)?)
+        } else if self.takes(DecimalMinutes) {
+            self.decode_whole(&tokens.with_points_as(|it| Some(it.as_decimal_minutes()))?)
+        } else {
+            None
         }
+    }
+
+    fn decode_whole(&mut self, tokens: &Tokens) -> Option<BoardCell> {
+        let list = tokens.list();
         if tokens.has_question_mark {
             return Some(questioned(tokens));
         }
         if list.iter().all(|token| token.value == 0 && token.is(COUNT | DASH | BLANK)) {
-            return Some(BoardCell::default());
+            return Some(BoardCell { wrong: self.starred(tokens), ..BoardCell::default() });
         }
         let fits = |parts: &[(Kinds, Part)]| {
             parts.len() == list.len()
@@ -132,7 +144,14 @@ impl Decoder {
         for (&(_, part), &token) in parts.iter().zip(list) {
             self.apply(&mut cell, part, token)?;
         }
+        cell.wrong = cell.wrong.saturating_add(self.starred(tokens));
         self.adjust(cell, tokens)
+    }
+
+    /// The wrong tries that are written as stars. Beside a count, a star is only a mark.
+    fn starred(&mut self, tokens: &Tokens) -> u32 {
+        let are_tries = tokens.stars > 0 && tokens.values().count() <= 1 && self.takes(Stars);
+        if are_tries { tokens.stars.into() } else { 0 }
     }
 
     fn apply(&mut self, cell: &mut BoardCell, part: Part, token: Token) -> Option<()> {
@@ -164,7 +183,8 @@ impl Decoder {
             LONG_CLOCK if token.time(false).is_whole_minutes() => self.takes(SheetMinutesSeconds),
             LONG_CLOCK if self.layout.has(SheetMinutesSeconds) => return None,
             LONG_CLOCK => false,
-            _ => self.takes(Seconds),
+            _ if self.layout.has(DottedClock) => return self.time(token.as_dotted_clock()?),
+            _ => !self.layout.has(DecimalMinutes) && self.takes(Seconds),
         };
         Some(token.time(finer))
     }

@@ -20,10 +20,13 @@ pub enum Choice {
     ScoreFirst,
     ColourDecides,
     SheetMinutesSeconds,
+    Stars,
+    DottedClock,
+    DecimalMinutes,
 }
 
 /// Each choice, with its names when not taken and when taken, and what taking it means.
-pub const CHOICES: [(Choice, &str, &str, &str); 13] = [
+pub const CHOICES: [(Choice, &str, &str, &str); 16] = [
     (Choice::TimeFirst, "tries-first", "time-first", "79/3 is minute 79"),
     (Choice::WrongTries, "all-tries", "wrong-tries", "2/79 is the third try"),
     (Choice::MinutesSeconds, "h:mm", "m:ss", "4:26 is minute 4"),
@@ -47,6 +50,9 @@ pub const CHOICES: [(Choice, &str, &str, &str); 13] = [
         "a cell styled as wrong is not a solve",
     ),
     (Choice::SheetMinutesSeconds, "h:mm:ss", "m:ss:00", "46:17:00 is minute 46"),
+    (Choice::Stars, "stars-ignored", "stars", "1:19** is the third try"),
+    (Choice::DottedClock, "no-dotted-clock", "h.mm", "4.23 is 4:23"),
+    (Choice::DecimalMinutes, "whole-minutes", "decimal-minutes", "4.5 is 0:04:30"),
 ];
 
 /// A set of choices that are taken.

@@ -159,12 +159,12 @@ impl RowReader<'_> {
         let cells: Vec<_> = reading.slots.iter().enumerate().map(decode).collect();
 
         let total = |field: Field| Tokens::of_total(cell(field.column));
+        let sum = Sum::new(cells.iter().copied(), reading.penalty);
         let printed = Printed {
             solved: self.plan.solved.and_then(|field| field.count(&total(field))),
-            penalty: self.plan.total.and_then(|field| field.time(&total(field))),
+            penalty: self.plan.total.and_then(|field| field.time(&total(field), &sum)),
             rank: None,
         };
-        let sum = Sum::new(cells.iter().copied(), reading.penalty);
         let is_proved = self.plan.solved.or(self.plan.total).is_some()
             && (self.plan.solved.is_none() || printed.solved == Some(sum.solved))
             && (self.plan.total.is_none()

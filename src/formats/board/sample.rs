@@ -98,6 +98,7 @@ impl<'a> Sample<'a> {
 fn is_text(cell: &str, tokens: &Tokens) -> bool {
     tokens.has_words
         || tokens.is_garbled
+        || tokens.has_fraction() && tokens.list().len() == 1
         || tokens.is_empty() && cell.contains(|c: char| c == IMAGE || !c.is_ascii())
 }
 

@@ -170,12 +170,22 @@ impl Search<'_> {
                 .into_iter()
                 .filter(|range| self.is_possible(&decoded[range.clone()], layout, penalty))
             {
-                found.push(self.weigh(&slots[range.clone()], &decoded[range], layout, penalty));
+                let weighed = self.weigh(&slots[range.clone()], &decoded[range], layout, penalty);
+                // Fractions are more often points than times, so only a penalty can vouch for them.
+                let has_fractions = [Choice::DottedClock, Choice::DecimalMinutes]
+                    .into_iter()
+                    .any(|choice| self.is_chosen(layout, choice));
+                found.extend(Some(weighed).filter(|it| it.total.is_some() || !has_fractions));
             }
             keep_best(&mut found);
         }
         found.iter_mut().for_each(|candidate| candidate.arising = arising);
         found
+    }
+
+    /// Whether the layout takes a choice that the user did not make.
+    fn is_chosen(&self, layout: Layout, choice: Choice) -> bool {
+        layout.has(choice) && !self.given.taken().has(choice)
     }
 
     /// Rules out readings that agree with some column of a table too easily to mean anything.
@@ -186,7 +196,7 @@ impl Search<'_> {
         penalty: ContestTime,
     ) -> bool {
         const SHORTEST_CONTEST: ContestTime = ContestTime::from_minutes(10);
-        let is_chosen = |choice| layout.has(choice) && !self.given.taken().has(choice);
+        let is_chosen = |choice| self.is_chosen(layout, choice);
         let is_finer = [Choice::Seconds, Choice::MinutesSeconds, Choice::SheetMinutesSeconds]
             .into_iter()
             .any(is_chosen);
@@ -210,7 +220,7 @@ impl Search<'_> {
         let inside = columns().min().unwrap_or(1)..=columns().max().unwrap_or(0);
         let is_total = |column: &usize| {
             !inside.contains(column)
-                && !self.sample.is_text(*column)
+                && (!self.sample.is_text(*column) || self.sample.is_all_numbers(*column))
                 && self.header.role(*column) != Some(Role::Rank)
         };
         let fields = |units: &'static [Unit]| {
@@ -230,19 +240,24 @@ impl Search<'_> {
             })
         });
         let solved = self.strongest(counts, Role::Solved);
-        let times = fields(&[Unit::Shifted, Unit::Finer, Unit::Usual]);
+        let times = fields(match () {
+            () if layout.has(Choice::DottedClock) => &[Unit::Dotted, Unit::Usual],
+            () if layout.has(Choice::DecimalMinutes) => &[Unit::Decimal],
+            () => &[Unit::Shifted, Unit::Finer, Unit::Usual],
+        });
         let times = times.filter(|field| {
             solved.is_none_or(|it| (it.field.column, it.field.index) != (field.column, field.index))
         });
         let times = times.filter_map(|field| {
             self.matches(field, Role::Penalty, &sums, |tokens, sum| {
-                field.time(tokens).map(|time| (sum.gives(time), sum.gives_exactly(time)))
+                field.time(tokens, sum).map(|time| (sum.gives(time), sum.gives_exactly(time)))
             })
         });
         // Bare numbers that add up to a total may as well be points; a solve count tells.
-        let may_be_points = layout.has(Choice::LoneTime)
-            && solved.is_none()
-            && !self.given.taken().has(Choice::LoneTime);
+        let may_be_points = solved.is_none()
+            && [Choice::LoneTime, Choice::DecimalMinutes]
+                .iter()
+                .any(|&it| self.is_chosen(layout, it));
         Candidate {
             slots: slots.to_vec(),
             layout,

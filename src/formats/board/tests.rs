@@ -9,8 +9,9 @@ use crate::formats::{self, ReadOptions, Source};
 
 /// How a solve is printed, a failure, and an untried problem. `N` is the tries with the accepted one,
 /// `W` without it, `P` their penalty, `M` the minute and `Q` that plus the penalty, `S` the second,
-/// and `H`, `J` and `K` are `h:mm:ss`, `h:mm` and `m:ss`.
-const DIALECTS: [[&str; 3]; 22] = [
+/// and `H`, `J` and `K` are `h:mm:ss`, `h:mm` and `m:ss`, `D` is `h.mm`, `F` minutes with
+/// decimals, and `X` and `Y` are a star for each of `W` and `N`.
+const DIALECTS: [[&str; 3]; 26] = [
     ["N/M", "N/--", "0/--"],
     ["N/M", "N/0", "0/0"],
     ["N/Q", "-N/--", "-/--"],
@@ -33,6 +34,10 @@ const DIALECTS: [[&str; 3]; 22] = [
     ["M<br>(-W)", "(-N)", ""],
     ["<b class=ok>N/M</b>", "<b class=wrong>N/250</b>", ""],
     ["N</td><td>M", "N</td><td>", "</td><td>"],
+    ["JX", "Y", ""],
+    ["N/D", "N/--", ""],
+    ["D (-W)", "(-N)", ""],
+    ["N/F", "N", ""],
 ];
 
 /// The second of the solve, if any, and the tries with the accepted one.
@@ -55,6 +60,10 @@ fn print_cell(dialect: [&str; 3], cell: Tried) -> String {
         'H' => format!("{}:{:02}:{:02}", minute / 60, minute % 60, second % 60),
         'J' => format!("{}:{:02}", minute / 60, minute % 60),
         'K' => format!("{minute}:{:02}", second % 60),
+        'D' => (((minute / 60 * 100 + minute % 60) as f64) / 100.0).to_string(),
+        'F' => format!("{:.2}", second as f64 / 60.0),
+        'X' => "*".repeat(tries as usize - 1),
+        'Y' => "*".repeat(tries as usize),
         other => other.to_string(),
     };
     template.chars().map(field).collect()

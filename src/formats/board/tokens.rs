@@ -44,9 +44,32 @@ pub struct Token {
     pub kind: Kinds,
     /// Without its sign. For a clock, milliseconds, if it begins with hours.
     pub value: i64,
+    /// What follows a number's point, if it has one.
+    pub thousandths: Option<u16>,
 }
 
 impl Token {
+    fn new(kind: Kinds, value: i64) -> Self {
+        Self { kind, value, thousandths: None }
+    }
+
+    pub fn is_whole(self) -> bool {
+        self.thousandths.unwrap_or(0) == 0
+    }
+
+    /// `4.23` as `4:23`. A spreadsheet shortens `4.20` to `4.2`, and `4.00` to `4`.
+    pub fn as_dotted_clock(self) -> Option<Self> {
+        let thousandths = i64::from(self.thousandths.unwrap_or(0));
+        (thousandths % 10 == 0 && thousandths < 600)
+            .then(|| Self::new(SHORT_CLOCK, self.value * HOUR + thousandths / 10 * MINUTE))
+    }
+
+    /// `4.5` as minutes, to the nearest second.
+    pub fn as_decimal_minutes(self) -> Self {
+        let seconds = (i64::from(self.thousandths.unwrap_or(0)) * 60 + 500) / 1000;
+        Self::new(DURATION, self.value * MINUTE + seconds * 1000)
+    }
+
     pub fn is(self, kinds: Kinds) -> bool {
         self.kind & kinds != 0
     }
@@ -72,11 +95,12 @@ const MOST_TOKENS: usize = 4;
 pub struct Tokens {
     tokens: [Token; MOST_TOKENS],
     count: u8,
-    /// There are too many tokens for any cell, or a number that is not whole.
+    /// There are too many tokens for any cell, or a number that is too large.
     pub is_garbled: bool,
     /// There are words other than units.
     pub has_words: bool,
     pub has_question_mark: bool,
+    pub stars: u8,
     pub styled_failed: bool,
     pub styled_pending: bool,
 }
@@ -105,7 +129,7 @@ impl Tokens {
 
     /// The tokens of a problem that has two columns.
     pub fn joined(mut self, second: Self) -> Self {
-        let blank = Token { kind: BLANK, value: 0 };
+        let blank = Token::new(BLANK, 0);
         let is_number = |tokens: &Self| matches!(tokens.list(), [only] if only.is(NUMBER));
         if self.count == 0 && is_number(&second) {
             self.push(blank);
@@ -117,6 +141,7 @@ impl Tokens {
             .chain(ends_blank.then_some(&blank))
             .for_each(|&token| self.push(token));
         self.is_garbled |= second.is_garbled;
+        self.stars = self.stars.saturating_add(second.stars);
         self.has_words |= second.has_words;
         self.has_question_mark |= second.has_question_mark;
         self
@@ -124,6 +149,19 @@ impl Tokens {
 
     pub fn list(&self) -> &[Token] {
         &self.tokens[..self.count.into()]
+    }
+
+    /// Whether a number is not whole. A spreadsheet writes 39 as 39.00.
+    pub fn has_fraction(&self) -> bool {
+        self.list().iter().any(|token| !token.is_whole())
+    }
+
+    /// With each number that has a point read as a time, if each can be.
+    pub fn with_points_as(mut self, time: fn(Token) -> Option<Token>) -> Option<Self> {
+        for token in self.tokens.iter_mut().filter(|token| token.thousandths.is_some()) {
+            *token = time(Some(*token).filter(|it| it.is(NUMBER | BRACKETED))?)?;
+        }
+        Some(self)
     }
 
     /// The tokens that have a value.
@@ -203,11 +241,12 @@ impl<'a> Lexer<'a> {
             _ if is_dash(next) || matches!(next, '✗' | '✘' | '✕' | '✖' | '×' | '❌') => {
                 self.take(is_dash);
                 if self.tokens.last().is_none_or(|last| last.kind != DASH) {
-                    self.tokens.push(Token { kind: DASH, value: 0 });
+                    self.tokens.push(Token::new(DASH, 0));
                 }
             }
-            '✓' | '✔' | '√' | '✅' => self.tokens.push(Token { kind: PLUS, value: 0 }),
+            '✓' | '✔' | '√' | '✅' => self.tokens.push(Token::new(PLUS, 0)),
             '?' => self.tokens.has_question_mark = true,
+            '*' | '★' | '☆' => self.tokens.stars = self.tokens.stars.saturating_add(1),
             '%' => self.tokens.has_words = true,
             FAILED => self.tokens.styled_failed = true,
             PENDING => self.tokens.styled_pending = true,
@@ -223,7 +262,7 @@ impl<'a> Lexer<'a> {
         } else if touches_digit {
             self.before = Before::Sign(PLUS_NUMBER);
         } else {
-            self.tokens.push(Token { kind: PLUS, value: 0 });
+            self.tokens.push(Token::new(PLUS, 0));
         }
     }
 
@@ -250,31 +289,31 @@ impl<'a> Lexer<'a> {
             count += 1;
         }
         let is_whole_after_comma = self.rest.starts_with(",0");
+        let mut thousandths = None;
         if self.separator(if is_whole_after_comma { &[','] } else { &['.'] }) {
-            // A spreadsheet writes 39 as 39.00, and a clock's fraction of a second never counts.
-            let fraction = self.take(|c| c.is_ascii_digit());
-            self.tokens.is_garbled |= count == 1 && fraction.bytes().any(|digit| digit != b'0');
+            let digits = self.take(|c| c.is_ascii_digit()).bytes().chain(*b"00").take(3);
+            thousandths = Some(digits.fold(0, |sum, digit| sum * 10 + u16::from(digit - b'0')));
         }
-        let clock = |kind, hours: i64, minutes: i64, seconds: i64| Token {
-            kind,
-            value: ((hours * 60 + minutes) * 60 + seconds) * 1000,
+        // A clock's fraction of a second never counts.
+        let clock = |kind, hours: i64, minutes: i64, seconds: i64| {
+            Token::new(kind, ((hours * 60 + minutes) * 60 + seconds) * 1000)
         };
+        let number = |kind| Token { kind, value: fields[0], thousandths };
         let [a, b, c, d] = fields;
         let token = match (count, self.before) {
-            (1, Before::Sign(kind)) => Token { kind, value: a },
-            (1, Before::Bracket) => Token { kind: BRACKETED, value: a },
-            (1, _) => Token { kind: NUMBER, value: a },
+            (1, Before::Sign(kind)) => number(kind),
+            (1, Before::Bracket) => number(BRACKETED),
+            (1, _) => number(NUMBER),
             (2, _) => clock(SHORT_CLOCK, a, b, 0),
             (3, _) => clock(LONG_CLOCK, a, b, c),
             _ => clock(DURATION, a * 24 + b, c, d),
         };
         match (token.is(CLOCK), self.before) {
             (true, Before::Sign(ADDED)) => {
-                self.tokens.push(Token { kind: ADDED, value: token.value / MINUTE })
+                self.tokens.push(Token::new(ADDED, token.value / MINUTE))
             }
             (true, Before::Sign(sign)) => {
-                self.tokens
-                    .push(Token { kind: if sign == PLUS_NUMBER { PLUS } else { DASH }, value: 0 });
+                self.tokens.push(Token::new(if sign == PLUS_NUMBER { PLUS } else { DASH }, 0));
                 self.tokens.push(token);
             }
             (true, Before::Days) => {
@@ -310,8 +349,8 @@ impl<'a> Lexer<'a> {
             ("min" | "mins" | "m" | "minute" | "minutes", Some(_)) => self.unit(MINUTE),
             ("s" | "sec" | "secs" | "seconds", Some(_)) => self.unit(1000),
             ("pending" | "frozen", _) => self.tokens.has_question_mark = true,
-            ("ac", None) => self.tokens.push(Token { kind: PLUS, value: 0 }),
-            ("wa" | "x", None) => self.tokens.push(Token { kind: DASH, value: 0 }),
+            ("ac", None) => self.tokens.push(Token::new(PLUS, 0)),
+            ("wa" | "x", None) => self.tokens.push(Token::new(DASH, 0)),
             _ => self.tokens.has_words = true,
         }
     }
@@ -319,7 +358,8 @@ impl<'a> Lexer<'a> {
     /// Makes the last number a duration, and adds it to a duration before it.
     fn unit(&mut self, millis: i64) {
         if let Some(last) = self.tokens.last().filter(|last| last.is(NUMBER | BRACKETED)) {
-            *last = Token { kind: DURATION, value: last.value * millis };
+            let part = i64::from(last.thousandths.unwrap_or(0)) * millis / 1000;
+            *last = Token::new(DURATION, last.value * millis + (part + 500) / 1000 * 1000);
             self.before = if millis == DAY { Before::Days } else { Before::Value };
             self.add_to_duration();
         }
@@ -327,7 +367,7 @@ impl<'a> Lexer<'a> {
         let minutes = self.rest.bytes().take_while(u8::is_ascii_digit).count();
         if millis == HOUR && minutes == 2 && !self.rest[2..].starts_with(char::is_alphabetic) {
             let value = self.digits() * MINUTE;
-            self.tokens.push(Token { kind: DURATION, value });
+            self.tokens.push(Token::new(DURATION, value));
             self.add_to_duration();
         }
     }

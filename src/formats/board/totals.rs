@@ -1,6 +1,6 @@
 //! Where a board prints its totals, and whether a row's cells give them.
 
-use super::tokens::{CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, Tokens};
+use super::tokens::{BRACKETED, CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, NUMBER, Token, Tokens};
 use crate::contest::audit::penalty_agrees;
 use crate::contest::{ContestTime, Rounding, Rule};
 use crate::formats::BoardCell;
@@ -21,6 +21,10 @@ pub enum Unit {
     Finer,
     /// `m:ss`, which a spreadsheet took for `h:mm` and wrote as `m:ss:00`.
     Shifted,
+    /// `h.mm`
+    Dotted,
+    /// Minutes with decimals.
+    Decimal,
 }
 
 impl Field {
@@ -29,17 +33,26 @@ impl Field {
     }
 
     pub fn count(self, tokens: &Tokens) -> Option<u32> {
-        let token = tokens.values().nth(self.index).filter(|_| !tokens.is_garbled)?;
+        let token = self.token(tokens).filter(|it| it.is_whole())?;
         u32::try_from(token.value).ok().filter(|_| !token.is(CLOCK | MINUS_NUMBER | NEGATIVE))
     }
 
-    pub fn time(self, tokens: &Tokens) -> Option<ContestTime> {
-        let token = tokens.values().nth(self.index).filter(|_| !tokens.is_garbled)?;
-        Some(token.time(match self.unit {
-            Unit::Usual => false,
-            Unit::Finer => !token.is(LONG_CLOCK),
-            Unit::Shifted => token.is(LONG_CLOCK),
-        }))
+    /// The printed penalty. `sum` tells which second its rounded decimals stand for.
+    pub fn time(self, tokens: &Tokens, sum: &Sum) -> Option<ContestTime> {
+        let token = self.token(tokens)?;
+        let is_number = token.is(NUMBER | BRACKETED);
+        match self.unit {
+            Unit::Dotted if is_number => Some(token.as_dotted_clock()?.time(false)),
+            Unit::Decimal if is_number => Some(sum.near(token.as_decimal_minutes().time(false))),
+            _ if !token.is_whole() => None,
+            Unit::Finer => Some(token.time(!token.is(LONG_CLOCK))),
+            Unit::Shifted => Some(token.time(token.is(LONG_CLOCK))),
+            _ => Some(token.time(false)),
+        }
+    }
+
+    fn token(self, tokens: &Tokens) -> Option<Token> {
+        tokens.values().nth(self.index).filter(|_| !tokens.is_garbled)
     }
 }
 
@@ -63,6 +76,14 @@ impl Sum {
             },
             in_whole_minutes,
         }
+    }
+
+    /// The penalty that is within a second for each solve of this one, or else this one.
+    fn near(&self, printed: ContestTime) -> ContestTime {
+        let slack = ContestTime::SECOND * self.solved.into();
+        let is_near = |it: &ContestTime| (printed - slack..=printed + slack).contains(it);
+        let near = self.penalties.into_iter().filter(is_near);
+        near.min_by_key(|&it| (it - printed).millis().abs()).unwrap_or(printed)
     }
 
     pub fn gives_exactly(&self, printed: ContestTime) -> bool {
