@@ -205,6 +205,13 @@ impl<'a> Rows<'a> {
                 (self.notes).insert("submissions with no verdict were read as pending");
                 Some(Verdict::Pending)
             }
+            (None, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+                self.notes.insert(
+                    "verdicts that are numbers were read as uHunt's, in which 90 is accepted \
+                     (--verdict 90=WA gives a number another meaning)",
+                );
+                verdict_named(text)
+            }
             _ => verdict_named(text),
         });
         let verdict = verdict.ok_or_else(|| {

@@ -15,6 +15,14 @@ fn time(text: &str, options: &Options) -> Result<u32, String> {
 }
 
 #[test]
+fn a_verdict_that_is_a_number_is_noted_unless_it_is_explained() {
+    let log = format!("{HEADER}1,1700000000,ann,100,90,12");
+    assert!(read(&log).notes[0].contains("uHunt's"));
+    let options = Options { verdicts: vec![("90".into(), Verdict::Other)], ..Options::default() };
+    assert!(read_with(&log, &options).unwrap().notes.is_empty());
+}
+
+#[test]
 fn verdicts_are_known_as_judges_spell_them() {
     for verdict in Verdict::ALL {
         assert_eq!(verdict_named(verdict.code()), Some(verdict));
