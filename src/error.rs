@@ -15,6 +15,16 @@ impl InputError {
         Self { place: None, cause: cause.to_string(), remedy: remedy.to_string() }
     }
 
+    /// A failed read. A reader that can explain its own failure wraps an [`InputError`].
+    pub fn unreadable(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(|cause| {
+            Self::new(
+                format_args!("it cannot be read to its end: {cause}"),
+                "check that it is a file that you may read, and that all of it was copied",
+            )
+        })
+    }
+
     /// Names where the fault is. A second call names what encloses the first place.
     #[must_use]
     pub fn at(mut self, place: impl Display) -> Self {

@@ -8,11 +8,13 @@ pub mod elevator;
 pub mod error;
 pub mod formats;
 pub mod judge;
+pub mod limits;
 pub mod practice;
 mod prefetch;
 pub mod rank_stream;
 pub mod ranking;
 pub mod report;
+mod separated;
 pub mod store;
 #[cfg(test)]
 mod testing;

@@ -62,6 +62,7 @@ struct Standings<'a> {
     #[serde(borrow)]
     contest: Header<'a>,
     problems: Vec<ProblemRecord<'a>>,
+    #[serde(deserialize_with = "json::teams")]
     rows: Vec<Row<'a>>,
 }
 

@@ -42,12 +42,12 @@ fn read_folder(
 fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Reading, InputError> {
     if ZIP_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
         return match source::unpack(bytes, zipped)? {
-            Archive::Workbook => board::read_workbook(bytes, options),
+            Archive::Workbook(format) => board::read_workbook(bytes, format, options),
             Archive::Files(folder) => read_folder(&folder, options, true),
         };
     }
     if bytes.starts_with(COMPOUND_FILE_MAGIC) {
-        return board::read_workbook(bytes, options);
+        return board::read_workbook(bytes, board::Workbook::Xls, options);
     }
     strangers::refuse_bytes(bytes)?;
     if ghost::recognises(bytes) {

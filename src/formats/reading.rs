@@ -179,6 +179,7 @@ impl BoardCell {
     /// Adds the runs that the cell stands for.
     pub fn add_runs(self, runs: &mut Vec<Run>, team: u32, problem: u16) -> Result<(), InputError> {
         let (wrong, pending) = (self.wrong as usize, self.pending as usize);
+        limits::at_most(limits::TRIES, wrong + pending, "tries in one cell")?;
         limits::at_most(limits::RUNS, runs.len() + wrong + pending, "runs")?;
         let mut add = |count, when, verdict| {
             runs.extend(std::iter::repeat_n(Run { team, problem, when, verdict }, count));

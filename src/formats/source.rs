@@ -53,7 +53,7 @@ impl Folder {
         let is_package = names.len() > 1;
         for name in names {
             let path = format!("{parent}{name}");
-            let bytes = (tree.open(&path).map_err(unreadable))
+            let bytes = (tree.open(&path).map_err(InputError::unreadable))
                 .and_then(|(reader, size)| budget.read(reader, size))
                 .map_err(|error| error.at(&path))?;
             folder.insert(if is_package { name.to_lowercase() } else { path }, bytes);
@@ -74,16 +74,6 @@ impl Folder {
         let first = self.files.first_key_value();
         (first.filter(|_| self.files.len() == 1)).map(|(name, bytes)| (&**name, &**bytes))
     }
-}
-
-/// A reader that can explain its own failure wraps an [`InputError`].
-fn unreadable(error: io::Error) -> InputError {
-    error.downcast().unwrap_or_else(|cause| {
-        InputError::new(
-            format_args!("it cannot be read: {cause}"),
-            "check that it is whole and that you may read it, then try again",
-        )
-    })
 }
 
 /// Counts the bytes of one source against the limit.
@@ -108,7 +98,7 @@ impl Budget {
         self.admit(size.unwrap_or(0))?;
         let allowed = limits::BYTES as u64 - self.spent + 1;
         let mut reader = BufReader::with_capacity(1 << 17, reader.take(allowed));
-        let bytes = what_matters(&mut reader, size).map_err(unreadable)?;
+        let bytes = what_matters(&mut reader, size).map_err(InputError::unreadable)?;
         let size = allowed - reader.into_inner().limit();
         self.admit(size)?;
         self.spent += size;

@@ -125,7 +125,7 @@ pub fn read(folder: &Folder) -> Result<Reading, InputError> {
 
     let mut reading = Reading::new("XCPCIO folder", Evidence::Board, contest);
     let runs = text_of(folder, RUNS)?;
-    let runs: Records<RunRecord<'_>> = parse(&runs, RUNS)?;
+    let runs: Records<RunRecord<'_>, { limits::RUNS }> = parse(&runs, RUNS)?;
     let unit = config.options.unwrap_or_default().submission_timestamp_unit;
     add_runs(&mut reading, runs.records, &problem_ids, unit).map_err(|error| error.at(RUNS))?;
     Ok(reading)
@@ -207,7 +207,7 @@ fn problems(config: &Config<'_>) -> Vec<(String, Problem)> {
 }
 
 fn teams(
-    Records { records, keys }: Records<TeamRecord<'_>>,
+    Records { records, keys }: Records<TeamRecord<'_>, { limits::TEAMS }>,
     config: &Config<'_>,
     folder: &Folder,
 ) -> Result<Vec<Team>, InputError> {
@@ -218,6 +218,9 @@ fn teams(
     };
     let organizations: Vec<Organization<'_>> = parse(&listed, ORGANIZATIONS)?;
     let organizations: HashMap<_, _> = organizations.iter().map(|it| (&it.id, &it.name)).collect();
+    let groups = config.group.iter().flat_map(HashMap::values);
+    (organizations.values().copied().chain(groups))
+        .try_for_each(|name| limits::check_name(name.as_str()))?;
     let group_name = |id: &str| {
         let name = config.group.as_ref().and_then(|names| names.get(id));
         name.and_then(Text::filled).unwrap_or_else(|| id.to_owned())

@@ -5,10 +5,9 @@
 
 use super::site::{ProblemRef, Site};
 use crate::error::InputError;
+use crate::limits::request::{BRACKETS, COMPARED_NAMES};
 use crate::text::quoted;
 
-const MOST_NAMES: usize = 50;
-const DEEPEST: usize = 20;
 const OPERATORS: [char; 4] = ['+', '-', '&', '−'];
 
 /// The problems that the expression selects, in order of pid.
@@ -75,8 +74,8 @@ impl Parser<'_> {
         let Some(inner) = self.rest.strip_prefix('(') else {
             return self.name();
         };
-        if depth == DEEPEST {
-            return Err(self.fault(format_args!("brackets are over {DEEPEST} deep"), "use fewer"));
+        if depth == BRACKETS {
+            return Err(self.fault(format_args!("brackets are over {BRACKETS} deep"), "use fewer"));
         }
         self.rest = inner;
         let set = self.expression(depth + 1)?;
@@ -89,8 +88,10 @@ impl Parser<'_> {
 
     fn name(&mut self) -> Result<Set, InputError> {
         self.names += 1;
-        if self.names > MOST_NAMES {
-            return Err(self.fault(format_args!("there are over {MOST_NAMES} names"), "use fewer"));
+        if self.names > COMPARED_NAMES {
+            return Err(
+                self.fault(format_args!("there are over {COMPARED_NAMES} names"), "use fewer")
+            );
         }
         let (name, length) =
             if self.rest.starts_with('"') { self.quoted_name()? } else { self.bare_name() };
@@ -111,7 +112,8 @@ impl Parser<'_> {
             c.is_whitespace() || matches!(c, '(' | ')') || c != '-' && OPERATORS.contains(&c)
         };
         let word = self.rest.split(ends).next().unwrap_or_default();
-        let cuts = word.match_indices('-').map(|(at, _)| at).take(MOST_NAMES).chain([word.len()]);
+        let cuts =
+            word.match_indices('-').map(|(at, _)| at).take(COMPARED_NAMES).chain([word.len()]);
         let is_known =
             |name| self.site.user_by_name(name).is_some() || self.site.list(name).is_some();
         let length =

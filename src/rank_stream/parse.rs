@@ -2,10 +2,8 @@
 
 use wide::u8x32;
 
+pub use crate::limits::rank::LONGEST_LINE;
 use crate::ranking::Millis;
-
-/// The most bytes in a line, before its line feed.
-pub const LONGEST_LINE: usize = 4096;
 
 /// Some whole lines, followed by line feeds so that a block can be read at any position in them.
 pub struct Text(Vec<u8>);

@@ -1,7 +1,5 @@
 //! The body of a write, which is read only after its token or key has been checked.
 
-use std::time::Duration;
-
 use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, Request};
 use axum::http::{StatusCode, header};
@@ -10,13 +8,8 @@ use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use crate::error::InputError;
+use crate::limits::request::{BODY_BYTES, PATIENCE};
 use crate::web::{ApiError, App};
-
-const LARGEST_MIB: usize = 32;
-/// The most submissions, problems or lists in one request.
-pub const MOST_RECORDS: usize = 100_000;
-/// How long the sender may fall silent.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A handler takes it last, after the extractor that checks who is asking.
 pub struct RequestBody {
@@ -54,7 +47,7 @@ impl FromRequest<App> for RequestBody {
 
     async fn from_request(request: Request, _: &App) -> Result<Self, ApiError> {
         let remedy = "send it in parts, or stop the server and use `upsolve import`";
-        Self::read(request, LARGEST_MIB << 20, remedy).await
+        Self::read(request, BODY_BYTES, remedy).await
     }
 }
 

@@ -17,12 +17,8 @@ use tokio_io_timeout::TimeoutWriter;
 
 use super::{App, Feed, demo, router};
 use crate::judge::demo::Demo;
+use crate::limits::request::{CONNECTIONS, HEAD_BYTES, PATIENCE};
 
-/// Later ones wait for a free place.
-const MOST_CONNECTIONS: u32 = 10_000;
-const LONGEST_HEAD: usize = 64 << 10;
-/// How long a connection may take over the head of its next request, or leave a reply unread.
-const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a stop waits for replies that are under way. A write is finished in any case.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -40,14 +36,14 @@ pub fn serve(
         if let Some(demo) = demo {
             tokio::spawn(demo::keep_submitting(app.clone(), demo));
         }
-        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS as usize));
+        let places = Arc::new(Semaphore::new(CONNECTIONS as usize));
         ready();
         tokio::select! {
             () = accept(listener, &app, &places) => {}
             () = stop => {}
         }
         app.feed().close();
-        let _ = timeout(GRACE, places.acquire_many(MOST_CONNECTIONS)).await;
+        let _ = timeout(GRACE, places.acquire_many(CONNECTIONS)).await;
         Ok(())
     })
 }
@@ -74,7 +70,7 @@ async fn converse(stream: TcpStream, router: Router, feed: &Feed, patience: Dura
         http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(patience)
-            .max_buf_size(LONGEST_HEAD)
+            .max_buf_size(HEAD_BYTES)
             .serve_connection(TokioIo::new(Box::pin(stream)), TowerToHyperService::new(router))
     );
     tokio::select! {

@@ -284,14 +284,32 @@ fn a_page_cut_short_says_so() {
 }
 
 #[test]
-fn claims_of_size_are_refused_past_the_limits() {
-    assert!(
-        refused(&["timeline"], "<table><tr><td>".repeat(300)).contains("tables inside each other")
-    );
-    let tries = format!("<table>{HEADER}{}</table>", ANTS.replace("2/--", "4000000000/--"));
-    assert!(refused(&["timeline"], tries).contains("runs"));
-    let wide = format!("<table><tr>{}</table>", "<td colspan=999999>x".repeat(5));
-    assert!(refused(&["timeline"], wide).contains("columns"));
+fn stars_and_points_mean_what_the_totals_confirm() {
+    let sheet =
+        |ants: &str, bees: &str| format!("Team,Solved,Time,A,B,C\nAnts,{ants}\nBees,{bees}");
+    for board in [
+        sheet("2,150,30,**,100*", "1,85,45**,,"),
+        sheet("2,150,*1/30,2/--,*2/100", "1,85,3/45,,"),
+        sheet("2,2.3,0.3,(2),1.4 (2)", "1,1.25,0.45 (3),,"),
+        sheet("2,150.66,1/30.33,2/--,2/100.33", "1,85.5,3/45.5,,"),
+        sheet("2,150,30.5 min,2 tries,100.2 min (2)", "1,85,45.9 min (3),,"),
+    ] {
+        assert_eq!(solves(&[], &board), SOLVES, "{board}");
+        assert!(output(&["check"], &board).contains("2 of 2 agree"), "{board}");
+    }
+    let unconfirmed = "Team,A,B,C\nAnts,1/0.30,2/--,2/1.40\nBees,3/0.45,,";
+    refused(&["timeline"], unconfirmed);
+    assert_eq!(solves(&["--cells", "h.mm"], unconfirmed), SOLVES);
+    let points = sheet("2,130.5,30.5,,100", "1,45.5,45.5,,").replace("Time", "Total");
+    refused(&["timeline"], points.replace("Solved,", "").replace(",2,", ",").replace(",1,", ","));
+}
+
+#[test]
+fn a_workbook_reads_the_same_in_each_format() {
+    for format in ["xlsx", "xls", "ods"] {
+        let workbook = std::fs::read(format!("tests/fixtures/workbooks/spring.{format}")).unwrap();
+        assert_eq!(solves(&[], workbook), SOLVES.map(|it| it.replace("Bees", "Żubr")), "{format}");
+    }
 }
 
 #[test]

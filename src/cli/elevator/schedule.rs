@@ -10,9 +10,8 @@ use clap::ArgGroup;
 use crate::cli::{input, output};
 use crate::elevator::{Detail, Direction, Landing, Ride, Stop, TimeOfDay, parse};
 use crate::error::InputError;
+use crate::limits::elevator::INPUT_BYTES;
 use crate::text;
-
-const LONGEST_INPUT: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, group = ArgGroup::new("ride")
@@ -76,7 +75,7 @@ fn read_ride(file: Option<&Path>) -> Result<Ride> {
 
 /// Reads to the end, except that a person who is typing gets the answer after the last value.
 fn read_values(reader: impl Read, is_typed: bool) -> Result<Ride, InputError> {
-    let mut reader = BufReader::new(reader).take(LONGEST_INPUT);
+    let mut reader = BufReader::new(reader).take(INPUT_BYTES as u64);
     let mut bytes = Vec::new();
     let unreadable = |error| InputError::new(error, "name a text file that can be read");
     while reader.read_until(b'\n', &mut bytes).map_err(unreadable)? > 0 {
@@ -85,7 +84,8 @@ fn read_values(reader: impl Read, is_typed: bool) -> Result<Ride, InputError> {
         }
     }
     if reader.limit() == 0 {
-        let cause = "the input is far too long for a ride (1 MiB or more)";
+        let cause =
+            format!("the input is far too long for a ride ({} MiB or more)", INPUT_BYTES >> 20);
         return Err(InputError::new(cause, parse::SEVEN_VALUES));
     }
     parse::ride(&text::decode(&bytes))

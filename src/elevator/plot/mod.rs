@@ -9,9 +9,8 @@ use std::fmt::{self, Display, Write};
 use self::captions::{grouped, waiting_minutes, word};
 use super::{Direction, Landing, Ride};
 use crate::error::InputError;
+use crate::limits::elevator::PLOTTED_FLOORS;
 
-/// Above this the labels outgrow the picture.
-const HIGHEST_TOP: u64 = 10_000_000;
 /// Above this the dots of single stops run together.
 const HIGHEST_DOTTED_TOP: u64 = 30;
 const ROUND_TRIPS: u64 = 2;
@@ -30,10 +29,10 @@ const THINNEST_BAND: f64 = 3.0;
 
 /// The triangle wave, one floor's arrivals, and the waits that lead to each.
 pub fn plot(landing: Landing) -> Result<String, InputError> {
-    if landing.top() > HIGHEST_TOP {
+    if landing.top() > PLOTTED_FLOORS {
         return Err(InputError::new(
             format!("a top floor of {} is too high to draw", landing.top()),
-            format!("choose one up to {HIGHEST_TOP}; `upsolve elevator odds` takes any height"),
+            format!("choose one up to {PLOTTED_FLOORS}; `upsolve elevator odds` takes any height"),
         ));
     }
     Ok(Plot::new(landing).to_string())

@@ -34,6 +34,8 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
             Ok(board) => boards.push((index, board)),
             Err(refusal) => refusals.push((index, refusal)),
         }
+        let runs = boards.iter().map(|(_, board)| board.contest.runs.len());
+        limits::at_most(limits::RUNS, runs.sum(), "runs")?;
     }
 
     let Some(&(chosen, _)) = boards

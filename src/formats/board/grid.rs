@@ -16,6 +16,12 @@ pub struct Place {
     end: u32,
 }
 
+impl Place {
+    pub fn bytes(self) -> usize {
+        (self.end - self.start) as usize
+    }
+}
+
 #[derive(Clone, Copy)]
 struct RowStart {
     cell: u32,
@@ -52,6 +58,18 @@ impl Grid {
         let place = Place { start, end: self.text.len() as u32 };
         self.places.push(place);
         place
+    }
+
+    /// Adds a cell of text that has no markup.
+    pub fn push_plain(&mut self, cell: &str) {
+        let unmarked = |c: char| if c != BREAK && c < ' ' { ' ' } else { c };
+        self.push(|text| text.extend(cell.chars().map(unmarked)));
+    }
+
+    /// Refuses a table that is too long, or a file whose tables have too many `cells` in all.
+    pub fn check_size(&self, cells: usize) -> Result<(), InputError> {
+        limits::at_most(limits::ROWS, self.rows.len(), "rows in a table")?;
+        limits::at_most(limits::TABLE_CELLS, cells, "table cells")
     }
 
     /// Adds a further place of a cell that spans.
@@ -189,9 +207,4 @@ impl<'a> Row<'a> {
         let has_words = |column| Tokens::of(self.cell(column)).has_words;
         columns(true).count() >= 2 && !columns(false).any(has_words) && columns(true).any(has_words)
     }
-}
-
-/// Refuses a file whose tables, with their spans filled in, are too large.
-pub fn check_size(cells: usize) -> Result<(), InputError> {
-    limits::at_most(limits::TABLE_CELLS, cells, "table cells")
 }

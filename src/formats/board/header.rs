@@ -37,6 +37,8 @@ impl Slot {
 #[derive(Default)]
 pub struct Header<'a> {
     rows: Vec<Row<'a>>,
+    /// The column and the first line of each row's filled cells.
+    lines: Vec<Vec<(usize, Option<String>)>>,
     roles: Vec<Option<Role>>,
     /// Problems whose labels run in sequence, as A, B, C or 1, 2, 3 do.
     pub labelled: Vec<(Slot, Problem)>,
@@ -83,6 +85,8 @@ impl<'a> Header<'a> {
             *old = new.or(*old);
         }
         self.rows.push(row);
+        let filled = row.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
+        self.lines.push(filled.map(|(column, cell)| (column, first_line(cell))).collect());
     }
 
     /// A spreadsheet's own column letters run over the ranks and names too.
@@ -158,12 +162,10 @@ impl<'a> Header<'a> {
 
     /// Whether a row repeats the header.
     pub fn is_repeated_in(&self, row: Row<'_>) -> bool {
-        self.rows.iter().any(|own| {
-            let same = own
-                .cells()
-                .zip(row.cells())
-                .filter(|(a, b)| !a.is_empty() && first_line(a) == first_line(b));
-            same.count() * 2 > own.filled()
+        self.lines.iter().any(|own| {
+            let shared = own.iter().take_while(|(column, _)| *column < row.width());
+            let same = shared.filter(|(column, line)| *line == first_line(row.cell(*column)));
+            same.count() * 2 > own.len()
         })
     }
 

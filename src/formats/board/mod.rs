@@ -35,10 +35,12 @@ mod tokens;
 mod totals;
 mod vjudge;
 mod words;
+mod workbook;
 mod write;
 
 pub use layout::CellLayout;
 pub use vjudge::write_vjudge;
+pub use workbook::Workbook;
 pub use write::{sheet_rows, write_csv};
 
 use super::{Evidence, ReadOptions, Reading};
@@ -73,9 +75,12 @@ pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputErro
     }
 }
 
-/// Reads an XLSX, XLS or ODS file.
-pub fn read_workbook(bytes: &[u8], options: &ReadOptions) -> Result<Reading, InputError> {
-    choose::read(sheet::parse_workbook(bytes)?, "workbook", options)
+pub fn read_workbook(
+    bytes: &[u8],
+    format: Workbook,
+    options: &ReadOptions,
+) -> Result<Reading, InputError> {
+    choose::read(workbook::parse(bytes, format)?, "workbook", options)
 }
 
 /// The original task's input with nothing before its `END`.

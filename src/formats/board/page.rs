@@ -2,7 +2,7 @@
 //!
 //! Memory is the text of the cells and eight bytes for each.
 
-use super::grid::{self, Grid, Place};
+use super::grid::{Grid, Place};
 use super::markup::{self, BREAK};
 use crate::error::InputError;
 use crate::formats::limits;
@@ -29,7 +29,28 @@ pub struct PageBuilder {
     prose: Vec<u8>,
     open: Vec<OpenTable>,
     tables: Vec<Grid>,
+    size: Size,
+}
+
+/// What a page's tables amount to, which spans can make far more than the file.
+#[derive(Default)]
+struct Size {
     cells: usize,
+    repeated_text: usize,
+}
+
+impl Size {
+    fn repeat(&mut self, place: Place, grid: &mut Grid) {
+        grid.push_again(place);
+        self.cells += 1;
+        self.repeated_text += place.bytes();
+    }
+
+    fn check(&self, grid: &Grid) -> Result<(), InputError> {
+        let what = "text repeated by spans and inner tables";
+        limits::at_most_bytes(limits::SHARED_TEXT, self.repeated_text, what)?;
+        grid.check_size(self.cells)
+    }
 }
 
 #[derive(Default)]
@@ -48,19 +69,17 @@ struct OpenTable {
 
 impl OpenTable {
     /// Fills the columns that cells from above cover, up to the first free one or through `last`.
-    fn fill_from_above(&mut self, last: Option<usize>) -> usize {
-        let first = self.column.unwrap_or_default();
-        let mut column = first;
+    fn fill_from_above(&mut self, last: Option<usize>, size: &mut Size) {
+        let mut column = self.column.unwrap_or_default();
         while let Some((place, rows)) = self.from_above.get_mut(column) {
             if *rows == 0 && last.is_none_or(|last| column > last) {
                 break;
             }
-            self.grid.push_again(if *rows > 0 { *place } else { Place::default() });
+            size.repeat(if *rows > 0 { *place } else { Place::default() }, &mut self.grid);
             *rows = rows.saturating_sub(1);
             column += 1;
         }
         self.column = Some(column);
-        column - first
     }
 }
 
@@ -119,7 +138,7 @@ impl PageBuilder {
             if table.column.is_none() {
                 table.grid.begin_row(table.grid.row_count() as u32 + 1);
             }
-            self.cells += table.fill_from_above(None);
+            table.fill_from_above(None, &mut self.size);
             table.cell = Some(span);
         }
         Ok(())
@@ -136,15 +155,16 @@ impl PageBuilder {
             .grid
             .push(|out| markup::collapse_into(out, &String::from_utf8_lossy(&table.text)));
         table.text.clear();
-        (1..columns).for_each(|_| table.grid.push_again(place));
+        (1..columns).for_each(|_| self.size.repeat(place, &mut table.grid));
         let end = column + columns;
         if rows > 1 {
+            limits::at_most(limits::COLUMNS, end, "columns")?;
             table.from_above.resize(table.from_above.len().max(end), Default::default());
             table.from_above[column..end].fill((place, rows - 1));
         }
         table.column = Some(end);
-        self.cells += columns;
-        grid::check_size(self.cells)
+        self.size.cells += 1;
+        self.size.check(&table.grid)
     }
 
     pub fn end_row(&mut self) -> Result<(), InputError> {
@@ -154,10 +174,10 @@ impl PageBuilder {
         };
         while table.from_above.pop_if(|(_, rows)| *rows == 0).is_some() {}
         if table.column.is_some() {
-            self.cells += table.fill_from_above(table.from_above.len().checked_sub(1));
+            table.fill_from_above(table.from_above.len().checked_sub(1), &mut self.size);
         }
         table.column = None;
-        grid::check_size(self.cells)
+        self.size.check(&table.grid)
     }
 
     /// No cell spans from a table's head into its body.
@@ -179,12 +199,14 @@ impl PageBuilder {
             return limits::at_most(limits::TABLES, self.tables.len(), "tables");
         }
         if let Some(target) = self.target() {
+            let before = target.len();
             for cell in grid.rows().flat_map(|row| row.cells()) {
                 target.push(BREAK as u8);
                 target.extend(cell.bytes().take(PROSE_BYTES));
             }
+            self.size.repeated_text += target.len() - before;
         }
-        Ok(())
+        self.size.check(&grid)
     }
 
     pub fn finish(mut self) -> Result<Page, InputError> {

@@ -70,9 +70,8 @@ pub fn boards_in(grid: &Grid) -> Option<Vec<Grid>> {
         );
         known_up_to = index + 1;
         let below = || {
-            grid.rows()
-                .skip(index + 1)
-                .take(3)
+            (index + 1..grid.row_count().min(index + 4))
+                .map(|index| grid.row(index))
                 .filter(|row| row.cell(name).contains(char::is_alphabetic))
         };
         let has_same_teams =

@@ -25,6 +25,7 @@ pub struct Board {
 pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, Refusal> {
     let widest = grid.rows().map(Row::width).max().unwrap_or(0);
     limits::at_most(limits::COLUMNS, widest, "columns")?;
+    grid.check_size(widest * grid.row_count())?;
     let is_replay = !is_html && options.cells.is_empty() && vjudge::has_shape(grid);
     let header = if is_replay { Header::default() } else { Header::find(grid) };
     let filled =

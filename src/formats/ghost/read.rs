@@ -162,6 +162,7 @@ impl<'a> File<'a> {
                 format_args!("add its @{kind} line, or remove this one"),
             )
         };
+        limits::at_most(limits::RUNS, self.contest.runs.len() + 1, "runs")?;
         let verdict = outcome.split_once(',').map_or(outcome, |it| it.0);
         let verdict = self.unknown.verdict(unquoted(verdict));
         let time = ContestTime::from_seconds(number(seconds, "a number of seconds")?);

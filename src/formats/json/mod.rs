@@ -2,16 +2,17 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 
 use crate::error::InputError;
+use crate::formats::limits;
 
 /// Parses a whole file. `format` is what the file should be, as in "an srk ranklist".
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, InputError> {
+    check_size(text)?;
     serde_json::from_str(text).map_err(|error| {
         let refusal = if error.is_eof() {
             InputError::new("the file is cut short", "download or export it again")
@@ -26,6 +27,17 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, I
         };
         refusal.at(format_args!("line {}, column {}", error.line(), error.column()))
     })
+}
+
+/// Refuses a document of too many objects, before any of them takes memory.
+pub fn check_size(text: &str) -> Result<(), InputError> {
+    let objects = memchr::memchr_iter(b'{', text.as_bytes()).count();
+    limits::at_most(limits::OBJECTS, objects, "objects in one JSON document")
+}
+
+/// Reads a list of teams, and stops at the first that is past their limit.
+pub fn teams<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    Records::<T, { limits::TEAMS }>::deserialize(list).map(|it| it.records)
 }
 
 /// A name or an id: a string, a number, null, or a set of translations.
@@ -106,43 +118,49 @@ impl<'de> Deserialize<'de> for Flag {
     }
 }
 
-/// An array of records, or a map of them by id, in the file's order.
-pub struct Records<T> {
+/// An array of records, or a map of them by id, in the file's order. It holds `MOST` at most.
+pub struct Records<T, const MOST: usize> {
     pub records: Vec<T>,
     /// Empty for an array.
     pub keys: Vec<String>,
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Records<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(RecordsVisitor(PhantomData))
+impl<T, const MOST: usize> Records<T, MOST> {
+    fn push<E: de::Error>(&mut self, record: T) -> Result<(), E> {
+        if self.records.len() == MOST {
+            return Err(E::custom(format_args!("the list is past its limit of {MOST} entries")));
+        }
+        self.records.push(record);
+        Ok(())
     }
 }
 
-struct RecordsVisitor<T>(PhantomData<T>);
+impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Records<T, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self { records: Vec::new(), keys: Vec::new() })
+    }
+}
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for RecordsVisitor<T> {
-    type Value = Records<T>;
+impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Records<T, MOST> {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an array or a map of records")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Self::Value, A::Error> {
-        let (keys, mut records) = (Vec::new(), Vec::new());
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut array: A) -> Result<Self::Value, A::Error> {
         while let Some(record) = array.next_element()? {
-            records.push(record);
+            self.push(record)?;
         }
-        Ok(Records { records, keys })
+        Ok(self)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let (mut keys, mut records) = (Vec::new(), Vec::new());
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
         while let Some((key, record)) = map.next_entry()? {
-            keys.push(key);
-            records.push(record);
+            self.keys.push(key);
+            self.push(record)?;
         }
-        Ok(Records { records, keys })
+        Ok(self)
     }
 }
 

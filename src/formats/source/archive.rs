@@ -6,15 +6,17 @@ use zip::ZipArchive;
 
 use super::{Folder, Source, Tree};
 use crate::error::InputError;
+use crate::formats::board::Workbook;
+use crate::formats::limits;
 
 pub enum Archive {
-    Workbook,
+    Workbook(Workbook),
     Files(Folder),
 }
 
 /// Opens a ZIP. One that is `nested` in another may only be a workbook.
 pub fn unpack(bytes: &[u8], nested: bool) -> Result<Archive, InputError> {
-    let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
         InputError::new(
             format_args!("this ZIP archive or workbook is damaged or incomplete: {error}"),
             "download or save it again",
@@ -27,8 +29,23 @@ pub fn unpack(bytes: &[u8], nested: bool) -> Result<Archive, InputError> {
     };
     let paths: Vec<_> = archive.file_names().map(path).collect();
     let has = |wanted: &str| paths.iter().any(|path| path == wanted);
-    if has("xl/workbook.xml") || has("xl/workbook.bin") || has("mimetype") && has("content.xml") {
-        return Ok(Archive::Workbook);
+    let workbook = match () {
+        () if has("xl/workbook.xml") => Some(Workbook::Xlsx),
+        () if has("xl/workbook.bin") => Some(Workbook::Xlsb),
+        () => (has("mimetype") && has("content.xml")).then_some(Workbook::Ods),
+    };
+    if let Some(workbook) = workbook {
+        // Unpacking fails past the size that an entry declares, so those sizes are bounds.
+        let mut unpacked = 0usize;
+        for (index, path) in paths.iter().enumerate() {
+            let size = archive.by_index_raw(index).map_or(0, |file| file.size() as usize);
+            if path.to_lowercase().contains("sharedstrings") {
+                limits::at_most_bytes(limits::SHARED_TEXT, size, "strings in the workbook")?;
+            }
+            unpacked = unpacked.saturating_add(size);
+        }
+        limits::at_most_bytes(limits::BYTES, unpacked, "workbook, once unpacked")?;
+        return Ok(Archive::Workbook(workbook));
     }
     if has("[Content_Types].xml") {
         return Err(InputError::new(

@@ -1,6 +1,6 @@
 //! Picks the files to read from a folder or an archive, by their names alone.
 
-use super::{Tree, unreadable};
+use super::Tree;
 use crate::error::InputError;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
 use crate::text::quoted;
@@ -17,7 +17,7 @@ const EXTENSIONS: [&str; 15] = [
 pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError> {
     let mut path = String::new();
     for _ in 0..=MOST_WRAPPERS {
-        let mut names = tree.list(&path).map_err(unreadable)?;
+        let mut names = tree.list(&path).map_err(InputError::unreadable)?;
         names.retain(|name| !name.starts_with(['.', '~']) && name != "__MACOSX/");
         names.sort();
         names.dedup();

@@ -36,6 +36,7 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
 
     let markers = list.markers.iter().flatten();
     let markers: HashMap<_, _> = markers.map(|it| (&it.id, &it.label)).collect();
+    markers.values().try_for_each(|label| limits::check_name(label.as_str()))?;
     let mut cells = CellReader {
         rule: contest.rule.value,
         length: contest.length.value,

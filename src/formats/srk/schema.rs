@@ -11,6 +11,7 @@ pub struct Ranklist<'a> {
     pub contest: Header<'a>,
     #[serde(default)]
     pub problems: Vec<Problem<'a>>,
+    #[serde(deserialize_with = "crate::formats::json::teams")]
     pub rows: Vec<Row<'a>>,
     pub markers: Option<Vec<Marker<'a>>>,
     pub sorter: Option<Sorter<'a>>,

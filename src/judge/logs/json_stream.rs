@@ -10,12 +10,10 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Place, source};
+use super::Place;
 use crate::error::InputError;
+use crate::limits::log::{COLUMNS, LIST_ENTRIES, VALUE_BYTES};
 
-/// The most bytes in an item, such as a reply that wraps a user's whole history.
-const LONGEST_ITEM: usize = 128 << 20;
-const MOST_KEYS: usize = 1000;
 pub const CHUNK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 
 pub struct Item<'a> {
@@ -34,6 +32,13 @@ impl<'a> Item<'a> {
     }
 
     pub fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, InputError> {
+        // An entry has a few values, each of which takes memory before the entries are counted.
+        if self.text.len() > LIST_ENTRIES
+            && memchr::memchr_iter(b',', self.text).count() > 4 * LIST_ENTRIES
+        {
+            let cause = format_args!("{what} has over {LIST_ENTRIES} entries");
+            return Err(InputError::new(cause, "split it"));
+        }
         serde_json::from_slice(self.text).map_err(|error| {
             let cause = format_args!("this is not {what}: {}", without_place(&error));
             InputError::new(cause, "compare it with the reply as the judge sent it")
@@ -105,10 +110,10 @@ impl Window<'_> {
     fn grow(&mut self) -> Result<bool, InputError> {
         self.buffer.drain(..self.start);
         self.start = 0;
-        let more = self.buffer.len().min(LONGEST_ITEM - self.buffer.len().min(LONGEST_ITEM));
+        let more = self.buffer.len().min(VALUE_BYTES - self.buffer.len().min(VALUE_BYTES));
         let mut input = self.input.take(more.max(CHUNK) as u64);
         let count = input.read_to_end(&mut self.buffer);
-        Ok(count.map_err(|error| source::unreadable(error).at_line(self.line))? > 0)
+        Ok(count.map_err(|error| InputError::unreadable(error).at_line(self.line))? > 0)
     }
 
     /// The next byte that is not white space.
@@ -149,9 +154,10 @@ impl Window<'_> {
             let last_line = rest.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
             let is_at_end = error.is_eof()
                 || error.line() as u64 > line_breaks(rest) && error.column() >= last_line.len();
-            if is_at_end && rest.len() >= LONGEST_ITEM {
+            if is_at_end && rest.len() >= VALUE_BYTES {
                 let remedy = "write the submissions as an array, or one on each line";
-                return Err(InputError::new("one value is over 128 MiB", remedy).at(place));
+                let cause = format_args!("one value is over {} MiB", VALUE_BYTES >> 20);
+                return Err(InputError::new(cause, remedy).at(place));
             } else if is_at_end && self.grow()? {
                 continue;
             } else if error.is_eof() {
@@ -208,8 +214,8 @@ impl<'de> Visitor<'de> for Shallow<'de> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         let mut members = Vec::with_capacity(12);
         while let Some((Key(key), value)) = map.next_entry()? {
-            if members.len() == MOST_KEYS {
-                return Err(A::Error::custom(format_args!("over {MOST_KEYS} keys")));
+            if members.len() == COLUMNS {
+                return Err(A::Error::custom(format_args!("over {COLUMNS} keys")));
             }
             members.push((key, value));
         }

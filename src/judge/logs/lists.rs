@@ -6,9 +6,8 @@ use super::names;
 use super::options::Options;
 use crate::error::InputError;
 use crate::judge::{ProblemList, Section};
+use crate::limits::log::LIST_ENTRIES;
 
-/// The most sections and problems in the lists of one file.
-const MOST_ENTRIES: usize = 1_000_000;
 const MOST_HEADINGS: usize = 3;
 
 #[derive(Default)]
@@ -79,8 +78,8 @@ impl Lists {
 
     fn count(&mut self) -> Result<(), InputError> {
         self.entries += 1;
-        if self.entries > MOST_ENTRIES {
-            let cause = format_args!("the lists have over {MOST_ENTRIES} entries");
+        if self.entries > LIST_ENTRIES {
+            let cause = format_args!("the lists have over {LIST_ENTRIES} entries");
             return Err(InputError::new(cause, "put each list in a file of its own"));
         }
         Ok(())

@@ -27,7 +27,7 @@ use std::io::Read;
 
 pub use dates::offset_of;
 pub use layout::is_known_header;
-pub use names::{LONGEST_NAME, name, title};
+pub use names::{name, title};
 pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
 pub use verdicts::verdict_named;
 

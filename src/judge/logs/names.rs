@@ -1,12 +1,8 @@
 //! What names, titles and links may hold.
 
 use crate::error::InputError;
+use crate::limits::log::{LINK_LENGTH, NAME_LENGTH, TITLE_LENGTH};
 use crate::text::quoted;
-
-/// The most characters in the name of a user, a problem, a language or a list.
-pub const LONGEST_NAME: usize = 200;
-const LONGEST_TITLE: usize = 500;
-const LONGEST_LINK: usize = 2000;
 
 /// A name, without the white space around it.
 pub fn name(text: &str) -> Result<&str, InputError> {
@@ -21,20 +17,20 @@ pub fn name(text: &str) -> Result<&str, InputError> {
             "remove it, or close the quote before it",
         ));
     }
-    within(text, LONGEST_NAME).map(|()| text)
+    within(text, NAME_LENGTH).map(|()| text)
 }
 
 /// A title or a heading on one line, unless it is empty.
 pub fn title(text: &str) -> Result<Option<String>, InputError> {
     let text = text.replace(char::is_control, " ");
     let text = text.trim();
-    within(text, LONGEST_TITLE)?;
+    within(text, TITLE_LENGTH)?;
     Ok((!text.is_empty()).then(|| text.to_owned()))
 }
 
 /// Pages link to it, so a scheme such as `javascript:` must not pass.
 pub fn link(text: &str) -> Result<String, InputError> {
-    within(text, LONGEST_LINK)?;
+    within(text, LINK_LENGTH)?;
     match text.split_once("://") {
         Some((scheme, rest))
             if matches!(&*scheme.to_ascii_lowercase(), "http" | "https")

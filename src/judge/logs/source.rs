@@ -1,6 +1,6 @@
 //! Turns a stream of bytes, perhaps gzipped, into a stream of UTF-8.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Take};
 use std::mem;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use crate::error::InputError;
+use crate::limits::log::{ANY_RATIO_BYTES, GZIP_RATIO};
 
 /// How much text is looked at to tell the format and to find the header.
 const HEAD: u64 = 1 << 16;
@@ -28,11 +29,11 @@ impl<'a> Source<'a> {
         mut input: impl Read + Send + 'a,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self, InputError> {
-        let magic = first(&mut input, 4).map_err(unreadable)?;
+        let magic = first(&mut input, 4).map_err(InputError::unreadable)?;
         let packed = match magic[..] {
             [0x1f, 0x8b, ..] => {
-                let input = MultiGzDecoder::new(Cursor::new(magic).chain(input));
-                return Self::uncompressed(input, encoding);
+                let gzip = MultiGzDecoder::new(Cursor::new(magic).chain(input).take(u64::MAX));
+                return Self::uncompressed(Unpacked { gzip, bytes: 0 }, encoding);
             }
             [b'P', b'K', 3, 4] => "a zip archive or a workbook",
             [0xd0, 0xcf, 0x11, 0xe0] => "a workbook",
@@ -57,7 +58,7 @@ impl<'a> Source<'a> {
             is_settled: encoding.is_some(),
             guessed: None,
         };
-        let mut head = first(&mut rest, HEAD).map_err(unreadable)?;
+        let mut head = first(&mut rest, HEAD).map_err(InputError::unreadable)?;
         if head.contains(&0) {
             return Err(InputError::new(
                 "this is not text, or it is UTF-16 with no byte order mark",
@@ -106,6 +107,27 @@ impl Read for Source<'_> {
 fn end_lines_in_lf(text: &mut [u8]) {
     for byte in text.iter_mut().filter(|byte| **byte == b'\r') {
         *byte = b'\n';
+    }
+}
+
+/// A log has no limit of size, so what is bounded is how much a few bytes may unpack to.
+struct Unpacked<R> {
+    gzip: MultiGzDecoder<Take<R>>,
+    bytes: u64,
+}
+
+impl<R: Read> Read for Unpacked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.gzip.read(buffer)?;
+        self.bytes += count as u64;
+        let packed = u64::MAX - self.gzip.get_ref().limit();
+        if self.bytes > ANY_RATIO_BYTES.max(packed * GZIP_RATIO) {
+            return Err(io::Error::other(InputError::new(
+                format_args!("it unpacks to more than {GZIP_RATIO} times its size"),
+                "if it is a log after all, unpack it first",
+            )));
+        }
+        Ok(count)
     }
 }
 
@@ -159,13 +181,6 @@ fn first(input: &mut impl Read, count: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(count).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-pub fn unreadable(error: impl std::fmt::Display) -> InputError {
-    InputError::new(
-        format_args!("it cannot be read to its end: {error}"),
-        "check that it is a file, and that all of it was copied",
-    )
 }
 
 pub fn not_utf8() -> InputError {

@@ -8,13 +8,9 @@ use std::ops::Range;
 use axum::http::StatusCode;
 use percent_encoding::percent_decode_str;
 
+use crate::limits::request::{LIST_ITEMS, ROWS};
 use crate::text::quoted;
 use crate::web::ApiError;
-
-/// Of numbers or names in one list, as on uHunt.
-const LONGEST_LIST: usize = 100;
-/// Of an answer that is written in one go, while the site cannot change.
-const MOST_ROWS: usize = 10_000;
 
 /// The message says what to ask instead.
 pub fn refusal(message: impl Display) -> ApiError {
@@ -85,8 +81,8 @@ pub fn ranks_around(
 }
 
 pub fn check_list(length: usize) -> Result<(), ApiError> {
-    if length > LONGEST_LIST {
-        let cause = format!("a list has {length} items; ask for {LONGEST_LIST} at a time");
+    if length > LIST_ITEMS {
+        let cause = format!("a list has {length} items; ask for {LIST_ITEMS} at a time");
         return Err(refusal(cause));
     }
     Ok(())
@@ -94,8 +90,8 @@ pub fn check_list(length: usize) -> Result<(), ApiError> {
 
 /// An answer is refused rather than cut short, which a client could not tell from its end.
 pub fn check_rows(rows: usize) -> Result<(), ApiError> {
-    if rows > MOST_ROWS {
-        let cause = format!("the answer would have {rows} rows; ask for {MOST_ROWS} at a time");
+    if rows > ROWS {
+        let cause = format!("the answer would have {rows} rows; ask for {ROWS} at a time");
         return Err(refusal(cause));
     }
     Ok(())
@@ -123,7 +119,7 @@ mod tests {
         assert_eq!(ranks_from(0, usize::MAX, 5).unwrap(), 1..6);
         assert_eq!(ranks_around(3, [usize::MAX; 2], 5).unwrap(), 1..6);
         assert_eq!(ranks_around(3, [1, 0], 5).unwrap(), 2..4);
-        assert_eq!(ranks_from(1, MOST_ROWS, 1 << 20).unwrap(), 1..MOST_ROWS + 1);
-        assert!(ranks_from(1, MOST_ROWS + 1, 1 << 20).is_err());
+        assert_eq!(ranks_from(1, ROWS, 1 << 20).unwrap(), 1..ROWS + 1);
+        assert!(ranks_from(1, ROWS + 1, 1 << 20).is_err());
     }
 }

@@ -11,8 +11,9 @@ use tokio::task::block_in_place;
 use crate::error::InputError;
 use crate::judge::logs::{self, Log, Options};
 use crate::judge::{ProblemList, Record};
+use crate::limits::request::RECORDS;
 use crate::text::quoted;
-use crate::web::body::{MOST_RECORDS, RequestBody};
+use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
@@ -60,8 +61,8 @@ async fn store(app: &App, body: &RequestBody, list: Option<&str>) -> Result<Json
     let options = Options { list: list.map(str::to_owned), ..Options::default() };
     let mut records = Vec::new();
     let mut keep = |_, record: Record<'_>| {
-        if records.len() == MOST_RECORDS {
-            let cause = format_args!("a request holds at most {MOST_RECORDS} problems or lists");
+        if records.len() == RECORDS {
+            let cause = format_args!("a request holds at most {RECORDS} problems or lists");
             return Err(InputError::new(cause, "send the rest in another request"));
         }
         records.push(match record {

@@ -11,9 +11,10 @@ use tokio::task::block_in_place;
 use crate::error::InputError;
 use crate::judge::Submission;
 use crate::judge::logs::{self, BodyFormat};
+use crate::limits::request::RECORDS;
 use crate::store::{self, Receipt, Transaction};
 use crate::text::quoted;
-use crate::web::body::{MOST_RECORDS, RequestBody};
+use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
@@ -74,7 +75,7 @@ fn parse(body: &[u8], format: BodyFormat, deliver: Sender<Piece>) -> Result<(), 
     // A writer that has stopped listening has an error of its own to tell.
     let deliver = |submissions, is_last| _ = deliver.send(Piece { submissions, is_last });
     let mut piece = Vec::new();
-    logs::read_batch(body, format, MOST_RECORDS, |submission| {
+    logs::read_batch(body, format, RECORDS, |submission| {
         piece.push(submission.into_owned());
         if piece.len() == PIECE {
             deliver(mem::replace(&mut piece, Vec::with_capacity(PIECE)), false);

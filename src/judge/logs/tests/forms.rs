@@ -117,7 +117,7 @@ fn damage_is_named() {
 
 #[test]
 fn names_are_limited_and_hold_no_control_characters() {
-    let longest = "思".repeat(LONGEST_NAME);
+    let longest = "思".repeat(crate::limits::log::NAME_LENGTH);
     assert_eq!(read(object(1, &longest)).submissions[0].user, longest);
     assert_refused(object(1, &format!("{longest}x")), "over 200 characters");
     assert_refused(object(1, "a\x1b[2J"), "control character");

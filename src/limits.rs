@@ -1,0 +1,90 @@
+//! How much input is taken. Each limit is far above what users bring; `docs/limits.md` lists them.
+
+const MIB: usize = 1 << 20;
+
+/// The bytes of one row of separated values, in a contest or a log.
+pub const ROW_BYTES: usize = MIB;
+
+pub mod contest {
+    use super::MIB;
+
+    /// A file, a download, or all that is unpacked from an archive or a workbook.
+    pub const BYTES: usize = 512 * MIB;
+    pub const TEAMS: usize = 1_000_000;
+    pub const PROBLEMS: usize = 1_000;
+    /// Teams times problems.
+    pub const CELLS: usize = 20_000_000;
+    pub const RUNS: usize = 20_000_000;
+    /// What one cell may count, since each try becomes a run.
+    pub const TRIES: usize = 10_000;
+    /// The characters of a name, a label or a title.
+    pub const NAME_LENGTH: usize = 1_000;
+    /// A contest's length, and the time of a run.
+    pub const DAYS: i64 = 366;
+    /// Tables, or XML elements, inside each other.
+    pub const NESTING: usize = 256;
+
+    pub const TABLES: usize = 100_000;
+    pub const ROWS: usize = 4_000_000;
+    pub const COLUMNS: usize = 4_000;
+    /// The cells of all of a file's tables, with their spans filled in.
+    pub const TABLE_CELLS: usize = 50_000_000;
+    /// The text of a workbook's cells, or what a page's spans and inner tables repeat.
+    pub const SHARED_TEXT: usize = 128 * MIB;
+    /// An XLS sheet is held as a whole rectangle, however few of its cells are filled.
+    pub const XLS_CELLS: usize = 4_000_000;
+
+    /// The objects of a JSON document. Each takes far more memory than its two bytes.
+    pub const OBJECTS: usize = 10_000_000;
+    /// YAML is parsed whole, and in quadratic time if it is deep.
+    pub const YAML_BYTES: usize = MIB / 4;
+}
+
+pub mod log {
+    use super::MIB;
+
+    /// The characters in the name of a user, a problem, a language or a list.
+    pub const NAME_LENGTH: usize = 200;
+    pub const TITLE_LENGTH: usize = 500;
+    pub const LINK_LENGTH: usize = 2_000;
+    /// The columns of a table, or the keys of an object.
+    pub const COLUMNS: usize = 1_000;
+    /// Rows above the header.
+    pub const TITLE_ROWS: usize = 50;
+    /// One JSON value, such as a reply that wraps a user's whole history.
+    pub const VALUE_BYTES: usize = 128 * MIB;
+    /// The sections and problems in the lists of one file.
+    pub const LIST_ENTRIES: usize = 1_000_000;
+    /// How many times its size a gzipped log may unpack to, once past [`ANY_RATIO_BYTES`].
+    pub const GZIP_RATIO: u64 = 200;
+    pub const ANY_RATIO_BYTES: u64 = 64 * MIB as u64;
+}
+
+pub mod rank {
+    /// The bytes in a line, before its line feed.
+    pub const LONGEST_LINE: usize = 4096;
+}
+
+pub mod elevator {
+    pub const INPUT_BYTES: usize = super::MIB;
+    pub const PLOTTED_FLOORS: u64 = 10_000_000;
+}
+
+pub mod request {
+    /// The request's line and headers.
+    pub const HEAD_BYTES: usize = 64 << 10;
+    pub const BODY_BYTES: usize = 32 * super::MIB;
+    /// Submissions, problems or lists in a body.
+    pub const RECORDS: usize = 100_000;
+    /// Later ones wait for a free place.
+    pub const CONNECTIONS: u32 = 10_000;
+    /// How long a client may fall silent in a request, or leave a reply unread.
+    pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
+    /// Numbers or names in one list of the API that follows uHunt.
+    pub const LIST_ITEMS: usize = 100;
+    /// Rows of an answer that is written in one go, while the site cannot change.
+    pub const ROWS: usize = 10_000;
+    pub const COMPARED_NAMES: usize = 50;
+    /// Brackets inside each other, in a comparison.
+    pub const BRACKETS: usize = 20;
+}
