@@ -47,7 +47,8 @@ fn only_team(contest: &Contest, typed: &str) -> Result<usize, InputError> {
     matches.sort_by_key(|&team| &contest.teams[team].name);
     let mut cause = format!("{} teams match {}:", matches.len(), quoted(typed));
     for team in matches.iter().take(LISTED).map(|&team| &contest.teams[team]) {
-        let affiliation = team.affiliation.iter().map(|it| format!(", {}", isolated(it)));
+        let affiliation = team.affiliation.iter().filter(|&it| *it != team.name);
+        let affiliation = affiliation.map(|it| format!(", {}", isolated(it)));
         let (name, id) = (isolated(&team.name), isolated(&team.id));
         let _ = write!(cause, "\n  {name}{} (id {id})", String::from_iter(affiliation));
     }

@@ -1,4 +1,4 @@
-// The debrief and the replay page in Chromium, opened as files. SCREENSHOTS names a folder for pictures.
+// The debrief and the replay page in Chromium, opened as files.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
+import { checkLooks } from "./page.js";
 import { launchBrowser } from "./site.js";
 
 const NAMES = ["</script><img src=x onerror=alert(1)>", "فريق الخوارزميات (3)", "二分探索👩‍💻", "Żubr & Söhne", "w".repeat(90)];
@@ -115,12 +115,15 @@ test("playing runs from the start to the final board, with the ticker", async (t
   await page.getByRole("button", { name: "Play" }).click();
   await page.getByRole("button", { name: "Pause" }).click();
   assert.ok((await page.locator("#clock").innerText()) < "4:00:00");
+  await page.locator("#speed").selectOption("600");
   await page.locator("#slider").fill("17200");
   await page.keyboard.press("Space");
   await page.locator("#clock", { hasText: "5:00:00" }).waitFor();
   assert.equal(await page.locator("#play").innerText(), "Play");
   assert.deepEqual(await shownRows(page), standings(file).rows.map(expectedRow));
-  assert.deepEqual(await page.locator("#ticker li:first-child > *").allTextContents(), ["Greedy Geese", "solved · rank 5", "C", "4:49:00"]);
+  const newest = page.locator("#ticker li:first-child", { hasText: "4:49:00" });
+  await newest.waitFor();
+  assert.deepEqual(await newest.locator("> *").allTextContents(), ["Greedy Geese", "solved · rank 5", "C", "4:49:00"]);
 });
 
 test("the keyboard reaches the last of 5,000 teams, of which only a screenful is drawn", async (t) => {
@@ -146,16 +149,9 @@ for (const [device, viewport, colorScheme, problems] of [
     const pins = NAMES.slice(1, 3).flatMap((name) => ["--pin", name]);
     for (const args of [["debrief", file, "--team", NAMES[1]], ["convert", file, "--to", "html", ...pins]]) {
       const page = await open(t, args, { viewport, colorScheme });
-      if (process.env.SCREENSHOTS) {
-        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${device}-${args[0]}.png`), fullPage: true });
-      }
-      const overflows = await page.locator("html, .card, .board").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
-      assert.equal(Math.max(...overflows), 0, `${args[0]} is too wide`);
+      await checkLooks(page, `${device}-${args[0]}`);
       assert.equal(await page.locator("img, i, h1 b").count(), 0);
       assert.ok(await page.getByText(NAMES[0]).count());
-      await page.evaluate(axe.source);
-      const { violations } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(violations.map((it) => `${it.id}: ${it.nodes[0].html}`), [], args[0]);
     }
   });
 }

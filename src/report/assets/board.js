@@ -35,9 +35,11 @@ function add(parent, tag, className, role) {
   return child;
 }
 
-/** @param {Element} element @param {string} text */
+/** Changing a text node is much cheaper to lay out than replacing it. @param {Element} element @param {string} text */
 function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if (!node || !text) element.textContent = text;
+  else if (node.nodeValue !== text) node.nodeValue = text;
 }
 
 /**
@@ -114,11 +116,11 @@ class Line {
       const [kind, large, small, spoken] = wording(row.cells[problem]);
       if (cell.spoken === spoken) return;
       cell.spoken = cell.element.ariaLabel = spoken;
-      cell.element.dataset.kind = kind;
+      if (cell.element.dataset.kind !== kind) cell.element.dataset.kind = kind;
       write(cell.large, large);
       write(cell.small, small);
-      cell.large.className = large.length > 3 ? "long" : "";
-      cell.small.className = small === "1" ? "one" : "";
+      cell.large.classList.toggle("long", large.length > 3);
+      cell.small.classList.toggle("one", small === "1");
       if (flash && !isNew) cell.element.animate({ scale: [1, 1.3, 1], filter: ["brightness(1.5)", "none"] }, SLIDE);
     });
   }

@@ -10,6 +10,8 @@ const MOST_CHARTED = 6;
 const LEADERS = 3;
 /** While playing, rows get this many milliseconds to slide before they are sent elsewhere. */
 const DRAW_INTERVAL = 350;
+/** The ticker is a third of a frame's work, and cannot be read at the pace of a drag. */
+const TICKER_INTERVAL = 150;
 
 /** @template {HTMLElement} T @param {string} id @param {new () => T} type */
 function part(id, type) {
@@ -30,6 +32,7 @@ class Replay {
   #time = 0;
   /** The requested frame, while playing. */
   #frame = 0;
+  #tickerTimer = 0;
   /** @type {string[] | undefined} */
   #searchable;
   /** Whether each team matches the search, if there is one. @type {boolean[] | undefined} */
@@ -85,11 +88,17 @@ class Replay {
 
   #draw(animate = false) {
     const [recording, matches] = [this.#recording, this.#matches];
-    const { order, solvers, teams } = recording;
+    const { order, solvers } = recording;
     const listed = matches && order.filter((team) => matches[team]);
     this.#board.draw({ order, listed, solvers, animate, rowOf: (team) => recording.rowOf(team) });
-    const entries = recording.news(TICKER_LENGTH, this.#pinned).map(({ time, team, problem, ...entry }) => {
-      const { label } = recording.data.problems[problem];
+    if (!this.#tickerTimer) this.#tickerTimer = setTimeout(() => this.#drawTicker(), TICKER_INTERVAL);
+  }
+
+  #drawTicker() {
+    this.#tickerTimer = 0;
+    const { teams, data } = this.#recording;
+    const entries = this.#recording.news(TICKER_LENGTH, this.#pinned).map(({ time, team, problem, ...entry }) => {
+      const { label } = data.problems[problem];
       return { ...entry, time: clockText(time), name: teams[team].name, label, pinned: this.#pinned.has(team) };
     });
     showTicker(part("ticker", HTMLElement), entries);
