@@ -83,8 +83,8 @@ test("a practice goes from its start to its debrief", async (t) => {
   await coach.locator("#toast").getByRole("button", { name: "Undo" }).click();
   await cellBecomes(room, MARKUP, "C", "");
 
-  await coach.getByLabel("Speed").selectOption("1000");
-  await room.locator('.board-list [data-label="C"][data-kind="first"]').waitFor();
+  await coach.getByLabel("Speed").selectOption("300");
+  await room.locator('.board-list [data-label="A"][data-kind="solved"]').first().waitFor();
   await coach.getByRole("button", { name: "Pause" }).click();
   await assertRoomShowsTheBoard(room, site);
   await coach.getByLabel("Go to").fill("4:10");
@@ -97,6 +97,7 @@ test("a practice goes from its start to its debrief", async (t) => {
   await checkLooks(room, "room-frozen");
   await checkLooks(coach, "coach-frozen");
 
+  await coach.getByLabel("Speed").selectOption("1000");
   await coach.getByRole("button", { name: "Resume" }).click();
   await stage("Time is up");
   await coach.getByRole("button", { name: "Skip to our next" }).click();
