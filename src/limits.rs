@@ -60,6 +60,17 @@ pub mod log {
     pub const ANY_RATIO_BYTES: u64 = 64 * MIB as u64;
 }
 
+pub mod practice {
+    /// On one site.
+    pub const CONTESTS: usize = 10_000;
+    /// Of our own, besides the ghosts.
+    pub const TEAMS: usize = 1_000;
+    pub const MEMBERS: usize = 100;
+    /// Entered or followed, in one practice.
+    pub const RUNS: usize = 100_000;
+    pub const PICKED_PROBLEMS: usize = 100;
+}
+
 pub mod rank {
     /// The bytes in a line, before its line feed.
     pub const LONGEST_LINE: usize = 4096;

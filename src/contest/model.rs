@@ -77,6 +77,13 @@ pub struct Team {
     pub printed: Option<Printed>,
 }
 
+impl Team {
+    /// What teams are sorted by, where nothing else decides.
+    pub fn name_key(&self) -> (String, &str, Option<&str>) {
+        (self.name.to_lowercase(), &self.name, self.affiliation.as_deref())
+    }
+}
+
 /// A team's result as the source itself gives it. It serves as proof, and never as the score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Printed {
@@ -170,7 +177,7 @@ impl Contest {
         let mut by_name: Vec<usize> = (0..self.teams.len()).collect();
         by_name.sort_by_cached_key(|&index| {
             let team = &self.teams[index];
-            (team.name.to_lowercase(), &team.name, &team.affiliation, &team.id)
+            (team.name_key(), &team.id)
         });
         let mut places = vec![0; by_name.len()];
         for (place, index) in (0..).zip(by_name) {

@@ -20,6 +20,11 @@ impl Cell {
     pub fn attempts(&self) -> u32 {
         self.wrong + u32::from(self.solved.is_some())
     }
+
+    /// Pending tries that could still be a solve.
+    pub fn open_runs(&self) -> u32 {
+        if self.solved.is_some() { 0 } else { self.pending }
+    }
 }
 
 /// The time of each solve among these cells, with the wrong tries before it.
@@ -56,6 +61,10 @@ impl Cells {
     /// The cells of the final board, under the contest's own rule.
     pub fn at_end(contest: &Contest) -> Self {
         Self::new(contest, &contest.rule.value, None)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter()
     }
 
     pub fn of_team(&self, team: usize) -> &[Cell] {

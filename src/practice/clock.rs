@@ -101,7 +101,8 @@ impl Clock {
             _ => (now, old.at.max(ContestTime::ZERO)),
         };
         let since = Timestamp::from_millisecond(since.as_millisecond()).unwrap_or(since);
-        self.settings.truncate(self.settings.partition_point(|it| it.since < since));
+        // A new start begins the story anew, and any other setting replaces a scheduled one.
+        self.settings.retain(|earlier| change.start.is_none() && earlier.since < since);
         self.settings.push(Setting { since, face: Face { at, running, speed } });
         Ok(())
     }

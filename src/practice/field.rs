@@ -1,68 +1,105 @@
 //! The ghosts: an old contest, without all that would tell how it ended.
 
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
 use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, Verdict, When};
+use crate::formats::Evidence;
 
 /// Invariant: teams are in order of name and numbered so, and runs of one time are in order of team.
 /// Ids, printed totals and badges are gone, since they can be ranks and medals.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    contest: Contest,
-    /// Whether the source is a log, which has the time of every run.
-    is_log: bool,
+    pub(super) contest: Contest,
+    pub(super) kind: Kind,
+}
+
+/// What the source's kind says about the times of its wrong tries. This is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// It has them, unless it was made from a board.
+    Log,
+    /// It may have them.
+    Board,
+    /// Some of its teams are known to lack them.
+    Untimed,
+}
+
+impl From<Evidence> for Kind {
+    fn from(evidence: Evidence) -> Self {
+        match evidence {
+            Evidence::Log => Self::Log,
+            Evidence::Board => Self::Board,
+        }
+    }
 }
 
 impl Field {
     /// With a length that the user gave, the ghosts stop there too.
-    pub fn new(mut source: Contest, is_log: bool) -> Self {
+    pub fn new(mut source: Contest, kind: impl Into<Kind>) -> Self {
         let length = source.length.value;
         let is_late = |run: &Run| run.when.latest().is_some_and(|time| time > length);
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
             source.runs.retain(|run| run.when != When::Unknown && !is_late(run));
         }
-        let order = spoiler_free_order(&source);
-        let mut place_of = vec![0; order.len()];
-        for (place, &team) in (0..).zip(&order) {
-            place_of[team] = place;
-        }
-        for run in &mut source.runs {
-            run.team = place_of[run.team as usize];
-        }
-        let team = |(place, &old): (usize, &usize)| {
-            let Team { name, affiliation, unofficial, .. } = std::mem::take(&mut source.teams[old]);
-            Team { id: (place + 1).to_string(), name, affiliation, unofficial, ..Team::default() }
-        };
-        let mut contest = Contest {
-            title: source.title,
+        let contest = Contest {
             start: None,
             length: Learned::stated(length),
-            freeze_length: source.freeze_length,
             rule: Learned::stated(source.rule.value),
-            hides_seconds: source.hides_seconds,
-            problems: source.problems,
-            teams: order.iter().enumerate().map(team).collect(),
-            runs: source.runs,
+            ..source
         };
-        sort_impartially(&mut contest.runs);
-        Self { contest, is_log }
+        let mut field = Self { contest, kind: kind.into() };
+        field.renumber(&field.spoiler_free_order());
+        field
+    }
+
+    /// The teams by name. Namesakes go by what will be public of their runs, earliest first: two who
+    /// have so far done the same can swap places unnoticed.
+    fn spoiler_free_order(&self) -> Vec<usize> {
+        let freeze_at = self.contest.length.value - self.usual_freeze();
+        let (public, is_timed) = (self.runs_before(freeze_at), self.times_wrong_tries(freeze_at));
+        let mut histories = vec![Vec::new(); self.contest.teams.len()];
+        for (index, run) in self.contest.runs.iter().enumerate() {
+            let when = if index < public || is_timed { run.when } else { When::Unknown };
+            let is_a_solve = index < public && run.verdict == Verdict::Accepted;
+            histories[run.team as usize].push((when.order(), run.problem, is_a_solve));
+        }
+        let mut order: Vec<_> = (0..histories.len()).collect();
+        order.sort_by_cached_key(|&index| {
+            let (team, mut history) =
+                (&self.contest.teams[index], std::mem::take(&mut histories[index]));
+            history.sort_unstable();
+            // Having no further run must sort as a later one does.
+            history.push(((i64::MAX, true), u16::MAX, true));
+            (team.name_key(), team.unofficial, history)
+        });
+        order
+    }
+
+    fn renumber(&mut self, order: &[usize]) {
+        let Contest { teams, runs, .. } = &mut self.contest;
+        let mut place_of = vec![0; order.len()];
+        for (place, &team) in (0..).zip(order) {
+            place_of[team] = place;
+        }
+        runs.iter_mut().for_each(|run| run.team = place_of[run.team as usize]);
+        sort_impartially(runs);
+        let renumbered = order.iter().zip(1..).map(|(&old, id): (_, u32)| {
+            let Team { name, affiliation, unofficial, .. } = std::mem::take(&mut teams[old]);
+            Team { id: id.to_string(), name, affiliation, unofficial, ..Team::default() }
+        });
+        *teams = renumbered.collect();
     }
 
     /// Some problems, and no ghosts.
     pub(super) fn empty(problems: usize, like: Contest) -> Self {
         let problem = |index| Problem { label: Problem::default_label(index), title: None };
-        Self::new(Contest { problems: (0..problems).map(problem).collect(), ..like }, true)
-    }
-
-    /// For what was a field when it was stored.
-    pub(super) fn restored(contest: Contest, is_log: bool) -> Self {
-        Self { contest, is_log }
+        Self::new(Contest { problems: (0..problems).map(problem).collect(), ..like }, Kind::Log)
     }
 
     pub fn contest(&self) -> &Contest {
         &self.contest
-    }
-
-    pub fn is_log(&self) -> bool {
-        self.is_log
     }
 
     /// The source's, else the last hour, or the last fifth of a contest that is no longer than that.
@@ -73,52 +110,51 @@ impl Field {
         fitting.next().unwrap_or(ContestTime::from_minutes(length.minutes() / 5))
     }
 
-    /// Whether wrong tries have times, going only by what is public before the freeze. A final board
-    /// times only its solves, so there the very sight of a try would give its verdict away.
-    pub fn times_wrong_tries(&self, freeze_at: ContestTime) -> bool {
-        let public = &self.contest.runs[..self.runs_before(freeze_at)];
-        let mut wrong = public.iter().filter(|run| run.verdict != Verdict::Accepted).peekable();
-        self.is_log || wrong.peek().is_some() && wrong.all(|run| matches!(run.when, When::At(_)))
+    /// Whether wrong tries have their true times, going only by what is public before the freeze.
+    ///
+    /// A final board times only its solves. A file that was made from one puts the tries just before
+    /// their solve, or else at the very end. In both, the sight of a try would give its verdict away.
+    pub(super) fn times_wrong_tries(&self, freeze_at: ContestTime) -> bool {
+        let mut solves = HashMap::default();
+        let (mut apart, mut beside_a_solve) = (0, 0);
+        for run in self.contest.runs[..self.runs_before(freeze_at)].iter().rev() {
+            let When::At(time) = run.when else { return false };
+            let soon = time + ContestTime::MINUTE;
+            match solves.get(&(run.team, run.problem)) {
+                _ if run.verdict == Verdict::Accepted => {
+                    _ = solves.insert((run.team, run.problem), time)
+                }
+                Some(&solved) if solved <= soon => beside_a_solve += 1,
+                _ => apart += usize::from(soon < freeze_at),
+            }
+        }
+        match self.kind {
+            Kind::Log => apart >= beside_a_solve,
+            Kind::Board => apart > beside_a_solve,
+            Kind::Untimed => false,
+        }
     }
 
-    /// The number of runs that were certainly sent before a time.
     pub(super) fn runs_before(&self, time: ContestTime) -> usize {
-        self.contest.runs.partition_point(|run| run.when.latest().is_some_and(|it| it < time))
+        count_before(&self.contest.runs, time)
     }
 
     /// Whether both come from one old contest, perhaps with another length or rule.
     pub(super) fn has_the_ghosts_of(&self, other: &Self) -> bool {
         let shorter = self.contest.length.value.min(other.contest.length.value);
         let runs = |field: &Self| field.runs_before(shorter);
-        !self.contest.teams.is_empty()
-            && self.contest.teams == other.contest.teams
+        self.contest.teams == other.contest.teams
             && self.contest.problems == other.contest.problems
             && self.contest.runs[..runs(self)] == other.contest.runs[..runs(other)]
     }
 }
 
+/// The number of runs that were certainly sent before a time.
+pub(super) fn count_before(runs: &[Run], time: ContestTime) -> usize {
+    runs.partition_point(|run| run.when.latest().is_some_and(|it| it < time))
+}
+
 /// By time, then by team and problem. The runs of one cell keep their order.
 pub(super) fn sort_impartially(runs: &mut [Run]) {
     runs.sort_by_key(|run| (run.when.order(), run.team, run.problem));
-}
-
-/// The teams by name. Namesakes go by their runs, earliest first: two who have so far done the
-/// same can swap places unnoticed.
-fn spoiler_free_order(source: &Contest) -> Vec<usize> {
-    let identity = |team: usize| {
-        let team = &source.teams[team];
-        (team.name.to_lowercase(), &team.name, &team.affiliation, team.unofficial)
-    };
-    let mut histories = vec![Vec::new(); source.teams.len()];
-    for run in &source.runs {
-        histories[run.team as usize].push((run.when.order(), run.problem));
-    }
-    let mut order: Vec<_> = (0..source.teams.len()).collect();
-    order.sort_by_cached_key(|&team| {
-        // Having no further run must sort as a later one does.
-        let mut history = std::mem::take(&mut histories[team]);
-        history.push(((i64::MAX, true), u16::MAX));
-        (identity(team), history)
-    });
-    order
 }

@@ -4,7 +4,9 @@
 //! clock, with the verdicts after the freeze taken out. Nothing is kept from one view to the next.
 
 mod clock;
+mod command;
 mod field;
+mod follow;
 mod names;
 mod own_runs;
 pub mod picker;
@@ -12,6 +14,7 @@ mod plan;
 mod reveal;
 mod setup;
 mod stored;
+mod submissions;
 #[cfg(test)]
 mod tests;
 mod ticker;
@@ -25,11 +28,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 pub use clock::{Clock, ClockChange, Face, Setting};
+pub use command::Command;
 pub use field::Field;
-pub use own_runs::{FeedNews, NewRun, OwnRun, Placed, RunId, Source};
-pub use plan::Plan;
-pub use reveal::{Reveal, Step};
-pub use setup::{Changes, Codes, OwnTeam, Setup};
+pub use follow::FeedNews;
+pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
+pub use plan::{Plan, Wish};
+pub use reveal::{Reveal, Revealed, Step};
+pub use setup::{Changes, Codes, OwnTeam, Setup, folded};
 pub use ticker::{Happening, TickerEntry};
 pub use typed::{Moment, Typed};
 pub use view::{Sight, Stage, View};
@@ -45,10 +50,11 @@ pub struct Practice {
     pub field: Arc<Field>,
     pub setup: Setup,
     pub clock: Clock,
-    /// How many of the frozen cells the coach has shown. `u32::MAX` is all, however many.
-    pub revealed: u32,
+    pub revealed: Revealed,
+    /// Nothing, unless `upsolve practice` made it.
+    pub command: Option<Command>,
     /// Those that were entered or followed. The site's submissions are looked up, not copied.
-    pub runs: BTreeMap<RunId, OwnRun>,
+    pub runs: BTreeMap<RunId, Arc<OwnRun>>,
     pub last_run: RunId,
 }
 
@@ -74,7 +80,7 @@ impl Practice {
         self.clock.change(change, now, self.length())?;
         // Otherwise a rehearsal of the reveal would spoil the real one.
         if !self.is_over(now) {
-            self.revealed = 0;
+            self.revealed = Revealed::default();
         }
         Ok(())
     }

@@ -1,15 +1,29 @@
-//! Finds the team and the problem of a stored run. What the coach has mapped comes first.
+//! Finds the team and the problem of a stored run.
+//!
+//! What the coach has mapped is final: a problem that has a code is not also found by its label, nor
+//! a team that stands for a judge's id by its name.
 
 use foldhash::HashMap;
 
 use super::setup::folded;
 use super::{OwnRun, Practice};
 
+/// It begins a member that is a followed judge's team with that id, whatever its name.
+pub const ID_MARK: &str = "id:";
+
+/// The member that stands for a followed run's team alone.
+pub fn judge_id(run: &OwnRun) -> Option<String> {
+    Some(format!("{ID_MARK}{}", run.team.last()?))
+}
+
+type Index = HashMap<String, usize>;
+
 pub struct Names<'a> {
     practice: &'a Practice,
-    teams: HashMap<String, usize>,
-    members: HashMap<String, usize>,
-    codes: HashMap<String, usize>,
+    teams: Index,
+    members: Index,
+    labels: Index,
+    codes: Index,
 }
 
 impl<'a> Names<'a> {
@@ -17,30 +31,47 @@ impl<'a> Names<'a> {
         let teams = || practice.setup.teams.iter().zip(0..);
         let members =
             teams().flat_map(|(team, at)| team.members.iter().map(move |it| (folded(it), at)));
+        let labels = || practice.field.contest().problems.iter().map(|it| &it.label).zip(0..);
+        let exact_labels = labels().map(|(label, at)| (label.clone(), at));
         let codes = practice.setup.codes.iter().zip(0..);
         Self {
             practice,
             teams: teams().map(|(team, at)| (folded(&team.name), at)).collect(),
             members: members.collect(),
+            labels: labels().map(|(label, at)| (folded(label), at)).chain(exact_labels).collect(),
             codes: codes.filter_map(|(code, at)| Some((folded(code.as_ref()?), at))).collect(),
         }
     }
 
-    pub fn add_team(&mut self, name: &str, team: usize) {
-        self.teams.insert(folded(name), team);
-    }
-
     pub fn team(&self, run: &OwnRun) -> Option<usize> {
-        let member = run.feed_id.as_ref().and_then(|_| first_in(&self.members, &run.team));
-        member.or_else(|| first_in(&self.teams, &run.team))
+        if run.feed_id.is_none() {
+            return first_in(&self.teams, &run.team);
+        }
+        let has_no_id = |&team: &usize| {
+            !self.practice.setup.teams[team].members.iter().any(|it| it.starts_with(ID_MARK))
+        };
+        // The last is the id, which is no name unless there is no other.
+        let names = &run.team[..run.team.len().saturating_sub(1).max(1).min(run.team.len())];
+        first_in(&self.members, judge_id(run).as_slice())
+            .or_else(|| first_in(&self.members, &run.team))
+            .or_else(|| first_in(&self.teams, names).filter(has_no_id))
     }
 
     pub fn problem(&self, run: &OwnRun) -> Option<usize> {
-        let coded = run.feed_id.as_ref().and_then(|_| first_in(&self.codes, &run.problem));
-        coded.or_else(|| self.practice.problem_labelled(run.problem.first()?).ok())
+        let label = run.problem.first()?;
+        let labelled =
+            || self.labels.get(label).or_else(|| self.labels.get(&folded(label))).copied();
+        if run.feed_id.is_none() {
+            return labelled();
+        }
+        let has_no_code = |&problem: &usize| self.practice.setup.codes[problem].is_none();
+        first_in(&self.codes, &run.problem).or_else(|| labelled().filter(has_no_code))
     }
 }
 
-fn first_in(known: &HashMap<String, usize>, names: &[String]) -> Option<usize> {
-    names.iter().find_map(|name| known.get(&folded(name)).copied())
+fn first_in(known: &Index, names: &[String]) -> Option<usize> {
+    names
+        .iter()
+        .take_while(|_| !known.is_empty())
+        .find_map(|name| known.get(&folded(name)).copied())
 }

@@ -6,11 +6,15 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::setup::folded;
-use super::{Changes, Clock, ClockChange, Codes, Field, Moment, OwnTeam, Practice, Setup, Typed};
+use super::field::Kind;
+use super::{
+    Changes, Clock, ClockChange, Codes, Command, Field, Moment, OwnTeam, Practice, Revealed, Setup,
+    Typed,
+};
 use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};
 use crate::error::InputError;
 use crate::formats::limits;
+use crate::limits::log::TITLE_LENGTH;
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =
@@ -33,8 +37,16 @@ pub struct Plan {
     pub field: Option<Field>,
     /// Whether every team that submits on the followed judge joins.
     pub takes_all: bool,
-    /// Whether a practice with these ghosts that is in progress will do.
-    pub resume: bool,
+    /// Set by `upsolve practice` alone.
+    pub command: Option<Wish>,
+}
+
+/// What a command wants, if it has made a practice of these ghosts before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wish {
+    Resume,
+    New,
 }
 
 impl Plan {
@@ -43,7 +55,8 @@ impl Plan {
         if let Some(Typed(length)) = self.duration {
             results.length = Learned::new(length, Origin::Given);
         }
-        self.field = Some(Field::new(results, past.field.is_log()));
+        let is_timed = past.field.times_wrong_tries(past.length());
+        self.field = Some(Field::new(results, if is_timed { Kind::Log } else { Kind::Untimed }));
         let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
         self.problems.get_or_insert_with(|| Codes::InOrder(codes.collect()));
     }
@@ -65,6 +78,7 @@ impl Plan {
         if teams.is_empty() && !self.takes_all {
             return Err(InputError::new("nobody takes part", "name at least one team or user"));
         }
+        let command = self.command.map(|_| Command::of(&self));
         let title = self.title.or_else(|| field.contest().title.clone()).unwrap_or_default();
         let mut practice = Practice {
             id,
@@ -72,12 +86,13 @@ impl Plan {
             field: Arc::new(field),
             setup,
             clock: Clock::default(),
-            revealed: 0,
+            revealed: Revealed::default(),
+            command,
             runs: BTreeMap::new(),
             last_run: 0,
         };
         practice.change(Changes {
-            title: Some(title.chars().take(200).collect()),
+            title: Some(title.chars().take(TITLE_LENGTH).collect()),
             freeze: self.freeze,
             teams: Some(teams),
             problems: self.problems,
@@ -106,49 +121,5 @@ impl Plan {
     fn all_teams(&self) -> Vec<OwnTeam> {
         let alone = |user: &String| OwnTeam { name: user.clone(), members: vec![user.clone()] };
         self.teams.iter().cloned().chain(self.users.iter().map(alone)).collect()
-    }
-
-    /// Whether asking for this again means that practice: it has these ghosts, and either is not
-    /// over or has these teams.
-    pub fn continues(&self, practice: &Practice, now: Timestamp) -> bool {
-        let has_teams = self.teams.iter().all(|team| practice.team_named(&team.name).is_ok());
-        self.field.as_ref().is_some_and(|field| field.has_the_ghosts_of(&practice.field))
-            && (has_teams || !practice.is_over(now))
-    }
-
-    /// Replaces a practice in which nothing has happened. Otherwise it adds what it can, takes
-    /// nothing away, and returns a note on what it could not change.
-    pub fn apply_to(
-        self,
-        practice: &mut Practice,
-        now: Timestamp,
-    ) -> Result<Option<String>, InputError> {
-        if practice.clock.settings.is_empty() && practice.runs.is_empty() {
-            *practice = Practice { created: practice.created, ..self.build(practice.id, now)? };
-            return Ok(None);
-        }
-        let mut teams = practice.setup.teams.clone();
-        for team in self.all_teams() {
-            match teams.iter_mut().find(|old| folded(&old.name) == folded(&team.name)) {
-                Some(old) if !team.members.is_empty() => old.members = team.members,
-                Some(_) => {}
-                None => teams.push(team),
-            }
-        }
-        let Self { title, freeze, problems, .. } = self;
-        practice.change(Changes {
-            title,
-            freeze,
-            teams: Some(teams),
-            problems,
-            ..Changes::default()
-        })?;
-        practice.setup.takes_all |= self.takes_all;
-        let terms = |field: &Field| (field.contest().length, field.contest().rule);
-        let (length, rule) = terms(&practice.field);
-        let differs = self.field.is_some_and(|field| terms(&field) != (length, rule));
-        Ok(differs.then(|| {
-            format!("it keeps its length, {}, and its rule: {}", length.value, rule.value)
-        }))
     }
 }

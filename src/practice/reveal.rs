@@ -3,13 +3,40 @@
 
 use std::collections::BinaryHeap;
 
-use serde::Deserialize;
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::contest::Contest;
 use crate::contest::standings::{Cells, Score};
 
 /// A team and a problem.
 pub type Spot = (usize, usize);
+
+/// What the coach has shown. It names the cells, so that a late correction shows and hides no other.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revealed {
+    pub cells: Vec<Spot>,
+    /// Whether every other cell is shown too.
+    pub is_all: bool,
+}
+
+impl Revealed {
+    /// `moved` has the new place of each of our teams, unless it is gone.
+    pub(super) fn move_own_teams(
+        &mut self,
+        ghosts: usize,
+        moved: impl Iterator<Item = Option<usize>>,
+    ) {
+        if self.cells.is_empty() {
+            return;
+        }
+        let places: Vec<_> =
+            (0..ghosts).map(Some).chain(moved.map(|own| Some(ghosts + own?))).collect();
+        self.cells.retain_mut(|(team, _)| {
+            places.get(*team).copied().flatten().map(|new| *team = new).is_some()
+        });
+    }
+}
 
 /// Where a reveal stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,30 +58,35 @@ pub enum Step {
 }
 
 impl Reveal {
-    /// `frozen` is the contest with its late verdicts withheld. `hidden` has the cells that they are in.
-    pub(super) fn new(frozen: &Contest, truth: &Cells, mut hidden: Vec<Spot>, done: u32) -> Self {
+    /// `frozen` is the contest as it stood at the freeze, and `late` has the cells of the later runs.
+    pub(super) fn new(
+        frozen: &Contest,
+        truth: &Cells,
+        mut late: HashSet<Spot>,
+        revealed: &Revealed,
+    ) -> Self {
         let (rule, cells) = (&frozen.rule.value, Cells::at_end(frozen));
-        hidden.retain(|&(team, problem)| cells.of_team(team)[problem].solved.is_none());
+        late.retain(|&(team, problem)| cells.of_team(team)[problem].solved.is_none());
+        let mut order: Vec<_> =
+            revealed.cells.iter().copied().filter(|it| late.remove(it)).collect();
+        let shown = order.len();
+        let mut hidden: Vec<_> = late.into_iter().collect();
         hidden.sort_unstable();
-        hidden.dedup();
 
         let name_order = frozen.name_order();
-        let mut lowest: BinaryHeap<_> = (hidden.chunk_by(|a, b| a.0 == b.0))
-            .map(|spots| {
-                (Score::new(rule, cells.of_team(spots[0].0)), name_order[spots[0].0], spots)
-            })
-            .collect();
-        let mut order = Vec::with_capacity(hidden.len());
-        while let Some((_, place, [spot @ (team, problem), rest @ ..])) = lowest.pop() {
+        let standing = |spots: &[Spot]| {
+            let team = spots[0].0;
+            let mut row = truth.of_team(team).to_vec();
+            spots.iter().for_each(|&(_, problem)| row[problem] = cells.of_team(team)[problem]);
+            (Score::new(rule, &row), name_order[team])
+        };
+        let teams = hidden.chunk_by(|a, b| a.0 == b.0);
+        let mut lowest: BinaryHeap<_> = teams.map(|spots| (standing(spots), spots)).collect();
+        while let Some((_, [spot, rest @ ..])) = lowest.pop() {
             order.push(*spot);
-            if !rest.is_empty() {
-                // Left of this cell, the cells that were not frozen are the true ones already.
-                let (shown, frozen) = (&truth.of_team(*team)[..=*problem], cells.of_team(*team));
-                let row = [shown, &frozen[problem + 1..]].concat();
-                lowest.push((Score::new(rule, &row), place, rest));
-            }
+            lowest.extend((!rest.is_empty()).then(|| (standing(rest), rest)));
         }
-        Self { done: order.len().min(done as usize), order }
+        Self { done: if revealed.is_all { order.len() } else { shown }, order }
     }
 
     pub fn shown(&self) -> &[Spot] {
@@ -70,8 +102,7 @@ impl Reveal {
         self.order.len() - self.done
     }
 
-    /// What [`Practice::revealed`](super::Practice::revealed) is after a step.
-    pub fn after(&self, step: Step, first_own_team: usize) -> u32 {
+    pub fn after(&self, step: Step, first_own_team: usize) -> Revealed {
         let done = match step {
             Step::Next => self.done + 1,
             Step::Back => self.done.saturating_sub(1),
@@ -81,6 +112,9 @@ impl Reveal {
             Step::All => self.order.len(),
             Step::None => 0,
         };
-        if done < self.order.len() { done as u32 } else { u32::MAX }
+        Revealed {
+            cells: self.order.iter().copied().take(done).collect(),
+            is_all: done >= self.order.len(),
+        }
     }
 }

@@ -1,19 +1,19 @@
 //! What a coach may change while a practice runs: title, freeze, teams, and the judge's names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Practice, Typed};
+use super::names::{Names, judge_id};
+use super::{Practice, Revealed, Typed};
 use crate::contest::ContestTime;
 use crate::error::InputError;
 use crate::formats::limits::{CELLS, at_most};
 use crate::judge::logs;
+use crate::limits::practice::{MEMBERS, TEAMS};
 use crate::text::quoted;
-
-pub(super) const MOST_TEAMS: usize = 1_000;
-const MOST_MEMBERS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -56,7 +56,7 @@ impl From<TypedTeam> for OwnTeam {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "problems are a list of codes, or an object from label to code")]
 pub enum Codes {
     /// For every problem. An empty code is none.
@@ -78,7 +78,7 @@ pub struct Changes {
 }
 
 /// Names that differ only so are one name.
-pub(super) fn folded(name: &str) -> String {
+pub fn folded(name: &str) -> String {
     name.trim().to_lowercase()
 }
 
@@ -100,30 +100,51 @@ impl Practice {
                     "give the time from the freeze to the end, such as 1:00, or 0 for no freeze",
                 ));
             }
-            (self.setup.freeze, self.revealed) = (freeze, 0);
+            (self.setup.freeze, self.revealed) = (freeze, Revealed::default());
         }
-        let renamed = self.rename(&changes.rename)?;
-        self.set_teams(changes.teams.unwrap_or(renamed))?;
+        self.rename(&changes.rename, changes.teams)?;
         if let Some(codes) = changes.problems {
             self.set_codes(codes)?;
         }
         Ok(())
     }
 
-    /// Renames the runs, and returns the teams as they must now be.
-    fn rename(&mut self, names: &BTreeMap<String, String>) -> Result<Vec<OwnTeam>, InputError> {
-        let (mut teams, mut new_names) = (self.setup.teams.clone(), BTreeMap::new());
-        for (old, new) in names {
-            let team = self.team_named(old)?;
-            new_names.insert(folded(&self.setup.teams[team].name), new);
-            teams[team].name.clone_from(new);
-        }
-        for run in self.runs.values_mut().filter(|run| run.feed_id.is_none()) {
-            if let Some(&new) = new_names.get(&folded(&run.team.concat())) {
-                run.team = vec![new.clone()];
+    /// `teams`, if given, has the new names already.
+    fn rename(
+        &mut self,
+        names: &BTreeMap<String, String>,
+        teams: Option<Vec<OwnTeam>>,
+    ) -> Result<(), InputError> {
+        let new_names = names.iter().map(|(old, new)| Ok((self.team_named(old)?, new)));
+        let new_names: BTreeMap<_, _> = new_names.collect::<Result<_, InputError>>()?;
+        let mut teams = teams.unwrap_or_else(|| {
+            let mut teams = self.setup.teams.clone();
+            new_names.iter().for_each(|(&team, &new)| teams[team].name.clone_from(new));
+            teams
+        });
+        let (matching, mut runs) = (Names::new(self), self.runs.clone());
+        let mut judges_teams = BTreeSet::new();
+        for run in runs.values_mut().filter(|_| !new_names.is_empty()) {
+            match matching.team(run).and_then(|team| new_names.get(&team)) {
+                Some(&new) if run.feed_id.is_none() => Arc::make_mut(run).team = vec![new.clone()],
+                Some(&new) => judges_teams.extend(judge_id(run).map(|id| (folded(new), id))),
+                None => {}
             }
         }
-        Ok(teams)
+        // The judge goes on using the old name.
+        for (name, id) in judges_teams {
+            let team = teams.iter_mut().find(|team| folded(&team.name) == name);
+            team.filter(|team| !team.members.contains(&id))
+                .into_iter()
+                .for_each(|team| team.members.push(id.clone()));
+        }
+        self.runs = runs;
+        let moved = self.setup.teams.iter().enumerate().map(|(index, old)| {
+            let name = folded(new_names.get(&index).map_or(&old.name, |new| new));
+            teams.iter().position(|team| folded(&team.name) == name)
+        });
+        self.revealed.move_own_teams(self.field.contest().teams.len(), moved);
+        self.set_teams(teams)
     }
 
     pub(super) fn set_teams(&mut self, mut teams: Vec<OwnTeam>) -> Result<(), InputError> {
@@ -132,8 +153,8 @@ impl Practice {
         at_most(CELLS, cells, "cells (teams times problems)")?;
         let too_many =
             |limit, what| InputError::new(format_args!("more than {limit} {what}"), "name fewer");
-        if teams.len() > MOST_TEAMS {
-            return Err(too_many(MOST_TEAMS, "teams of our own"));
+        if teams.len() > TEAMS {
+            return Err(too_many(TEAMS, "teams of our own"));
         }
         let (mut names, mut members) = (HashSet::default(), HashSet::default());
         for team in &mut teams {
@@ -143,8 +164,8 @@ impl Practice {
                 let cause = format_args!("two teams are called {}", quoted(&team.name));
                 return Err(InputError::new(cause, "give each team a name of its own"));
             }
-            if team.members.len() > MOST_MEMBERS {
-                return Err(too_many(MOST_MEMBERS, "members in a team"));
+            if team.members.len() > MEMBERS {
+                return Err(too_many(MEMBERS, "members in a team"));
             }
             for member in &mut team.members {
                 *member =

@@ -5,6 +5,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::field::Kind;
 use super::{Field, Typed};
 use crate::contest::{
     Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict, When,
@@ -23,7 +24,7 @@ struct StoredField {
     #[serde(with = "StoredTieBreak")]
     tie_break: TieBreak,
     hides_seconds: bool,
-    is_log: bool,
+    kind: Kind,
     /// Label and title.
     problems: Vec<(String, Option<String>)>,
     /// Name, affiliation, and whether it is unofficial.
@@ -71,7 +72,7 @@ impl Serialize for Field {
             free: free.map(Typed).collect(),
             tie_break: rule.tie_break,
             hides_seconds: contest.hides_seconds,
-            is_log: self.is_log(),
+            kind: self.kind,
             problems: (contest.problems.iter())
                 .map(|it| (it.label.clone(), it.title.clone()))
                 .collect(),
@@ -126,6 +127,6 @@ impl<'de> Deserialize<'de> for Field {
             runs: runs.ok_or_else(|| Error::custom("a run is out of order or out of range"))?,
         };
         limits::check(&contest).map_err(Error::custom)?;
-        Ok(Self::restored(contest, stored.is_log))
+        Ok(Self { contest, kind: stored.kind })
     }
 }

@@ -6,8 +6,8 @@ use super::picker::{self, Level};
 use super::*;
 use crate::contest::standings::Standings;
 use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, Verdict, When};
-use crate::formats::BoardCell;
 use crate::formats::standings_json::Board;
+use crate::formats::{BoardCell, Evidence};
 use crate::judge::site::Site;
 use crate::judge::{self, Record, Submission};
 use crate::ranking::SubmissionId;
@@ -68,9 +68,13 @@ fn final_board_of(log: &Contest) -> Contest {
     board
 }
 
+fn kind(is_log: bool) -> Evidence {
+    if is_log { Evidence::Log } else { Evidence::Board }
+}
+
 fn practice_of(source: Contest, is_log: bool) -> Practice {
     let plan = Plan {
-        field: Some(Field::new(source, is_log)),
+        field: Some(Field::new(source, kind(is_log))),
         ..parsed(json!({"teams": ["Us", "Them"]}))
     };
     plan.build(1, wall(0)).unwrap()
@@ -184,7 +188,7 @@ proptest! {
     #[test]
     fn a_stored_field_comes_back_whole(theirs in tries(0..30), is_log: bool) {
         let log = log_of(&theirs);
-        let field = Field::new(if is_log { log } else { final_board_of(&log) }, is_log);
+        let field = Field::new(if is_log { log } else { final_board_of(&log) }, kind(is_log));
         prop_assert_eq!(&parsed::<Field>(json!(field)), &field);
     }
 }
@@ -359,4 +363,128 @@ fn the_picker_leaves_out_what_anyone_has_tried() {
         [Level::Easy, Level::Medium, Level::Hard].map(|level| picked(3, level)),
         ["678", "356", "123"]
     );
+}
+
+#[test]
+fn a_log_that_was_made_from_a_board_does_not_betray_a_late_solve_either() {
+    let [solved, failed] = [Verdict::Accepted, Verdict::WrongAnswer].map(|verdict| {
+        let tries =
+            [(1, 0, 20, Verdict::WrongAnswer), (1, 0, 40, Verdict::Accepted), (0, 0, 250, verdict)];
+        let mut rebuilt = final_board_of(&log_of(&tries));
+        let timed = rebuilt.runs_with_invented_times().into_iter();
+        rebuilt.runs = timed.map(|(time, run)| Run { when: When::At(time), ..run }).collect();
+        let mut practice = practice_of(rebuilt, true);
+        [260, 300].map(|minute| public(&view_at(&mut practice, minute)))
+    });
+    assert_eq!(solved, failed);
+}
+
+#[test]
+fn a_correction_during_the_reveal_shows_no_other_cell() {
+    let mut practice =
+        practice_of(log_of(&[(0, 0, 10, Verdict::Accepted), (0, 1, 250, Verdict::Accepted)]), true);
+    enter(&mut practice, (1, 0, 260, Verdict::WrongAnswer));
+    practice.revealed = view_at(&mut practice, 300).reveal.after(Step::Next, 5);
+    practice.change(parsed(json!({"teams": ["Them"]}))).unwrap();
+    assert_eq!(view_at(&mut practice, 300).reveal.shown(), [(5, 0)]);
+    practice.runs.clear();
+    assert_eq!(view_at(&mut practice, 300).reveal.left(), 1);
+}
+
+#[test]
+fn a_start_that_is_put_off_leaves_no_trace() {
+    let mut practice = practice_of(ghosts(), true);
+    set(&mut practice, 0, json!({"start": EPOCH + 10}));
+    set(&mut practice, 5, json!({"start": EPOCH + 100}));
+    assert_eq!(
+        (practice.clock.start(), practice.clock.time_of((EPOCH + 50) as u32, minutes(300))),
+        (Some(EPOCH + 100), None)
+    );
+}
+
+fn followed_run(id: &str, team: [&str; 2], problem: &str, minute: i64) -> serde_json::Value {
+    json!({"run": {"id": id, "team": team, "problem": [problem], "ms": minute * 60_000, "verdict": "AC"}})
+}
+
+fn own_spots(practice: &Practice) -> Vec<(&str, u16)> {
+    let runs = practice.own_runs(&Site::default()).into_iter();
+    runs.map(|it| (&*practice.setup.teams[it.run.team as usize].name, it.run.problem)).collect()
+}
+
+#[test]
+fn a_judges_teams_stay_apart_and_keep_their_runs_when_renamed() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.setup.takes_all = true;
+    let news = json!([
+        followed_run("1", ["Polytechnic", "1"], "A", 1),
+        followed_run("2", ["Polytechnic", "2"], "A", 2),
+        followed_run("3", ["Us", "3"], "B", 3)
+    ]);
+    practice.follow(parsed(news.clone()), wall(0)).unwrap();
+    practice.change(parsed(json!({"rename": {"Polytechnic": "Owls", "Us": "Larks"}}))).unwrap();
+    practice.follow(parsed(news), wall(0)).unwrap();
+    assert_eq!(own_spots(&practice), [("Owls", 0), ("Polytechnic (id:2)", 0), ("Larks", 1)]);
+    assert_eq!(practice.setup.teams.len(), 4);
+}
+
+#[test]
+fn a_mapped_problem_leaves_its_label_and_another_judges_ids_erase_nothing() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.change(parsed(json!({"problems": {"A": "C"}}))).unwrap();
+    let news = json!([
+        followed_run("1", ["Us", "1"], "A", 1),
+        followed_run("2", ["Us", "1"], "C", 2),
+        followed_run("2", ["Them", "5"], "B", 3)
+    ]);
+    practice.follow(parsed(news), wall(0)).unwrap();
+    assert_eq!(own_spots(&practice), [("Us", 0), ("Them", 1)]);
+}
+
+#[test]
+fn a_run_that_is_sent_again_with_its_tag_counts_once() {
+    let mut practice = practice_of(ghosts(), true);
+    let run = parsed(json!({"team": "Us", "problem": "A", "verdict": "WA", "tag": "t"}));
+    assert_eq!([practice.enter(&run, wall(0)), practice.enter(&run, wall(1))], [Ok(1), Ok(1)]);
+}
+
+fn command(options: serde_json::Value) -> Plan {
+    Plan {
+        field: Some(Field::new(ghosts(), Evidence::Log)),
+        command: Some(Wish::Resume),
+        ..parsed(options)
+    }
+}
+
+#[test]
+fn a_command_returns_to_the_practice_of_its_own_teams() {
+    let made = |id, options| Arc::new(command(options).build(id, wall(0)).unwrap());
+    let mut done = command(json!({"takes_all": true, "freeze": 0})).build(3, wall(0)).unwrap();
+    set(&mut done, 0, json!({"at": 300}));
+    let uploaded = Practice { id: 4, ..practice_of(ghosts(), true) };
+    let all = [
+        made(1, json!({"teams": ["Owls"]})),
+        made(2, json!({"teams": ["Larks", "Wrens"]})),
+        done.into(),
+        uploaded.into(),
+    ];
+    let earlier = |options, among: &[_]| command(options).earlier(among, wall(0));
+    assert_eq!(earlier(json!({"teams": ["owls"]}), &all), Ok(Some(1)));
+    assert_eq!(earlier(json!({"teams": ["Wrens", "Late"]}), &all), Ok(Some(2)));
+    assert!(earlier(json!({"teams": ["Late"]}), &all).is_err());
+    assert_eq!(earlier(json!({"teams": ["Us", "Them"]}), &all[2..]), Ok(None));
+    assert_eq!(earlier(json!({"takes_all": true}), &all[2..]), Ok(None));
+}
+
+#[test]
+fn the_same_command_keeps_what_the_coach_changed_since() {
+    let options =
+        json!({"teams": [{"name": "Owls", "members": ["ann"]}], "freeze": 30, "title": "Week 1"});
+    let mut practice = command(options.clone()).build(1, wall(0)).unwrap();
+    set(&mut practice, 0, json!({"at": 1}));
+    practice
+        .change(parsed(json!({"rename": {"Owls": "Larks"}, "freeze": 45, "title": "Final"})))
+        .unwrap();
+    let before = practice.setup.clone();
+    command(options).apply_to(&mut practice, wall(0)).unwrap();
+    assert_eq!(practice.setup, before);
 }

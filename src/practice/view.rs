@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::field::sort_impartially;
+use super::field::{count_before, sort_impartially};
 use super::setup::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
 use crate::contest::standings::{Cells, Standings};
@@ -29,8 +29,8 @@ pub enum Stage {
 /// All that a view takes from the clock and the site.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sight {
-    /// `Revealing` stands for any time after the end.
-    stage: Stage,
+    /// Nothing once the time is up, when the stage depends on the reveal.
+    stage: Option<Stage>,
     /// How many of the ghosts' runs have been sent.
     ghost_runs: usize,
     own_runs: Vec<Run>,
@@ -57,18 +57,14 @@ pub struct View {
 impl Practice {
     pub fn sight(&self, site: &Site, now: Timestamp) -> Sight {
         let face = self.face(now);
-        let stage = match face.at {
-            at if at >= self.length() => Stage::Revealing,
-            _ if !face.has_begun() => Stage::Waiting,
-            at if self.freeze_at().is_some_and(|freeze| at >= freeze) => Stage::Frozen,
-            _ => Stage::Open,
-        };
-        let ghost_runs = match stage {
-            Stage::Waiting => 0,
-            Stage::Open | Stage::Frozen => {
-                self.field.runs_before(face.at + ContestTime::from_millis(1))
+        let sent = self.field.runs_before(face.at + ContestTime::from_millis(1));
+        let (stage, ghost_runs) = match face.at {
+            at if at >= self.length() => (None, self.field.contest().runs.len()),
+            _ if !face.has_begun() => (Some(Stage::Waiting), 0),
+            at if self.freeze_at().is_some_and(|freeze| at >= freeze) => {
+                (Some(Stage::Frozen), sent)
             }
-            Stage::Revealing | Stage::Final => self.field.contest().runs.len(),
+            _ => (Some(Stage::Open), sent),
         };
         let own_runs = self.own_runs(site).into_iter().map(|placed| placed.run);
         let title =
@@ -84,13 +80,14 @@ impl Practice {
     pub fn view(&self, sight: &Sight) -> View {
         let first_own_team = self.field.contest().teams.len();
         let mut contest = self.sent_so_far(sight);
-        let reveal = self.freeze_at().map_or_else(Reveal::default, |freeze_at| {
-            self.withhold(&mut contest, freeze_at, sight.stage == Stage::Revealing)
+        let is_late = matches!(sight.stage, Some(Stage::Frozen) | None);
+        let freeze_at = self.freeze_at().filter(|_| is_late);
+        let is_timed = freeze_at.is_none_or(|freeze_at| self.field.times_wrong_tries(freeze_at));
+        let reveal = freeze_at.map_or_else(Reveal::default, |freeze_at| {
+            self.withhold(&mut contest, freeze_at, is_timed, sight.stage.is_none())
         });
-        let stage = match sight.stage {
-            Stage::Revealing if reveal.left() == 0 => Stage::Final,
-            stage => stage,
-        };
+        let stage =
+            sight.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
         let standings = Standings::new(&contest, None);
         let ticker = match reveal.shown() {
             [] => ticker::of_runs(&contest, &standings, first_own_team),
@@ -98,7 +95,6 @@ impl Practice {
         };
         let codes =
             self.setup.codes.iter().map(|code| code.clone().filter(|_| stage != Stage::Waiting));
-        let is_timed = self.field.times_wrong_tries(self.freeze_at().unwrap_or_default());
         let has_untimed_tries = stage == Stage::Frozen && !is_timed;
         View {
             stage,
@@ -124,7 +120,7 @@ impl Practice {
             .map(|&run| Run { team: run.team + ghosts.teams.len() as u32, ..run });
         let problems = ghosts.problems.iter().zip(&sight.titles).map(|(problem, site_title)| {
             let title = site_title.as_ref().or(problem.title.as_ref());
-            let title = title.filter(|_| sight.stage != Stage::Waiting).cloned();
+            let title = title.filter(|_| sight.stage != Some(Stage::Waiting)).cloned();
             Problem { label: problem.label.clone(), title }
         });
         let mut runs: Vec<_> =
@@ -141,28 +137,29 @@ impl Practice {
     }
 
     /// Makes every run from the freeze on a pending one, except in the cells that have been revealed.
-    fn withhold(&self, contest: &mut Contest, freeze_at: ContestTime, is_over: bool) -> Reveal {
-        let public = (contest.runs)
-            .partition_point(|run| run.when.latest().is_some_and(|it| it < freeze_at));
-        if public == contest.runs.len() {
-            return Reveal::default();
-        }
+    fn withhold(
+        &self,
+        contest: &mut Contest,
+        freeze_at: ContestTime,
+        is_timed: bool,
+        is_over: bool,
+    ) -> Reveal {
+        let public = count_before(&contest.runs, freeze_at);
         let truth = is_over.then(|| Cells::at_end(contest));
         let late = contest.runs.split_off(public);
         let spot = |run: &Run| (run.team as usize, usize::from(run.problem));
         let reveal = truth.map_or_else(Reveal::default, |truth| {
-            Reveal::new(contest, &truth, late.iter().map(spot).collect(), self.revealed)
+            Reveal::new(contest, &truth, late.iter().map(spot).collect(), &self.revealed)
         });
 
         let shown: HashSet<_> = reveal.shown().iter().copied().collect();
         let is_all_shown = is_over && reveal.left() == 0;
-        let (ghosts, has_times) =
-            (self.field.contest().teams.len(), self.field.times_wrong_tries(freeze_at));
+        let ghosts = self.field.contest().teams.len();
         contest.runs.extend(late.into_iter().filter_map(|run| {
             if is_all_shown || shown.contains(&spot(&run)) {
                 return Some(run);
             }
-            let time = run.when.latest().filter(|_| has_times || run.team as usize >= ghosts);
+            let time = run.when.latest().filter(|_| is_timed || run.team as usize >= ghosts);
             let when = time.map_or(When::Unknown, When::At);
             (time.is_some() || is_over).then_some(Run { when, verdict: Verdict::Pending, ..run })
         }));

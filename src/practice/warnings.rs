@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::names::Names;
-use super::setup::listed;
-use super::{OwnRun, Practice};
-use crate::contest::standings::Cells;
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+
+use super::Practice;
+use super::names::{ID_MARK, Names};
+use super::setup::{folded, listed};
+use crate::contest::standings::{Cell, Cells};
 use crate::judge::site::Site;
 use crate::text::counted;
 
@@ -16,15 +19,17 @@ fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str)
 }
 
 impl Practice {
-    pub fn warnings(&self, site: &Site) -> Vec<String> {
-        match self.followed().next() {
-            Some(_) => self.feed_warnings(),
-            None => self.site_warnings(site),
-        }
-    }
-
-    fn followed(&self) -> impl Iterator<Item = &OwnRun> + Clone {
-        self.runs.values().filter(|run| run.feed_id.is_some())
+    pub fn warnings(&self, site: &Site, now: Timestamp) -> Vec<String> {
+        let cells = self.own_cells(&self.own_runs(site), self.length());
+        let teams = self.setup.teams.iter().enumerate().filter(|_| self.is_over(now));
+        let is_open = |cell: &Cell| cell.open_runs() > 0;
+        let waiting = teams.filter(|&(team, _)| cells.of_team(team).iter().any(is_open));
+        let unjudged = about(
+            "the time is up, and a run is still not judged for",
+            waiting.map(|it| &it.1.name),
+            "",
+        );
+        [self.feed_warnings(), self.site_warnings(site), Vec::from_iter(unjudged)].concat()
     }
 
     pub fn feed_warnings(&self) -> Vec<String> {
@@ -32,7 +37,20 @@ impl Practice {
         let (ours, others): (Vec<_>, Vec<_>) =
             self.followed().partition(|run| names.team(run).is_some());
         let unplaced = ours.iter().filter(|run| names.problem(run).is_none());
+        let mut judges_teams: HashMap<_, HashSet<_>> = HashMap::default();
+        for run in &ours {
+            judges_teams.entry(names.team(run)).or_default().insert(run.team.last());
+        }
+        let teams = judges_teams
+            .iter()
+            .filter_map(|(team, ids)| Some((&self.setup.teams[(*team)?], ids.len())));
+        let merged = teams.filter(|(team, ids)| *ids > team.members.len().max(1));
         let warnings = [
+            about(
+                "several of the judge's teams count as",
+                merged.map(|(team, _)| &team.name),
+                "; to take just one, make its id a member, as in id:7",
+            ),
             about(
                 "the judge has runs by",
                 others.iter().filter_map(|run| run.team.first()),
@@ -54,8 +72,13 @@ impl Practice {
     }
 
     fn site_warnings(&self, site: &Site) -> Vec<String> {
-        let members = || self.setup.teams.iter().flat_map(|team| &team.members);
-        let codes = || self.setup.codes.iter().flatten();
+        let followed = self.followed().flat_map(|run| run.team.iter().chain(&run.problem));
+        let on_the_judge: HashSet<_> = followed.map(|name| folded(name)).collect();
+        let is_for_the_site =
+            |name: &&String| !name.starts_with(ID_MARK) && !on_the_judge.contains(&folded(name));
+        let members =
+            || self.setup.teams.iter().flat_map(|team| &team.members).filter(is_for_the_site);
+        let codes = || self.setup.codes.iter().flatten().filter(is_for_the_site);
         let strangers = members().filter(|name| site.user_by_name(name).is_none());
         let unknown = codes().filter(|code| site.problem_by_code(code).is_none());
         let is_half_done = members().next().is_some() != codes().next().is_some();
@@ -75,9 +98,8 @@ impl Practice {
     pub fn field_notes(&self) -> Vec<String> {
         let (ghosts, length) = (self.field.contest(), self.length());
         let cells = Cells::at_end(ghosts);
-        let cells = || (0..ghosts.teams.len()).flat_map(|team| cells.of_team(team));
-        let late = cells().filter(|cell| cell.solved > Some(length)).count();
-        let open = cells().filter(|cell| cell.solved.is_none() && cell.pending > 0).count();
+        let late = cells.iter().filter(|cell| cell.solved > Some(length)).count();
+        let open = cells.iter().filter(|cell| cell.open_runs() > 0).count();
         let notes = [
             (late > 0).then(|| {
                 let solves = counted(late, "solve");

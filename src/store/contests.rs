@@ -17,7 +17,7 @@ impl Transaction<'_> {
     pub fn save_practice(&mut self, old: Option<&Practice>, new: &Practice) -> Result<()> {
         let Setup { title, freeze, teams, codes, takes_all } = &new.setup;
         self.execute(
-            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 new.id,
                 new.created.as_second(),
@@ -26,7 +26,8 @@ impl Transaction<'_> {
                 json(teams),
                 json(codes),
                 takes_all,
-                new.revealed,
+                json(&new.revealed),
+                json(&new.command),
                 new.last_run
             ],
         )?;
@@ -66,9 +67,9 @@ impl Transaction<'_> {
         }
         new.iter().filter(|&(number, run)| old.get(number) != Some(run)).try_for_each(
             |(number, run)| {
-                let OwnRun { team, problem, time, verdict, feed_id } = run;
+                let OwnRun { team, problem, time, verdict, feed_id, tag } = &**run;
                 self.execute(
-                    "REPLACE INTO contest_runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    "REPLACE INTO contest_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                     params![
                         id,
                         number,
@@ -76,7 +77,8 @@ impl Transaction<'_> {
                         json(problem),
                         time.millis(),
                         verdict.code(),
-                        feed_id
+                        feed_id,
+                        tag
                     ],
                 )
             },
@@ -89,7 +91,7 @@ impl Transaction<'_> {
     }
 }
 
-type Runs = BTreeMap<RunId, OwnRun>;
+type Runs = BTreeMap<RunId, Arc<OwnRun>>;
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these have no keys but strings")
@@ -136,7 +138,8 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
             takes_all: row.get("takes_all")?,
         },
         clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
-        revealed: row.get("revealed")?,
+        revealed: from_json(row, "revealed")?,
+        command: from_json(row, "command")?,
         runs: runs.query_and_then([id], run)?.collect::<Result<_>>()?,
         last_run: row.get("last_run")?,
     };
@@ -157,7 +160,7 @@ fn setting(row: &Row) -> Result<Setting> {
     })
 }
 
-fn run(row: &Row) -> Result<(RunId, OwnRun)> {
+fn run(row: &Row) -> Result<(RunId, Arc<OwnRun>)> {
     let verdict = Verdict::from_code(&row.get::<_, String>("verdict")?);
     let run = OwnRun {
         team: from_json(row, "team")?,
@@ -165,6 +168,7 @@ fn run(row: &Row) -> Result<(RunId, OwnRun)> {
         time: time(row, "at_ms")?,
         verdict: verdict.ok_or_else(|| Error::damaged("a contest's run has an unknown verdict"))?,
         feed_id: row.get("feed_id")?,
+        tag: row.get("tag")?,
     };
-    Ok((row.get("id")?, run))
+    Ok((row.get("id")?, Arc::new(run)))
 }

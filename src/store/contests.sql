@@ -8,7 +8,8 @@ CREATE TABLE contests (
     teams TEXT NOT NULL, -- JSON: [{"name", "members"}]
     codes TEXT NOT NULL, -- JSON: each problem's code on the judge, or null
     takes_all INTEGER NOT NULL, -- whether every team of a followed judge joins
-    revealed INTEGER NOT NULL, -- how many frozen cells have been shown
+    revealed TEXT NOT NULL, -- JSON: the frozen cells that have been shown
+    command TEXT NOT NULL, -- JSON: the options of the `upsolve practice` that made it, or null
     last_run INTEGER NOT NULL
 ) STRICT;
 
@@ -34,5 +35,6 @@ CREATE TABLE contest_runs (
     at_ms INTEGER NOT NULL,
     verdict TEXT NOT NULL,
     feed_id TEXT, -- its id on a followed judge
+    tag TEXT, -- what its sender calls it
     PRIMARY KEY (contest_id, id)
 ) STRICT, WITHOUT ROWID;

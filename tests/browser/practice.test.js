@@ -87,6 +87,7 @@ test("a practice goes from its start to its debrief", async (t) => {
   await room.locator('.board-list [data-label="A"][data-kind="solved"]').first().waitFor();
   await coach.getByRole("button", { name: "Pause" }).click();
   await assertRoomShowsTheBoard(room, site);
+  coach.once("dialog", (question) => question.accept());
   await coach.getByLabel("Go to").fill("4:10");
   await coach.getByRole("button", { name: "Go", exact: true }).click();
   await stage("Frozen");

@@ -240,8 +240,7 @@ fn a_coachs_key_runs_one_contest_and_makes_others() {
         server.request(method, path, &[("Authorization", &format!("Bearer {key}"))], body)
     };
     let first = key_of(&server, 1);
-    let upload =
-        "/api/v1/contests/upload?name=Again&plan=%7B%22teams%22:[%22Them%22],%22resume%22:true%7D";
+    let upload = "/api/v1/contests/upload?name=Again&plan=%7B%22teams%22:[%22Them%22]%7D";
     let made = with(&first, "POST", upload, BOARD).json();
     let second = made["key"].as_str().unwrap();
     assert_eq!(
@@ -269,6 +268,13 @@ fn a_coachs_key_runs_one_contest_and_makes_others() {
     with("", "POST", "/api/v1/contests", "").error(401);
     with("", "POST", upload, "").error(401);
     with(&first, "POST", "/api/v1/submissions", "").error(401);
+    with(
+        &first,
+        "POST",
+        "/api/v1/contests",
+        r#"{"teams": ["Us"], "problems": ["1"], "command": "resume"}"#,
+    )
+    .error(400);
     assert_eq!(with(second, "DELETE", "/api/v1/contests/2", "").status, 204);
     assert!(with(&first, "POST", upload, "no board").error(400).contains("help:"));
     drop(server);

@@ -16,8 +16,7 @@ use super::{contest_view, input, output};
 use crate::contest::ContestTime;
 use crate::contest::standings::Cells;
 use crate::error::InputError;
-use crate::formats::Evidence;
-use crate::practice::{Codes, Field, OwnTeam, Plan, Typed};
+use crate::practice::{Codes, Field, OwnTeam, Plan, Typed, Wish, folded};
 use crate::store::Store;
 use crate::text::quoted;
 use crate::web::{self, Token};
@@ -141,8 +140,8 @@ fn plan(args: &Args) -> Result<Plan> {
         teams,
         problems,
         freeze: args.freeze.map(Typed),
-        field: Some(Field::new(contest, reading.evidence == Evidence::Log)),
-        resume: !args.new,
+        field: Some(Field::new(contest, reading.evidence)),
+        command: Some(if args.new { Wish::New } else { Wish::Resume }),
         ..Plan::default()
     })
 }
@@ -154,8 +153,7 @@ fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
         // A team's name may hold = too, so each = is tried.
         let mut splits = given.match_indices('=').map(|(at, _)| (&given[..at], &given[at + 1..]));
         let found = splits.find_map(|(name, members)| {
-            let is_it =
-                |team: &OwnTeam| team.name.trim().to_lowercase() == name.trim().to_lowercase();
+            let is_it = |team: &OwnTeam| folded(&team.name) == folded(name);
             Some((teams.iter().position(is_it)?, members))
         });
         let (team, members) = found.ok_or_else(|| {

@@ -1,5 +1,7 @@
 //! The coach's changes to a practice. Each is on disk when it is answered.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
@@ -33,7 +35,11 @@ pub async fn set_clock(
 
 pub async fn change(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Summary> {
     let changes = body.json(r#"{"title": "Week 3", "freeze": "1:00", "teams": ["Us"]}"#)?;
-    let (practice, ()) = hall::change(app, coach.id(), |it| Ok(it.change(changes)?)).await?;
+    let change = |practice: &mut Practice| {
+        practice.command.iter_mut().for_each(|command| command.is_overruled = true);
+        Ok(practice.change(changes)?)
+    };
+    let (practice, ()) = hall::change(app, coach.id(), change).await?;
     Ok(Json(Summary::new(&practice, None)))
 }
 
@@ -62,7 +68,7 @@ pub async fn rejudge(
     let (Path((_, id)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
     let rejudge = move |practice: &mut Practice| {
         check_entered(practice, id)?;
-        practice.runs.entry(id).and_modify(|run| run.verdict = verdict.0);
+        practice.runs.entry(id).and_modify(|run| Arc::make_mut(run).verdict = verdict.0);
         Ok(())
     };
     Ok(run_json(&hall::change(app, coach.id(), rejudge).await?.0, id))
@@ -109,19 +115,18 @@ pub async fn reveal(State(app): State<App>, coach: Coach, body: RequestBody) -> 
         step: Step,
     }
     let Request { step } = body.json(r#"{"step": "next"}"#)?;
-    let view = &coach.0.scene(&app).await.view;
-    let revealed = view.reveal.after(step, view.first_own_team);
-    let was_over = matches!(view.stage, Stage::Revealing | Stage::Final);
+    let site_holder = app.clone();
     let reveal = move |practice: &mut Practice| {
-        if !was_over || !practice.is_over(Timestamp::now()) {
+        let sight = practice.sight(&site_holder.site(), Timestamp::now());
+        let view = practice.view(&sight);
+        if !matches!(view.stage, Stage::Revealing | Stage::Final) {
             let error =
                 InputError::new("the contest is not over", "wait, or move the clock to the end");
             return Err(ApiError::new(StatusCode::CONFLICT, error));
         }
-        practice.revealed = revealed;
-        Ok(())
+        practice.revealed = view.reveal.after(step, view.first_own_team);
+        let shown = practice.revealed.cells.len();
+        Ok(json!({"shown": shown, "left": view.reveal.shown().len() + view.reveal.left() - shown}))
     };
-    hall::change(app.clone(), coach.id(), reveal).await?;
-    let reveal = &coach.0.scene(&app).await.view.reveal;
-    Ok(Json(json!({"shown": reveal.shown().len(), "left": reveal.left()})))
+    Ok(Json(hall::change(app, coach.id(), reveal).await?.1))
 }

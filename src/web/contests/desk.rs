@@ -22,7 +22,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
     let (practice, view) = (&scene.practice, &scene.view);
     let (runs, warnings) = {
         let site = app.site();
-        (practice.own_runs(&site), practice.warnings(&site))
+        (practice.own_runs(&site), practice.warnings(&site, Timestamp::now()))
     };
     let cells = practice.own_cells(&runs, practice.face(Timestamp::now()).at);
     let mut ours: Vec<_> =

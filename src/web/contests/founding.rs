@@ -12,8 +12,8 @@ use super::{hall, in_background};
 use crate::contest::audit;
 use crate::contest::standings::Cells;
 use crate::error::InputError;
-use crate::formats::{self, Evidence, ReadOptions, Source, limits};
-use crate::practice::{Field, Plan, Practice, Stage};
+use crate::formats::{self, ReadOptions, Source, limits};
+use crate::practice::{Field, Plan, Stage, Wish};
 use crate::text::counted;
 use crate::web::body::{self, RequestBody};
 use crate::web::{ApiError, App};
@@ -39,10 +39,20 @@ pub async fn from_plan(
     request: Request,
 ) -> Result<Json<Founded>, ApiError> {
     let body = RequestBody::read(request, limits::BYTES, "give less").await?;
-    let mut plan: Plan = in_background(move || body.json(EXAMPLE)).await?;
-    // Otherwise one coach could get at another's contest by having its file.
-    plan.resume &= bearer == Bearer::Operator;
+    let plan: Plan = in_background(move || body.json(EXAMPLE)).await?;
+    check_parts(&plan, bearer == Bearer::Operator)?;
     found(app, plan).await.map(Json)
+}
+
+/// By resuming, a coach could get at another's contest.
+fn check_parts(plan: &Plan, may_command: bool) -> Result<(), InputError> {
+    if !may_command && (plan.command.is_some() || plan.field.is_some()) {
+        return Err(InputError::new(
+            "\"command\" and \"field\" are for `upsolve practice`",
+            "leave them out",
+        ));
+    }
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -63,6 +73,14 @@ pub async fn from_file(
         RequestBody::read(request, limits::BYTES, "give just the scoreboard or the feed").await?;
     let mut plan: Plan =
         body::json(plan.as_bytes(), r#"{"teams": ["Us"]}"#).map_err(|it| it.at("plan"))?;
+    check_parts(&plan, false)?;
+    if plan.shadows.is_some() {
+        return Err(InputError::new(
+            "the ghosts come from the file or from shadows",
+            "give one of the two",
+        )
+        .into());
+    }
     let options =
         ReadOptions { length: plan.duration.take().map(|it| it.0), ..ReadOptions::default() };
     let read = move || -> Result<_, InputError> {
@@ -72,11 +90,11 @@ pub async fn from_file(
             let teams = counted(wrong, "team");
             reading.notes.push(format!("the printed totals of {teams} disagree with their cells; `upsolve check` lists them"));
         }
-        Ok((Field::new(reading.contest, reading.evidence == Evidence::Log), reading.notes))
+        Ok((Field::new(reading.contest, reading.evidence), reading.notes))
     };
     let (field, mut notes) = in_background(read).await?;
     plan.title = plan.title.or_else(|| name.filter(|_| field.contest().title.is_none()));
-    let mut founded = found(app, Plan { field: Some(field), resume: false, ..plan }).await?;
+    let mut founded = found(app, Plan { field: Some(field), ..plan }).await?;
     notes.append(&mut founded.notes);
     Ok(Json(Founded { notes, ..founded }))
 }
@@ -100,14 +118,13 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         }
         plan.shadow(&past.practice, past.view.contest.clone());
     }
-    let mut practices = app.hall().practices().into_iter().rev();
-    let earlier = practices.find(|practice| plan.resume && plan.continues(practice, now));
-    let (practice, note) = match &earlier {
-        Some(earlier) => {
-            let resume = move |practice: &mut Practice| Ok(plan.apply_to(practice, now)?);
-            hall::change(app.clone(), earlier.id, resume).await?
-        }
-        None => (hall::add(app.clone(), move |id| plan.build(id, now)).await?, None),
+    let earlier = match plan.command {
+        Some(Wish::Resume) => plan.earlier(&app.hall().practices(), now)?,
+        _ => None,
+    };
+    let (practice, notes) = match earlier {
+        Some(id) => hall::change(app.clone(), id, move |it| Ok(plan.apply_to(it, now)?)).await?,
+        None => (hall::add(app.clone(), move |id| plan.build(id, now)).await?, Vec::new()),
     };
     let (id, key) = (practice.id, coach_key(&app, &practice).reveal().to_owned());
     Ok(Founded {
@@ -116,6 +133,6 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         coach: format!("/contests/{id}/coach#{key}"),
         key,
         resumed: earlier.is_some(),
-        notes: note.into_iter().chain(practice.field_notes()).collect(),
+        notes: [notes, practice.field_notes()].concat(),
     })
 }

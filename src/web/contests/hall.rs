@@ -7,17 +7,16 @@ use axum::http::StatusCode;
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
-use super::finished;
 use super::room::Room;
+use super::{finished, in_background};
 use crate::error::InputError;
+use crate::limits::practice::CONTESTS;
 use crate::practice::Practice;
 use crate::web::{ApiError, App};
 
-const MOST_CONTESTS: usize = 10_000;
-
 pub struct Hall {
     rooms: RwLock<BTreeMap<u32, Arc<Room>>>,
-    /// Held through each change, so that changes reach memory in the order in which they were stored.
+    /// Held until the next contest is stored.
     last_id: Mutex<u32>,
 }
 
@@ -55,8 +54,8 @@ pub(super) async fn add(
 ) -> Result<Arc<Practice>, ApiError> {
     finished(tokio::spawn(async move {
         let mut last_id = app.hall().last_id.lock().await;
-        if app.hall().rooms.read().len() >= MOST_CONTESTS {
-            let cause = format_args!("a site holds at most {MOST_CONTESTS} contests");
+        if app.hall().rooms.read().len() >= CONTESTS {
+            let cause = format_args!("a site holds at most {CONTESTS} contests");
             return Err(InputError::new(cause, "delete some old ones").into());
         }
         let practice = Arc::new(build(*last_id + 1)?);
@@ -76,12 +75,13 @@ pub(super) async fn change<T: Send + 'static>(
     edit: impl FnOnce(&mut Practice) -> Result<T, ApiError> + Send + 'static,
 ) -> Result<(Arc<Practice>, T), ApiError> {
     finished(tokio::spawn(async move {
-        let _turn = app.hall().last_id.lock().await;
         let room = app.hall().needed(id)?;
-        let old = room.practice();
+        let _turn = room.turn.lock().await;
+        // It may have been deleted meanwhile.
+        let old = app.hall().needed(id)?.practice();
         let mut new = Practice::clone(&old);
-        let outcome = edit(&mut new)?;
-        let new = Arc::new(new);
+        let (new, outcome) =
+            in_background(move || edit(&mut new).map(|outcome| (Arc::new(new), outcome))).await?;
         let stored = new.clone();
         app.write(move |store| store.save_practice(Some(&old), &stored)).await?;
         room.replace(new.clone());
@@ -92,7 +92,8 @@ pub(super) async fn change<T: Send + 'static>(
 
 pub(super) async fn remove(app: App, id: u32) -> Result<(), ApiError> {
     finished(tokio::spawn(async move {
-        let _turn = app.hall().last_id.lock().await;
+        let room = app.hall().needed(id)?;
+        let _turn = room.turn.lock().await;
         app.write(move |store| store.remove_practice(id)).await?;
         app.hall().rooms.write().remove(&id);
         Ok(())

@@ -12,12 +12,11 @@ use serde_json::{Value, json};
 use super::access::Public;
 use crate::contest::ContestTime;
 use crate::error::InputError;
+use crate::limits::practice::PICKED_PROBLEMS;
 use crate::practice::picker::{self, Level};
 use crate::practice::{Face, Practice, Stage, Typed};
 use crate::text::quoted;
 use crate::web::{ApiError, App};
-
-const MOST_PICKED: usize = 100;
 
 #[derive(Serialize)]
 pub struct ClockJson {
@@ -84,8 +83,11 @@ pub async fn untried(
     let Query(query) = query?;
     let given = |key| query.iter().filter(move |(name, _)| name == key).map(|(_, it)| it.trim());
     let count = given("count").next().map_or(Some(7), |count| count.parse().ok());
-    let count = count.filter(|count| (1..=MOST_PICKED).contains(count)).ok_or_else(|| {
-        InputError::new("this is no count of problems", format_args!("ask for 1 to {MOST_PICKED}"))
+    let count = count.filter(|count| (1..=PICKED_PROBLEMS).contains(count)).ok_or_else(|| {
+        InputError::new(
+            "this is no count of problems",
+            format_args!("ask for 1 to {PICKED_PROBLEMS}"),
+        )
     })?;
     let level =
         given("level").next().map_or(Ok(Level::default()), |it| serde_json::from_value(it.into()));

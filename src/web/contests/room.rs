@@ -16,6 +16,8 @@ use crate::web::App;
 
 pub struct Room {
     practice: Mutex<Arc<Practice>>,
+    /// Held through each change, so that changes reach memory in the order in which they were stored.
+    pub(super) turn: tokio::sync::Mutex<()>,
     /// Visitors wait their turn here, so that a view is made once for all of them.
     latest: tokio::sync::Mutex<Option<(Instant, Arc<Scene>)>>,
     pub(super) changed: Notify,
@@ -34,6 +36,7 @@ impl Room {
     pub(super) fn new(practice: Arc<Practice>) -> Arc<Self> {
         Arc::new(Self {
             practice: Mutex::new(practice),
+            turn: tokio::sync::Mutex::default(),
             latest: tokio::sync::Mutex::default(),
             changed: Notify::new(),
             channel: Mutex::default(),

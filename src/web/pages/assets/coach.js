@@ -125,9 +125,15 @@ function showClock() {
 /** @param {Team} team @param {Desk} desk */
 function teamButtons({ name }, { problems }) {
   const button = (/** @type {{label: string}} */ { label }) => {
-    const enter = async (/** @type {string} */ verdict, /** @type {string} */ at) =>
-      offerUndo(await ask("POST", "/runs", { team: name, problem: label, verdict, at: at || null }));
-    return make("button", { onclick: () => askVerdict(name, label, true, enter) }, label, make("small", {}));
+    const onclick = () => {
+      // If a reply is lost and the coach taps again, the tag makes it the same run.
+      const tag = crypto.getRandomValues(new Uint32Array(3)).join("-");
+      askVerdict(name, label, true, async (verdict, typed) => {
+        const at = typed.trim() || (clock.at < 0 ? null : clockText(Math.min(clock.at, clock.duration - 1)));
+        offerUndo(await ask("POST", "/runs", { team: name, problem: label, verdict, at, tag }));
+      });
+    };
+    return make("button", { onclick }, label, make("small", {}));
   };
   return [make("h3", {}, make("bdi", {}, name), make("span", {})), make("div", { className: "problems" }, ...problems.map(button))];
 }
@@ -200,8 +206,13 @@ function undo(run) {
   return act("DELETE", `/runs/${run}`);
 }
 
-/** A slip of the finger must not show the room what the ghosts do next. @param {string} at @param {boolean} isAhead */
-const seek = (at, isAhead) => (!isAhead || confirm(`Show the room the board at ${at}?`)) && act("POST", "/clock", { at });
+/** A slip of the finger must not show the room what the ghosts do next. @param {string} at */
+function seek(at) {
+  const [hours, minutes] = at.includes(":") ? at.split(":").map(Number) : [0, Number(at)];
+  const isAhead = (hours * 60 + minutes - 1) * 60_000 > Math.max(clock.at, 0);
+  return (!isAhead || confirm(`Show the room the board at ${at}?`)) && act("POST", "/clock", { at });
+}
+
 const step = (/** @type {string} */ step) => act("POST", "/reveal", { step });
 
 /** @param {boolean} isOn */
@@ -217,13 +228,13 @@ speed.onchange = () => act("POST", "/clock", { speed: Number(speed.value) });
 slider.oninput = () => (isDragging = true);
 slider.onpointercancel = slider.onblur = () => (isDragging = false);
 slider.onchange = async () => {
-  await seek(clockText(slider.valueAsNumber), slider.valueAsNumber > clock.at + 60_000);
+  await seek(clockText(slider.valueAsNumber));
   isDragging = false;
 };
 find("#seek").onsubmit = async (event) => {
   event.preventDefault();
   const time = find("#seek input", HTMLInputElement);
-  if (await seek(time.value, false)) time.value = "";
+  if (await seek(time.value)) time.value = "";
 };
 find("#cancel").onclick = () => dialog.close();
 find("#autoplay").onclick = () => setAutoplay(!autoplay);

@@ -1,0 +1,132 @@
+//! What happens when `upsolve practice` is run again: which practice it means, and what it changes.
+//!
+//! Only what differs from the command before is applied, so the same command after a crash keeps
+//! all that the coach has changed on the page since.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::setup::folded;
+use super::{Changes, Codes, Field, OwnTeam, Plan, Practice, Typed};
+use crate::contest::ContestTime;
+use crate::error::InputError;
+
+/// The options of the command that last asked for a practice. This is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    title: Option<String>,
+    freeze: Option<Typed<ContestTime>>,
+    teams: Vec<OwnTeam>,
+    problems: Option<Codes>,
+    /// Whether the settings have been changed by other means.
+    pub is_overruled: bool,
+}
+
+impl Command {
+    pub(super) fn of(plan: &Plan) -> Self {
+        let (title, teams, problems) =
+            (plan.title.clone(), plan.teams.clone(), plan.problems.clone());
+        Self { title, freeze: plan.freeze, teams, problems, is_overruled: false }
+    }
+
+    fn team(&self, like: &OwnTeam) -> Option<&OwnTeam> {
+        self.teams.iter().find(|team| folded(&team.name) == folded(&like.name))
+    }
+}
+
+/// How surely a command means a practice of the same ghosts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    InProgress,
+    SharesATeam,
+    SameTeams,
+}
+
+impl Plan {
+    fn fit(&self, practice: &Practice, now: Timestamp) -> Option<Fit> {
+        let command = practice.command.as_ref()?;
+        self.field.as_ref().filter(|field| field.has_the_ghosts_of(&practice.field))?;
+        let is_known = |team: &&OwnTeam| {
+            command.team(team).is_some() || practice.team_named(&team.name).is_ok()
+        };
+        let known = self.teams.iter().filter(is_known).count();
+        let is_same =
+            known == self.teams.len() && self.teams.is_empty() == command.teams.is_empty();
+        let is_done =
+            practice.is_over(now) && (practice.revealed.is_all || practice.freeze_at().is_none());
+        match known {
+            // With no teams named, nothing says that last week's practice is meant.
+            0 if is_done => None,
+            _ if is_same => Some(Fit::SameTeams),
+            _ if practice.is_over(now) => None,
+            0 => Some(Fit::InProgress),
+            _ => Some(Fit::SharesATeam),
+        }
+    }
+
+    /// The id of the practice that this asks for again, if any.
+    pub fn earlier(
+        &self,
+        practices: &[Arc<Practice>],
+        now: Timestamp,
+    ) -> Result<Option<u32>, InputError> {
+        let fits: Vec<_> =
+            practices.iter().filter_map(|it| Some((self.fit(it, now)?, it.id))).collect();
+        match fits.iter().max() {
+            Some((Fit::InProgress, _)) if fits.len() > 1 => Err(InputError::new(
+                "this contest has several practices in progress, and none has these teams",
+                "name a team of the one that you mean as well, or make another with --new",
+            )),
+            best => Ok(best.map(|&(_, id)| id)),
+        }
+    }
+
+    /// Replaces a practice in which nothing has happened, and otherwise takes nothing away. Returns
+    /// notes on what the user may not expect.
+    pub fn apply_to(
+        self,
+        practice: &mut Practice,
+        now: Timestamp,
+    ) -> Result<Vec<String>, InputError> {
+        let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
+        if practice.clock.settings.is_empty() && practice.runs.is_empty() && !old.is_overruled {
+            *practice = Practice { created: practice.created, ..self.build(practice.id, now)? };
+            let note = "nothing had happened in it yet, so these teams replace the earlier ones";
+            let drops_a_team = old.teams.iter().any(|team| new.team(team).is_none());
+            return Ok(drops_a_team.then(|| note.to_owned()).into_iter().collect());
+        }
+        let mut teams = practice.setup.teams.clone();
+        for team in new.teams.iter().filter(|&team| old.team(team) != Some(team)) {
+            match practice.team_named(&team.name) {
+                Ok(index) if !team.members.is_empty() => {
+                    teams[index].members.clone_from(&team.members)
+                }
+                Err(_) if old.team(team).is_none() => teams.push(team.clone()),
+                _ => {}
+            }
+        }
+        practice.change(Changes {
+            title: self.title.filter(|_| new.title != old.title),
+            freeze: self.freeze.filter(|_| new.freeze != old.freeze),
+            teams: Some(teams),
+            problems: self.problems.filter(|_| new.problems != old.problems),
+            ..Changes::default()
+        })?;
+        practice.setup.takes_all |= self.takes_all;
+        // A team that was named once is not added anew after the coach has renamed or removed it.
+        let unnamed: Vec<_> =
+            old.teams.iter().filter(|team| new.team(team).is_none()).cloned().collect();
+        new.teams.extend(unnamed);
+        practice.command = Some(Command { is_overruled: true, ..new });
+
+        let terms = |field: &Field| (field.contest().length.value, field.contest().rule.value);
+        let (length, rule) = terms(&practice.field);
+        let differs = self.field.is_some_and(|field| terms(&field) != (length, rule));
+        Ok(differs
+            .then(|| format!("it keeps its length, {length}, and its rule: {rule}"))
+            .into_iter()
+            .collect())
+    }
+}
