@@ -7,6 +7,7 @@ pub mod debrief;
 pub mod history;
 pub mod inference;
 mod model;
+pub mod placeholders;
 pub mod results;
 mod rule;
 pub mod standings;

@@ -121,6 +121,13 @@ impl When {
         }
     }
 
+    pub fn exact(self) -> Option<ContestTime> {
+        match self {
+            Self::At(time) => Some(time),
+            Self::Before(_) | Self::Unknown => None,
+        }
+    }
+
     /// The key that runs are sorted by.
     pub fn order(self) -> (i64, bool) {
         let millis = self.latest().map_or(i64::MAX, ContestTime::millis);

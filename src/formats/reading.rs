@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::board::CellLayout;
 use super::limits;
 use crate::contest::inference::infer_rule;
+use crate::contest::placeholders::forget_made_up_times;
 use crate::contest::{
     Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, Run, TieBreak, Verdict,
     VerdictSet, When,
@@ -92,6 +93,12 @@ impl Reading {
         self.contest.sort_runs();
         limits::check(&self.contest)?;
         tidy_names(&mut self.contest);
+        let made_up = forget_made_up_times(&mut self.contest);
+        if made_up > 0 {
+            self.notes.push(format!(
+                "the file piles wrong tries up at the very start or end, so the times of {made_up} are taken as unknown"
+            ));
+        }
 
         if let Some(stated) = infer_rule(&mut self.contest) {
             self.notes.push(format!(

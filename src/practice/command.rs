@@ -20,6 +20,7 @@ pub struct Command {
     freeze: Option<Typed<ContestTime>>,
     teams: Vec<OwnTeam>,
     problems: Option<Codes>,
+    pub follows: bool,
     /// Whether the settings have been changed by other means.
     pub is_overruled: bool,
 }
@@ -28,7 +29,14 @@ impl Command {
     pub(super) fn of(plan: &Plan) -> Self {
         let (title, teams, problems) =
             (plan.title.clone(), plan.teams.clone(), plan.problems.clone());
-        Self { title, freeze: plan.freeze, teams, problems, is_overruled: false }
+        Self {
+            title,
+            freeze: plan.freeze,
+            teams,
+            problems,
+            follows: plan.follows,
+            is_overruled: false,
+        }
     }
 
     fn team(&self, like: &OwnTeam) -> Option<&OwnTeam> {
@@ -107,14 +115,22 @@ impl Plan {
                 _ => {}
             }
         }
+        let (mut notes, takes_all) = (Vec::new(), self.takes_all());
+        let is_frozen = practice.freeze_at().is_some_and(|at| practice.face(now).at >= at);
+        let mut freeze = self.freeze.filter(|_| new.freeze != old.freeze);
+        if freeze.take_if(|it| is_frozen && it.0 < practice.setup.freeze).is_some() {
+            notes.push(
+                "it keeps its freeze, since a shorter one would show frozen results".to_owned(),
+            );
+        }
         practice.change(Changes {
             title: self.title.filter(|_| new.title != old.title),
-            freeze: self.freeze.filter(|_| new.freeze != old.freeze),
+            freeze,
             teams: Some(teams),
             problems: self.problems.filter(|_| new.problems != old.problems),
             ..Changes::default()
         })?;
-        practice.setup.takes_all |= self.takes_all;
+        practice.setup.takes_all |= takes_all;
         // A team that was named once is not added anew after the coach has renamed or removed it.
         let unnamed: Vec<_> =
             old.teams.iter().filter(|team| new.team(team).is_none()).cloned().collect();
@@ -123,10 +139,15 @@ impl Plan {
 
         let terms = |field: &Field| (field.contest().length.value, field.contest().rule.value);
         let (length, rule) = terms(&practice.field);
-        let differs = self.field.is_some_and(|field| terms(&field) != (length, rule));
-        Ok(differs
-            .then(|| format!("it keeps its length, {length}, and its rule: {rule}"))
-            .into_iter()
-            .collect())
+        match self.field {
+            Some(field) if terms(&field) != (length, rule) => {
+                notes.push(format!("it keeps its length, {length}, and its rule: {rule}"));
+            }
+            Some(field) if field.pending_runs() < practice.field.pending_runs() => {
+                practice.field = Arc::new(field);
+            }
+            _ => {}
+        }
+        Ok(notes)
     }
 }

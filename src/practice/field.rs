@@ -92,6 +92,31 @@ impl Field {
         *teams = renumbered.collect();
     }
 
+    /// Gives it the name of its file, unless it has a title that says more than "Scoreboard".
+    #[must_use]
+    pub fn named(mut self, file: Option<String>) -> Self {
+        const EMPTY_WORDS: [&str; 9] = [
+            "final",
+            "contest",
+            "scoreboard",
+            "standings",
+            "ranklist",
+            "ranking",
+            "results",
+            "rank",
+            "list",
+        ];
+        let says_little = |title: &String| {
+            title
+                .split_whitespace()
+                .all(|word| EMPTY_WORDS.iter().any(|it| word.eq_ignore_ascii_case(it)))
+        };
+        if file.is_some() && self.contest.title.as_ref().is_none_or(says_little) {
+            self.contest.title = file;
+        }
+        self
+    }
+
     /// Some problems, and no ghosts.
     pub(super) fn empty(problems: usize, like: Contest) -> Self {
         let problem = |index| Problem { label: Problem::default_label(index), title: None };
@@ -139,13 +164,18 @@ impl Field {
         count_before(&self.contest.runs, time)
     }
 
-    /// Whether both come from one old contest, perhaps with another length or rule.
+    /// Whether both come from one old contest, perhaps with another length or rule, or one with the
+    /// verdicts of the last hour and one without.
     pub(super) fn has_the_ghosts_of(&self, other: &Self) -> bool {
-        let shorter = self.contest.length.value.min(other.contest.length.value);
-        let runs = |field: &Self| field.runs_before(shorter);
+        let freeze_at = |field: &Self| field.contest.length.value - field.usual_freeze();
+        let runs = |field: &Self| field.runs_before(freeze_at(self).min(freeze_at(other)));
         self.contest.teams == other.contest.teams
             && self.contest.problems == other.contest.problems
             && self.contest.runs[..runs(self)] == other.contest.runs[..runs(other)]
+    }
+
+    pub(super) fn pending_runs(&self) -> usize {
+        self.contest.runs.iter().filter(|run| run.verdict == Verdict::Pending).count()
     }
 }
 

@@ -35,8 +35,8 @@ pub struct Plan {
     /// A finished contest of the site, whose teams are the ghosts. The server makes it the `field`.
     pub shadows: Option<u32>,
     pub field: Option<Field>,
-    /// Whether every team that submits on the followed judge joins.
-    pub takes_all: bool,
+    /// Whether a judge is followed. With no teams, every team that submits there joins.
+    pub follows: bool,
     /// Set by `upsolve practice` alone.
     pub command: Option<Wish>,
 }
@@ -55,6 +55,10 @@ impl Plan {
         if let Some(Typed(length)) = self.duration {
             results.length = Learned::new(length, Origin::Given);
         }
+        // They may well take part again.
+        for team in &mut results.teams[past.field.contest().teams.len()..] {
+            team.name.push_str(" (shadow)");
+        }
         let is_timed = past.field.times_wrong_tries(past.length());
         self.field = Some(Field::new(results, if is_timed { Kind::Log } else { Kind::Untimed }));
         let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
@@ -72,10 +76,10 @@ impl Plan {
             freeze: field.usual_freeze(),
             teams: Vec::new(),
             codes: vec![None; field.contest().problems.len()],
-            takes_all: self.takes_all,
+            takes_all: self.takes_all(),
         };
         let teams = self.all_teams();
-        if teams.is_empty() && !self.takes_all {
+        if teams.is_empty() && !self.follows {
             return Err(InputError::new("nobody takes part", "name at least one team or user"));
         }
         let command = self.command.map(|_| Command::of(&self));
@@ -115,7 +119,14 @@ impl Plan {
         };
         let mut like = Contest { rule: Learned::stated(VIRTUAL_RULE), ..Contest::default() };
         like.length.value = self.duration.map_or(like.length.value, |Typed(length)| length);
+        // An hour would be half of a club's usual evening.
+        like.freeze_length =
+            Some(ContestTime::from_minutes((like.length.value.minutes() / 5).min(60)));
         Ok(Field::empty(problems, like))
+    }
+
+    pub(super) fn takes_all(&self) -> bool {
+        self.follows && self.teams.is_empty()
     }
 
     fn all_teams(&self) -> Vec<OwnTeam> {

@@ -458,7 +458,7 @@ fn command(options: serde_json::Value) -> Plan {
 #[test]
 fn a_command_returns_to_the_practice_of_its_own_teams() {
     let made = |id, options| Arc::new(command(options).build(id, wall(0)).unwrap());
-    let mut done = command(json!({"takes_all": true, "freeze": 0})).build(3, wall(0)).unwrap();
+    let mut done = command(json!({"follows": true, "freeze": 0})).build(3, wall(0)).unwrap();
     set(&mut done, 0, json!({"at": 300}));
     let uploaded = Practice { id: 4, ..practice_of(ghosts(), true) };
     let all = [
@@ -472,7 +472,7 @@ fn a_command_returns_to_the_practice_of_its_own_teams() {
     assert_eq!(earlier(json!({"teams": ["Wrens", "Late"]}), &all), Ok(Some(2)));
     assert!(earlier(json!({"teams": ["Late"]}), &all).is_err());
     assert_eq!(earlier(json!({"teams": ["Us", "Them"]}), &all[2..]), Ok(None));
-    assert_eq!(earlier(json!({"takes_all": true}), &all[2..]), Ok(None));
+    assert_eq!(earlier(json!({"follows": true}), &all[2..]), Ok(None));
 }
 
 #[test]
@@ -487,4 +487,27 @@ fn the_same_command_keeps_what_the_coach_changed_since() {
     let before = practice.setup.clone();
     command(options).apply_to(&mut practice, wall(0)).unwrap();
     assert_eq!(practice.setup, before);
+}
+
+#[test]
+fn nobody_is_first_to_solve_while_an_earlier_try_is_frozen() {
+    let tries = [
+        (0, 1, 10, Verdict::Accepted),
+        (0, 0, 245, Verdict::Accepted),
+        (2, 0, 260, Verdict::Accepted),
+    ];
+    let mut practice = practice_of(log_of(&tries), true);
+    let firsts = [(); 2].map(|()| {
+        practice.revealed = view_at(&mut practice, 300).reveal.after(Step::Next, 5);
+        view_at(&mut practice, 300).standings.problems[0].first_solve
+    });
+    assert_eq!(firsts, [None, Some(minutes(245))]);
+}
+
+#[test]
+fn a_command_does_not_lift_a_freeze_that_has_begun() {
+    let mut practice = command(json!({"teams": ["Owls"]})).build(1, wall(0)).unwrap();
+    set(&mut practice, 0, json!({"at": 260}));
+    let notes = command(json!({"teams": ["Owls"], "freeze": 30})).apply_to(&mut practice, wall(0));
+    assert_eq!((practice.setup.freeze, notes.unwrap().len()), (minutes(60), 1));
 }

@@ -88,7 +88,10 @@ impl Practice {
         });
         let stage =
             sight.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
-        let standings = Standings::new(&contest, None);
+        let mut standings = Standings::new(&contest, None);
+        if stage != Stage::Final {
+            hold_back_firsts(&mut standings, &contest, freeze_at);
+        }
         let ticker = match reveal.shown() {
             [] => ticker::of_runs(&contest, &standings, first_own_team),
             shown => ticker::of_reveal(&standings, shown),
@@ -165,5 +168,19 @@ impl Practice {
         }));
         sort_impartially(&mut contest.runs[public..]);
         reveal
+    }
+}
+
+/// Nobody is first to solve while an earlier try may yet be accepted. One with no time may be from
+/// the moment of the freeze.
+fn hold_back_firsts(standings: &mut Standings, contest: &Contest, freeze_at: Option<ContestTime>) {
+    for run in contest.runs.iter().filter(|run| run.verdict == Verdict::Pending) {
+        let (team, problem) = (run.team as usize, usize::from(run.problem));
+        let earliest = run.when.exact().or(freeze_at);
+        if let Some(earliest) =
+            earliest.filter(|_| standings.cells.of_team(team)[problem].solved.is_none())
+        {
+            standings.problems[problem].first_solve.take_if(|first| earliest < *first);
+        }
     }
 }

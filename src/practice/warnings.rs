@@ -1,6 +1,7 @@
-//! What a coach should know about runs that may be missing. Each is a sentence without a final stop.
+//! What a coach should be told about a practice. Each is a sentence without a final stop.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
@@ -10,7 +11,7 @@ use super::names::{ID_MARK, Names};
 use super::setup::{folded, listed};
 use crate::contest::standings::{Cell, Cells};
 use crate::judge::site::Site;
-use crate::text::counted;
+use crate::text::{counted, quoted};
 
 /// Nothing, if there are no names.
 fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str) -> Option<String> {
@@ -90,8 +91,46 @@ impl Practice {
                     .to_owned()
             }),
         ];
-        // Names that are meant for a judge that has yet to be heard from are no mistake.
-        warnings.into_iter().flatten().filter(|_| site.submission_count() > 0).collect()
+        // The names may be meant for a judge that has yet to be heard from.
+        let follows = self.command.as_ref().is_some_and(|command| command.follows);
+        warnings.into_iter().flatten().filter(|_| !follows || site.submission_count() > 0).collect()
+    }
+
+    /// What was made, so that a slip in the command shows at once.
+    pub fn summary(&self, now: Timestamp) -> String {
+        let freeze = match self.freeze_at() {
+            Some(at) => format!("frozen from {at}"),
+            None => "never frozen".to_owned(),
+        };
+        let ours = match self.setup.teams.len() {
+            0 => "the judge's teams".to_owned(),
+            count => format!(
+                "{} ({})",
+                counted(count, "team"),
+                listed(self.setup.teams.iter().map(|it| &it.name))
+            ),
+        };
+        format!(
+            "contest {} is {}: {} long, {freeze}, with {ours} against {}{}",
+            self.id,
+            quoted(&self.setup.title),
+            self.length(),
+            counted(self.field.contest().teams.len(), "ghost"),
+            if self.is_over(now) { "; its time is up" } else { "" },
+        )
+    }
+
+    /// Another practice of the same contest that is ahead of this one gives its future away.
+    pub fn twin_warning(&self, all: &[Arc<Self>], now: Timestamp) -> Option<String> {
+        let is_ahead = |other: &&Arc<Self>| {
+            other.face(now).at > self.face(now).at && other.field.has_the_ghosts_of(&self.field)
+        };
+        let twin = all.iter().filter(|_| !self.field.contest().teams.is_empty()).find(is_ahead)?;
+        Some(format!(
+            "contest {} has the same ghosts and is further on, so its public pages show this one's future; \
+             delete it, or use another database, if your teams might look",
+            twin.id
+        ))
     }
 
     /// What is odd about the ghosts. It tells of the future, so it is for the coach alone.

@@ -65,6 +65,7 @@ async function enter(coach, team, problem, verdict) {
 test("a practice goes from its start to its debrief", async (t) => {
   const site = await startPractice(t, [scoreboard(t, 12), "--team", "Owls", MARKUP, ...newDatabase(t)]);
   const [room, coach] = await Promise.all([openPage(t, browser, site, PROJECTOR), openPage(t, browser, site, PHONE)]);
+  coach.on("dialog", (question) => question.accept());
   const requested = [];
   coach.on("request", (request) => requested.push(request.url().split("#")[0], request.headers().referer ?? ""));
   await Promise.all([room.goto(site.room), coach.goto(site.coach)]);
@@ -74,6 +75,7 @@ test("a practice goes from its start to its debrief", async (t) => {
 
   await coach.getByRole("button", { name: "Start" }).click();
   await stage("Running");
+  await enter(coach, "Owls", "A", "Not judged yet");
   await enter(coach, "Owls", "A", "Wrong answer");
   await cellBecomes(room, "Owls", "A", "wrong");
   await enter(coach, "Owls", "A", "Accepted");
@@ -83,11 +85,16 @@ test("a practice goes from its start to its debrief", async (t) => {
   await coach.locator("#toast").getByRole("button", { name: "Undo" }).click();
   await cellBecomes(room, MARKUP, "C", "");
 
+  await coach.locator("#toast").getByRole("button", { name: "Restore" }).click();
+  await cellBecomes(room, MARKUP, "C", "first");
+  await coach.locator("#runs").getByRole("button", { name: "Undo" }).first().dblclick({ delay: 60 });
+  await cellBecomes(room, MARKUP, "C", "");
+  assert.equal(await coach.locator("#runs li").count(), 2, "a double tap undoes one run");
+
   await coach.getByLabel("Speed").selectOption("300");
   await room.locator('.board-list [data-label="A"][data-kind="solved"]').first().waitFor();
   await coach.getByRole("button", { name: "Pause" }).click();
   await assertRoomShowsTheBoard(room, site);
-  coach.once("dialog", (question) => question.accept());
   await coach.getByLabel("Go to").fill("4:10");
   await coach.getByRole("button", { name: "Go", exact: true }).click();
   await stage("Frozen");
@@ -159,6 +166,7 @@ test("a coach uploads a file for another practice, and changes its settings", as
   await page.waitForURL(/contests\/2\/coach#2\./);
   assert.equal(await page.locator("h1").innerText(), "Old Final");
 
+  page.once("dialog", (notBegun) => notBegun.accept());
   await enter(page, "Larks", "A", "Accepted");
   await page.getByText("Settings").click();
   await page.getByLabel("Team", { exact: true }).first().fill("Swifts");

@@ -381,7 +381,7 @@ fn a_virtual_contest_takes_the_sites_submissions_and_can_be_shadowed() {
     post(&server, "/api/v1/contests", &shadowed);
     assert_eq!(server.json("/api/contests")[1]["problems"], json!([-1, -1]));
     post(&server, "/api/v1/contests/2/clock", &json!({"at": "0:05"}));
-    assert_eq!(rows(&server, 2), "bo 1 1, ann 0 0, cy 0 0");
+    assert_eq!(rows(&server, 2), "bo (shadow) 1 1, ann (shadow) 0 0, cy 0 0");
     assert_eq!(server.json("/api/contests")[1]["problems"], json!([100, 101]));
 }
 
@@ -436,4 +436,8 @@ fn a_followed_feed_is_cut_in_mid_line_rejudged_and_read_again() {
     let server = club.practice(&["--follow", "feed.ndjson"]);
     await_rows(&server, "Ants 1 10, Bees 0 0, Cats 0 0, Club Owls 0 0");
     assert_eq!(server.write("GET", &format!("{CONTEST}/desk"), "").json()["run_count"], 1);
+    drop(server);
+
+    let desk = club.serve().write("GET", &format!("{CONTEST}/desk"), "").json();
+    assert!(desk["judge"]["trouble"].as_str().unwrap().starts_with("nothing follows it"));
 }

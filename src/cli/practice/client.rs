@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::InputError;
 use crate::web::Token;
 
+#[derive(Clone)]
 pub struct Client {
     agent: ureq::Agent,
     address: SocketAddr,

@@ -12,7 +12,11 @@ pub fn print(listening: SocketAddr, founded: &Founded, is_serving: bool) {
     if founded.resumed {
         output::note("this contest has a practice already, which goes on; --new makes another");
     }
-    founded.notes.iter().for_each(output::note);
+    [&founded.summary]
+        .into_iter()
+        .chain(&founded.notes)
+        .chain(&founded.warnings)
+        .for_each(output::note);
     let others = addresses_for_others(listening);
     let address = others.first().copied().unwrap_or(local(listening));
     if listening.ip().is_loopback() {

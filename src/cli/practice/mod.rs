@@ -130,17 +130,16 @@ fn plan(args: &Args) -> Result<Plan> {
         (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
     let reading = args.contest.read()?;
     contest_view::note_differences(&reading.contest, &Cells::at_end(&reading.contest));
-    let mut contest = reading.contest;
     // The name of a URL could hold its password.
     let stem = file.filter(|file| file.exists()).and_then(Path::file_stem);
-    contest.title = contest.title.or_else(|| Some(stem?.to_string_lossy().into_owned()));
+    let name = stem.map(|stem| stem.to_string_lossy().into_owned());
     Ok(Plan {
         title: args.title.clone(),
-        takes_all: teams.is_empty(),
+        follows: args.follow.is_some(),
         teams,
         problems,
         freeze: args.freeze.map(Typed),
-        field: Some(Field::new(contest, reading.evidence)),
+        field: Some(Field::new(reading.contest, reading.evidence).named(name)),
         command: Some(if args.new { Wish::New } else { Wish::Resume }),
         ..Plan::default()
     })

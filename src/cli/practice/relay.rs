@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::cli::output;
 use crate::cli::source::Follower;
 use crate::formats::LiveUpdate;
 use crate::practice::{FeedNews, Moment, Typed};
-use crate::web::contests::Founded;
+use crate::web::contests::{Founded, PULSE};
 
 /// It keeps a request far below the server's limit.
 const MOST_AT_ONCE: usize = 2_000;
@@ -28,6 +29,16 @@ struct Reply {
 pub fn run(follower: Follower, address: SocketAddr, founded: &Founded) -> Result<()> {
     let client = Client::new(address, founded.key.clone());
     let path = format!("/api/v1/contests/{}/feed", founded.id);
+    let trouble = follower.trouble();
+    let (pulse_client, pulse_path) = (client.clone(), format!("{path}/pulse"));
+    // It ends with the follower, which holds the other reference. A beat that fails is missed, and no more.
+    thread::spawn(move || {
+        while Arc::strong_count(&trouble) > 1 {
+            let trouble = trouble.lock().clone();
+            let _ = pulse_client.post::<()>(&pulse_path, &trouble);
+            thread::sleep(PULSE);
+        }
+    });
     let (mut told, mut outcome) = (Vec::new(), Ok(()));
     follower.run(|updates| {
         let news: Vec<_> = updates.into_iter().map(news).collect();

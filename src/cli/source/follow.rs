@@ -15,7 +15,7 @@ use crate::error::InputError;
 use crate::formats::{LiveFeed, LiveUpdate};
 use connection::{Arrival, Connection};
 use origin::{Failure, Origin};
-use teller::Teller;
+use teller::{Teller, Trouble};
 
 /// After this long without a byte, the source has sent all that it has for now.
 const QUIET: Duration = Duration::from_secs(1);
@@ -64,6 +64,11 @@ impl Follower {
         }
         .map_err(|error| error.at(&follower.origin))?;
         Ok(follower)
+    }
+
+    /// It stays current, for another thread to look at.
+    pub fn trouble(&self) -> Trouble {
+        self.teller.current.clone()
     }
 
     /// Hands over each batch of updates as it arrives. Blocks until `sink` breaks.

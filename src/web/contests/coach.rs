@@ -1,6 +1,7 @@
 //! The coach's changes to a practice. Each is on disk when it is answered.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Json;
 use axum::extract::rejection::PathRejection;
@@ -106,6 +107,11 @@ pub async fn follow(State(app): State<App>, coach: Coach, body: RequestBody) -> 
     let follow = |practice: &mut Practice| Ok(practice.follow(news, Timestamp::now())?);
     let (practice, ()) = hall::change(app.clone(), coach.id(), follow).await?;
     Ok(Json(json!({ "warnings": practice.feed_warnings() })))
+}
+
+pub async fn take_pulse(Coach(room): Coach, body: RequestBody) -> Reply<()> {
+    *room.pulse.lock() = Some((Instant::now(), body.json("null")?));
+    Ok(Json(()))
 }
 
 pub async fn reveal(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {

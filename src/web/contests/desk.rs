@@ -6,24 +6,42 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use jiff::Timestamp;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::access::{Coach, coach_key};
 use super::public::Summary;
+use super::room::{PULSE, Room};
 use crate::contest::ContestTime;
-use crate::practice::{Placed, Source, Typed};
+use crate::practice::{Placed, Practice, Source, Typed};
 use crate::web::App;
 
 /// The newest ones.
 const LISTED_RUNS: usize = 200;
 
+pub fn warnings(app: &App, practice: &Practice) -> Vec<String> {
+    let now = Timestamp::now();
+    let mut warnings = practice.warnings(&app.site(), now);
+    warnings.extend(practice.twin_warning(&app.hall().practices(), now));
+    warnings
+}
+
+/// How the following of a judge goes, if one is followed.
+fn judge(room: &Room, practice: &Practice) -> Option<Value> {
+    let follows = practice.command.as_ref().is_some_and(|command| command.follows);
+    let trouble = match room.pulse.lock().clone() {
+        Some((heard, trouble)) if heard.elapsed() < 3 * PULSE => trouble,
+        _ if follows && !practice.is_over(Timestamp::now()) => {
+            Some("nothing follows it now; run the `upsolve practice` command again".to_owned())
+        }
+        _ => return None,
+    };
+    Some(json!({ "trouble": trouble }))
+}
+
 pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoResponse {
     let scene = room.scene(&app).await;
     let (practice, view) = (&scene.practice, &scene.view);
-    let (runs, warnings) = {
-        let site = app.site();
-        (practice.own_runs(&site), practice.warnings(&site, Timestamp::now()))
-    };
+    let runs = practice.own_runs(&app.site());
     let cells = practice.own_cells(&runs, practice.face(Timestamp::now()).at);
     let mut ours: Vec<_> =
         view.standings.rows.iter().filter(|it| it.team >= view.first_own_team).collect();
@@ -45,7 +63,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
             Source::Site => ("site", None),
         };
         json!({"id": id, "source": source, "team": run.team, "problem": run.problem,
-               "at": run.when.latest().map(|time| Typed(time.floor_to_second())), "verdict": Typed(run.verdict)})
+               "at": run.when.latest().map(|time| Typed(time.floor_to_second())), "at_ms": run.when.latest().map(ContestTime::millis), "verdict": Typed(run.verdict)})
     };
     let next = view.reveal.next().map(|(team, problem)| {
         json!({"team": view.contest.teams[team].name, "problem": view.contest.problems[problem].label})
@@ -57,7 +75,8 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
         "runs": runs.iter().rev().take(LISTED_RUNS).map(run).collect::<Vec<_>>(),
         "run_count": runs.len(),
         "reveal": {"shown": view.reveal.shown().len(), "left": view.reveal.left(), "next": next},
-        "warnings": warnings,
+        "warnings": warnings(&app, practice),
+        "judge": judge(&room, practice),
         "key": coach_key(&app, practice).reveal(),
     });
     ([(header::CACHE_CONTROL, "no-store")], Json(desk))

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::access::{Bearer, coach_key};
-use super::{hall, in_background};
+use super::{desk, hall, in_background};
 use crate::contest::audit;
 use crate::contest::standings::Cells;
 use crate::error::InputError;
@@ -31,6 +31,9 @@ pub struct Founded {
     pub resumed: bool,
     /// Each is a sentence without a final stop.
     pub notes: Vec<String>,
+    pub summary: String,
+    /// The coach's page shows these for as long as they hold.
+    pub warnings: Vec<String>,
 }
 
 pub async fn from_plan(
@@ -90,10 +93,9 @@ pub async fn from_file(
             let teams = counted(wrong, "team");
             reading.notes.push(format!("the printed totals of {teams} disagree with their cells; `upsolve check` lists them"));
         }
-        Ok((Field::new(reading.contest, reading.evidence), reading.notes))
+        Ok((Field::new(reading.contest, reading.evidence).named(name), reading.notes))
     };
     let (field, mut notes) = in_background(read).await?;
-    plan.title = plan.title.or_else(|| name.filter(|_| field.contest().title.is_none()));
     let mut founded = found(app, Plan { field: Some(field), ..plan }).await?;
     notes.append(&mut founded.notes);
     Ok(Json(Founded { notes, ..founded }))
@@ -133,6 +135,8 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         coach: format!("/contests/{id}/coach#{key}"),
         key,
         resumed: earlier.is_some(),
+        summary: practice.summary(now),
+        warnings: desk::warnings(&app, &practice),
         notes: [notes, practice.field_notes()].concat(),
     })
 }

@@ -20,7 +20,7 @@ pub use access::Public;
 pub use founding::{Founded, found_before_serving};
 pub use frame::penalty_text;
 pub use hall::Hall;
-pub use room::Scene;
+pub use room::{PULSE, Scene};
 
 pub fn routes() -> Router<App> {
     let contest = |rest| format!("/api/v1/contests/{{id}}{rest}");
@@ -35,6 +35,7 @@ pub fn routes() -> Router<App> {
         .route(&contest("/runs"), post(coach::enter))
         .route(&contest("/runs/{run}"), post(coach::rejudge).delete(coach::undo))
         .route(&contest("/feed"), post(coach::follow))
+        .route(&contest("/feed/pulse"), post(coach::take_pulse))
         .route(&contest("/reveal"), post(coach::reveal))
         .route("/contests/{id}/events", get(stream::events))
 }

@@ -1,7 +1,7 @@
 //! One practice in memory, with its latest view, which all of its visitors share.
 
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use jiff::Timestamp;
@@ -14,6 +14,9 @@ use crate::formats::standings_json::Board;
 use crate::practice::{Practice, Sight, View};
 use crate::web::App;
 
+/// How often the follower of a judge says that it is alive.
+pub const PULSE: Duration = Duration::from_secs(3);
+
 pub struct Room {
     practice: Mutex<Arc<Practice>>,
     /// Held through each change, so that changes reach memory in the order in which they were stored.
@@ -21,6 +24,8 @@ pub struct Room {
     /// Visitors wait their turn here, so that a view is made once for all of them.
     latest: tokio::sync::Mutex<Option<(Instant, Arc<Scene>)>>,
     pub(super) changed: Notify,
+    /// When the follower last spoke, and what was wrong with the judge's feed.
+    pub(super) pulse: Mutex<Option<(Instant, Option<String>)>>,
     /// There is one while somebody is watching.
     pub(super) channel: Mutex<Option<Channel>>,
 }
@@ -39,6 +44,7 @@ impl Room {
             turn: tokio::sync::Mutex::default(),
             latest: tokio::sync::Mutex::default(),
             changed: Notify::new(),
+            pulse: Mutex::default(),
             channel: Mutex::default(),
         })
     }

@@ -12,7 +12,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const SITE_CSS: &str =
     concat!(include_str!("../../report/assets/theme.css"), include_str!("assets/site.css"));
 
-const ASSETS: [(&str, &str, &str); 12] = [
+const ASSETS: [(&str, &str, &str); 13] = [
     ("site.css", CSS, SITE_CSS),
     ("board.css", CSS, BOARD_CSS),
     ("room.css", CSS, include_str!("assets/room.css")),
@@ -22,6 +22,7 @@ const ASSETS: [(&str, &str, &str); 12] = [
     ("practice.js", SCRIPT, include_str!("assets/practice.js")),
     ("room.js", SCRIPT, include_str!("assets/room.js")),
     ("coach.js", SCRIPT, include_str!("assets/coach.js")),
+    ("verdicts.js", SCRIPT, include_str!("assets/verdicts.js")),
     ("settings.js", SCRIPT, include_str!("assets/settings.js")),
     ("new-contest.js", SCRIPT, include_str!("assets/new-contest.js")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),

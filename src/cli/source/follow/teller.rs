@@ -1,12 +1,17 @@
 //! Tells the user how the following goes, without repeating itself.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
 
 const MOST_NOTES_OF_CONTENT: usize = 20;
 /// A connection that keeps failing in one way is reported this often at most.
 const BETWEEN_REPEATS: Duration = Duration::from_secs(60);
+
+/// What keeps the feed from coming in at the moment.
+pub type Trouble = Arc<Mutex<Option<String>>>;
 
 pub struct Teller {
     say: Box<dyn Fn(&str) + Send>,
@@ -15,6 +20,7 @@ pub struct Teller {
     troubles: HashMap<String, Instant>,
     /// When the user was told of a trouble that has not ended.
     troubled_since: Option<Instant>,
+    pub current: Trouble,
 }
 
 impl Teller {
@@ -25,6 +31,7 @@ impl Teller {
             notes_of_content: 0,
             troubles: HashMap::default(),
             troubled_since: None,
+            current: Trouble::default(),
         }
     }
 
@@ -45,6 +52,7 @@ impl Teller {
     }
 
     pub fn trouble(&mut self, cause: &str) {
+        *self.current.lock() = Some(cause.to_owned());
         let now = Instant::now();
         let is_known = self.troubles.get(cause).is_some_and(|&told| {
             now - told < BETWEEN_REPEATS || self.troubled_since.is_some_and(|since| told >= since)
@@ -57,6 +65,7 @@ impl Teller {
     }
 
     pub fn recovery(&mut self) {
+        *self.current.lock() = None;
         if self.troubled_since.take().is_some() {
             (self.say)("the feed is coming in now");
         }

@@ -1,17 +1,18 @@
 // The coach's page: the clock, verdicts and the reveal. It asks the server for its state each second.
 
 import { clockText } from "./board.js";
-import { Clock, Refusal, find, keyIn, make, notesKey, request, say, sentence } from "./practice.js";
+import { Clock, Refusal, find, keyIn, make, notesKey, rebuild, request, revealChannel, say, sentence, shield, stepOf, typedTime } from "./practice.js";
 import { setUpSettings } from "./settings.js";
+import { setUpVerdicts } from "./verdicts.js";
 
 /**
  * @typedef {{minute: number | null, attempts: number, pending: number}} Cell
  * @typedef {{id: string, name: string, members: string[], rank: number, cells: Cell[]}} Team
- * @typedef {{id: number | null, source: string, team: number, problem: number, at: string, verdict: string}} Run
+ * @typedef {{id: number | null, source: string, team: number, problem: number, at: string, at_ms: number, verdict: string}} Run
  * @typedef {{title: string, duration_ms: number, freeze: string, stage: import("./practice.js").Stage,
  *   clock: import("./practice.js").Face}} Contest
  * @typedef {{contest: Contest, teams: Team[], problems: {label: string, code: string | null}[], runs: Run[],
- *   run_count: number, warnings: string[],
+ *   run_count: number, warnings: string[], judge: {trouble: string | null} | null,
  *   reveal: {shown: number, left: number, next: {team: string, problem: string} | null}}} Desk
  */
 
@@ -25,7 +26,8 @@ const [slider, speed, dialog] = [find("#slider", HTMLInputElement), find("#speed
 const notes = JSON.parse(sessionStorage.getItem(notesKey(id)) ?? "[]");
 /** @type {Desk | undefined} */
 let desk;
-let [isDragging, autoplay, toastTimer] = [false, 0, 0];
+let [isDragging, autoplay] = [false, 0];
+const showVerdicts = setUpVerdicts(clock, ask, act, refresh);
 
 /** Requests go one at a time, so that quick taps keep their order and no old state overtakes a new one. */
 let queue = Promise.resolve();
@@ -68,24 +70,16 @@ async function refresh() {
   }
 }
 
-const signatures = new Map();
-/** Rebuilding what has not changed would swallow a tap. @param {string} selector @param {unknown} data @param {() => Node[]} build */
-function rebuild(selector, data, build) {
-  const [element, signature] = [find(selector), JSON.stringify(data)];
-  if (signatures.get(selector) !== signature) element.replaceChildren(...build());
-  signatures.set(selector, signature);
-}
-
 /** @param {Desk} next */
 function show(next) {
   desk = next;
-  const { contest, teams, problems, runs, reveal } = next;
+  const { contest, teams, reveal, judge } = next;
   clock.set(contest.clock);
   clock.duration = contest.duration_ms;
   find("#desk").hidden = false;
   find("#new-contest", HTMLAnchorElement).hash = location.hash;
   say(find("#title"), contest.title);
-  const warnings = [...notes, ...next.warnings];
+  const warnings = [...notes, ...next.warnings, ...(judge?.trouble ? [`no runs come from the judge: ${judge.trouble}`] : [])];
   rebuild("#warnings", warnings, () => warnings.map((text) => make("p", { className: "notice" }, sentence(text))));
 
   const isOver = contest.clock.at_ms >= contest.duration_ms;
@@ -96,12 +90,7 @@ function show(next) {
   if (document.activeElement !== speed) speed.value = speedText;
   showClock();
 
-  rebuild("#teams", [teams.map(({ name }) => name), problems], () => teams.flatMap((team) => teamButtons(team, next)));
-  teams.forEach(showTeam);
-  const names = teams.map(({ name }) => name);
-  rebuild("#runs", [runs, names], () => runs.map((run) => runItem(run, next)));
-  say(find("#run-count"), next.run_count > runs.length ? `The last ${runs.length} of ${next.run_count}` : `${next.run_count || "None yet"}`);
-
+  showVerdicts(next);
   find("#reveal").hidden = !isOver || reveal.shown + reveal.left === 0;
   say(find("#reveal-state"), reveal.next ? `${reveal.left} left. Next: \u2068${reveal.next.team}\u2069, problem ${reveal.next.problem}` : "All shown");
   for (const button of find("#reveal").querySelectorAll("button")) {
@@ -109,7 +98,7 @@ function show(next) {
   }
   if (!reveal.left) setAutoplay(false);
   find("#debriefs").hidden = contest.stage !== "final";
-  rebuild("#debriefs ul", names, () => teams.map(debriefItem));
+  rebuild("#debriefs ul", teams.map(({ name }) => name), () => teams.map(debriefItem));
 }
 
 function showClock() {
@@ -122,50 +111,6 @@ function showClock() {
   slider.ariaValueText = clockText(at);
 }
 
-/** @param {Team} team @param {Desk} desk */
-function teamButtons({ name }, { problems }) {
-  const button = (/** @type {{label: string}} */ { label }) => {
-    const onclick = () => {
-      // If a reply is lost and the coach taps again, the tag makes it the same run.
-      const tag = crypto.getRandomValues(new Uint32Array(3)).join("-");
-      askVerdict(name, label, true, async (verdict, typed) => {
-        const at = typed.trim() || (clock.at < 0 ? null : clockText(Math.min(clock.at, clock.duration - 1)));
-        offerUndo(await ask("POST", "/runs", { team: name, problem: label, verdict, at, tag }));
-      });
-    };
-    return make("button", { onclick }, label, make("small", {}));
-  };
-  return [make("h3", {}, make("bdi", {}, name), make("span", {})), make("div", { className: "problems" }, ...problems.map(button))];
-}
-
-/** @param {Team} team @param {number} index */
-function showTeam({ name, rank, cells }, index) {
-  const [heading, buttons] = [0, 1].map((part) => find("#teams").children[2 * index + part]);
-  heading.children[1].textContent = `rank ${rank} on the board`;
-  buttons.querySelectorAll("button").forEach((button, problem) => {
-    const { minute, attempts, pending } = cells[problem];
-    const [kind, mark] = minute !== null ? ["solved", `✓ ${minute}`] : pending ? ["pending", `? ${pending}`] : attempts ? ["wrong", `✕ ${attempts}`] : [];
-    if (kind) button.dataset.kind = kind;
-    else delete button.dataset.kind;
-    say(/** @type {HTMLElement} */ (button.lastElementChild), mark ?? "");
-    button.ariaLabel = [name, desk?.problems[problem].label, kind].filter(Boolean).join(", ");
-  });
-}
-
-/** @param {Run} run @param {Desk} desk */
-function runItem(run, { teams, problems }) {
-  const [{ name }, { label }] = [teams[run.team], problems[run.problem]];
-  const tone = { AC: "good", "?": "warn" }[run.verdict] ?? "bad";
-  const rejudge = () => askVerdict(name, label, false, (verdict) => ask("POST", `/runs/${run.id}`, { verdict }));
-  const controls = run.id === null
-    ? [make("span", { className: `verdict ${tone}` }, run.verdict), make("span", { className: "quiet small" }, run.source)]
-    : [
-        make("button", { className: `verdict ${tone}`, title: "Change the verdict", onclick: rejudge }, run.verdict),
-        make("button", { onclick: () => undo(run.id) }, "Undo"),
-      ];
-  return make("li", {}, make("span", { className: "quiet small" }, run.at), make("bdi", { className: "grow" }, name), make("b", {}, label), ...controls);
-}
-
 /** @param {Team} team */
 function debriefItem(team) {
   const href = `/contests/${id}/debrief/${team.id}`;
@@ -173,47 +118,17 @@ function debriefItem(team) {
   return make("li", {}, make("a", { className: "grow", href, target: "_blank" }, make("bdi", {}, team.name)), save);
 }
 
-/** @param {string} team @param {string} label @param {boolean} isNew @param {(verdict: string, at: string) => Promise<unknown>} send */
-function askVerdict(team, label, isNew, send) {
-  const [time, refusal, buttons] = [find("#sent-at input", HTMLInputElement), find("#verdicts p"), find(".verdicts")];
-  find("#verdicts-title").replaceChildren(make("bdi", {}, team), `, problem ${label}`);
-  find("#sent-at").hidden = !isNew;
-  time.value = clock.at < clock.duration ? "" : clockText(clock.duration - 1000);
-  say(refusal, "");
-  buttons.onclick = async ({ target }) => {
-    if (!(target instanceof HTMLButtonElement)) return;
-    // A second tap must not be a second run.
-    buttons.inert = true;
-    await send(target.value, time.value).then(() => dialog.close(), (error) => say(refusal, error.message));
-    buttons.inert = false;
-    await refresh();
-  };
-  dialog.showModal();
-}
-
-/** @param {{id: number, team: string, problem: string, verdict: string, at: string}} run */
-function offerUndo(run) {
-  find("#toast").hidden = false;
-  find("#toast span").replaceChildren(make("bdi", {}, run.team), `: ${run.verdict} on ${run.problem} at ${run.at}`);
-  find("#toast button").onclick = () => undo(run.id);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (find("#toast").hidden = true), 8000);
-}
-
-/** @param {number | null} run */
-function undo(run) {
-  find("#toast").hidden = true;
-  return act("DELETE", `/runs/${run}`);
-}
-
-/** A slip of the finger must not show the room what the ghosts do next. @param {string} at */
+/** A slip of the finger must neither show the room the future nor lose the contest's time. @param {string} at */
 function seek(at) {
-  const [hours, minutes] = at.includes(":") ? at.split(":").map(Number) : [0, Number(at)];
-  const isAhead = (hours * 60 + minutes - 1) * 60_000 > Math.max(clock.at, 0);
-  return (!isAhead || confirm(`Show the room the board at ${at}?`)) && act("POST", "/clock", { at });
+  const isFar = Math.abs(typedTime(at) - Math.max(clock.at, 0)) > 60_000;
+  return (!isFar || confirm(`Move the room's clock from ${clockText(clock.at)} to ${at}?`)) && act("POST", "/clock", { at });
 }
 
-const step = (/** @type {string} */ step) => act("POST", "/reveal", { step });
+/** @param {string} step */
+function step(step) {
+  const isSure = step !== "all" || confirm("Show the room every result at once?");
+  return isSure && act("POST", "/reveal", { step });
+}
 
 /** @param {boolean} isOn */
 function setAutoplay(isOn) {
@@ -223,8 +138,15 @@ function setAutoplay(isOn) {
   say(find("#autoplay"), isOn ? "Stop" : "Play");
 }
 
-find("#run").onclick = () => act("POST", "/clock", clock.at < 0 ? { at: "0:00", running: true } : { running: !clock.face.running });
-speed.onchange = () => act("POST", "/clock", { speed: Number(speed.value) });
+find("#run").onclick = () => {
+  shield();
+  act("POST", "/clock", clock.at < 0 ? { at: "0:00", running: true } : { running: !clock.face.running });
+};
+speed.onchange = () => {
+  const isLive = clock.face.running && clock.face.speed === 1;
+  if (!isLive || confirm(`Run the contest ${speed.value} times as fast?`)) act("POST", "/clock", { speed: Number(speed.value) });
+  else speed.value = "1";
+};
 slider.oninput = () => (isDragging = true);
 slider.onpointercancel = slider.onblur = () => (isDragging = false);
 slider.onchange = async () => {
@@ -236,19 +158,18 @@ find("#seek").onsubmit = async (event) => {
   const time = find("#seek input", HTMLInputElement);
   if (await seek(time.value)) time.value = "";
 };
-find("#cancel").onclick = () => dialog.close();
 find("#autoplay").onclick = () => setAutoplay(!autoplay);
 for (const button of find("#reveal").querySelectorAll("button")) {
   const name = button.dataset.step;
   if (name) button.onclick = () => step(name);
 }
 document.addEventListener("keydown", (event) => {
-  const name = { ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back" }[event.key];
-  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-  if (!name || find("#reveal").hidden || dialog.open || isTyping || event.altKey || event.repeat) return;
+  const name = stepOf(event);
+  if (!name || find("#reveal").hidden || dialog.open) return;
   event.preventDefault();
   step(name);
 });
+revealChannel(id).onmessage = ({ data }) => step(data);
 find("#unlock").onsubmit = (event) => {
   event.preventDefault();
   unlock(keyIn(find("#unlock input", HTMLInputElement).value));

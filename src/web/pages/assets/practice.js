@@ -102,3 +102,35 @@ export const parts = (text, separator) => text.split(separator).map((part) => pa
 
 /** Where the form for a new contest leaves its notes for the coach's page. @param {string | number} id */
 export const notesKey = (id) => `notes of contest ${id}`;
+
+/** Joins the pages of one contest in one browser. @param {string} id */
+export const revealChannel = (id) => new BroadcastChannel(`reveal of contest ${id}`);
+
+/** The step of a reveal that a key or a clicker asks for. @param {KeyboardEvent} event */
+export function stepOf(event) {
+  const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  if (isTyping || event.altKey || event.repeat) return undefined;
+  return { ArrowRight: "next", PageDown: "next", ArrowLeft: "back", PageUp: "back" }[event.key];
+}
+
+/** A time as a coach types it, in milliseconds; NaN if it is none. @param {string} text */
+export function typedTime(text) {
+  const [hours, minutes, seconds = 0] = text.includes(":") ? text.split(":").map(Number) : [0, Number(text)];
+  return ((hours * 60 + minutes) * 60 + seconds) * 1000;
+}
+
+let shieldTimer = 0;
+/** Lets no tap through for a moment. */
+export function shield() {
+  document.body.classList.add("shielded");
+  clearTimeout(shieldTimer);
+  shieldTimer = setTimeout(() => document.body.classList.remove("shielded"), 400);
+}
+
+const signatures = new Map();
+/** Rebuilding what has not changed would swallow a tap. @param {string} selector @param {unknown} data @param {() => Node[]} build */
+export function rebuild(selector, data, build) {
+  const signature = JSON.stringify(data);
+  if (signatures.get(selector) !== signature) find(selector).replaceChildren(...build());
+  signatures.set(selector, signature);
+}

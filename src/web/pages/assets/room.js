@@ -1,7 +1,7 @@
 // The room's page: follows the contest's event stream, and draws what it is sent.
 
 import { Board, clockText, showTicker } from "./board.js";
-import { Clock, find, make, say } from "./practice.js";
+import { Clock, find, make, revealChannel, say, stepOf } from "./practice.js";
 
 /**
  * @typedef {import("./practice.js").Stage} Stage
@@ -21,6 +21,7 @@ const STAGE_WORDS = { waiting: "Not started", open: "Running", frozen: "Frozen",
 const SILENCE = 25_000;
 /** How long a revealed result stays in the light before the next cell takes it. */
 const LINGER = 1100;
+const TOUR_STAY = 10_000;
 
 const address = `/contests/${document.body.dataset.contest}`;
 find("#board").replaceChildren();
@@ -39,7 +40,7 @@ let order = [];
 let pinned = new Set();
 /** The team that was searched for, which stays in sight as it moves. @type {number | null} */
 let found = null;
-let [lingering, lastSpotlight] = [0, 0];
+let [lingering, lastSpotlight, tourStop] = [0, 0, 0];
 
 /** @param {Field} next */
 function showField(next) {
@@ -196,6 +197,29 @@ search.addEventListener("input", () => {
   const matches = (/** @type {number} */ team) => field?.teams[team].slice(0, 2).join("\n").toLowerCase().includes(wanted);
   found = (wanted ? order.find(matches) : null) ?? null;
   board.focus(found);
+});
+
+/** Nobody scrolls a projector, so this shows the top and then the rivals of each of our teams. */
+function tour() {
+  if (find("#tour").ariaPressed !== "true" || !field || found !== null || latest?.reveal.next) return;
+  const { first_own_team } = field;
+  const stops = [order[0], ...order.filter((team) => team >= first_own_team)];
+  board.focus(stops[tourStop++ % stops.length]);
+  board.focus(null);
+}
+
+find("#tour").addEventListener("click", () => {
+  find("#tour").ariaPressed = `${find("#tour").ariaPressed !== "true"}`;
+  tourStop = 1;
+  tour();
+});
+setInterval(tour, TOUR_STAY);
+
+// A clicker talks to the window on the projector, and the coach's page has the key.
+const coach = revealChannel(`${document.body.dataset.contest}`);
+document.addEventListener("keydown", (event) => {
+  const step = stepOf(event);
+  if (step && (latest?.reveal.next || latest?.reveal.last)) coach.postMessage(step);
 });
 
 find("#full-screen").hidden = !document.fullscreenEnabled;

@@ -1,6 +1,6 @@
 // The settings on the coach's page. They are filled in when opened, so that no refresh undoes typing.
 
-import { find, make, parts } from "./practice.js";
+import { find, make, parts, typedTime } from "./practice.js";
 
 /** @param {string} name @param {string[]} members */
 function teamRow(name, members) {
@@ -34,6 +34,11 @@ export function setUpSettings(current, act) {
 
   find("#settings form").onsubmit = async (event) => {
     event.preventDefault();
+    const contest = current()?.contest;
+    const isFrozen = contest?.stage === "frozen" || contest?.stage === "revealing";
+    const minutes = typedTime(freeze.value) / 60_000;
+    const isShorter = isFrozen && typedTime(freeze.value) < typedTime(contest.freeze);
+    if (isShorter && !confirm(`A freeze of ${minutes} min shows the room results that are frozen now. Go on?`)) return;
     const rows = [...find("#team-rows").children].map((row) => [...row.querySelectorAll("input")]);
     const renamed = rows.filter(([name]) => name.defaultValue && name.value !== name.defaultValue);
     const membersOf = (/** @type {HTMLInputElement[]} */ [name, members]) =>

@@ -1,0 +1,140 @@
+// The coach's two-tap form for a verdict, and the list of runs with undo.
+
+import { clockText } from "./board.js";
+import { find, make, rebuild, say, shield, typedTime } from "./practice.js";
+
+/**
+ * @typedef {import("./coach.js").Desk} Desk
+ * @typedef {import("./coach.js").Run} Run
+ */
+
+const TOAST_STAY = 8000;
+
+/**
+ * Returns the function that shows a new state.
+ * @param {import("./practice.js").Clock} clock
+ * @param {(method: string, path: string, body?: unknown) => Promise<any>} ask
+ * @param {(method: string, path: string, body?: unknown) => Promise<boolean>} act
+ * @param {() => Promise<void>} refresh
+ */
+export function setUpVerdicts(clock, ask, act, refresh) {
+  const dialog = find("#verdicts", HTMLDialogElement);
+  const [time, settles] = ["#sent-at input", "#settles input"].map((selector) => find(selector, HTMLInputElement));
+  /** @type {Desk} */
+  let desk;
+  let toastTimer = 0;
+
+  /** @param {string} team @param {string} text @param {string} remedy @param {() => unknown} onclick */
+  function toast(team, text, remedy, onclick) {
+    find("#toast").hidden = false;
+    find("#toast span").replaceChildren(make("bdi", {}, team), `: ${text}`);
+    say(find("#toast button"), remedy);
+    find("#toast button").onclick = () => {
+      shield();
+      find("#toast").hidden = true;
+      onclick();
+    };
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (find("#toast").hidden = true), TOAST_STAY);
+  }
+
+  /** @param {{id: number | null, team: string, problem: string, verdict: string, at: string}} run */
+  async function undo({ id, ...run }) {
+    shield();
+    if (!(await act("DELETE", `/runs/${id}`))) return;
+    shield();
+    toast(run.team, `${run.verdict} on ${run.problem} is undone`, "Restore", () => act("POST", "/runs", run));
+  }
+
+  /** @param {string} team @param {string} problem @param {string} verdict @param {string} tag */
+  async function enter(team, problem, verdict, tag) {
+    const at = time.value.trim() || clockText(Math.max(0, Math.min(clock.at, clock.duration - 1)));
+    const doubt = desk.contest.stage === "waiting" ? "The contest has not begun." : typedTime(at) > clock.at + 1000 && `The clock is only at ${clockText(clock.at)}.`;
+    if (doubt && !confirm(`${doubt} Count this run at ${at}?`)) return;
+    const run = await ask("POST", "/runs", { team, problem, verdict, at, tag });
+    toast(run.team, `${run.verdict} on ${run.problem} at ${run.at}`, "Undo", () => undo(run));
+  }
+
+  /** @param {number} team @param {number} problem @param {Run} [rejudged] */
+  function askVerdict(team, problem, rejudged) {
+    const [{ name }, { label }, buttons] = [desk.teams[team], desk.problems[problem], find(".verdicts")];
+    const waiting = desk.runs.filter((run) => run.id !== null && run.team === team && run.problem === problem && run.verdict === "?");
+    const open = rejudged ?? waiting.at(-1);
+    // If a reply is lost and the coach taps again, the tag makes it the same run.
+    const tag = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    find("#verdicts-title").replaceChildren(make("bdi", {}, name), `, problem ${label}`);
+    find("#settles").hidden = !open || Boolean(rejudged);
+    say(find("#settles span"), `This is the verdict of the run at ${open?.at}`);
+    settles.checked = find("#sent-at").hidden = Boolean(open);
+    time.value = clock.at < clock.duration ? "" : clockText(clock.duration - 1000);
+    say(find("#verdicts p"), "");
+    buttons.onclick = async ({ target }) => {
+      if (!(target instanceof HTMLButtonElement)) return;
+      const verdict = target.value;
+      const isNew = !settles.checked || (verdict === "?" && !rejudged);
+      buttons.inert = true;
+      const sent = isNew ? enter(name, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict });
+      await sent.then(close, (error) => say(find("#verdicts p"), error.message));
+      buttons.inert = false;
+      await refresh();
+    };
+    shield();
+    dialog.showModal();
+  }
+
+  function close() {
+    shield();
+    dialog.close();
+  }
+
+  /** @param {{name: string}} team @param {number} index */
+  function teamButtons({ name }, index) {
+    const buttons = desk.problems.map(({ label }, problem) => make("button", { onclick: () => askVerdict(index, problem) }, label, make("small", {})));
+    return [make("h3", {}, make("bdi", {}, name), make("span", {})), make("div", { className: "problems" }, ...buttons)];
+  }
+
+  /** @param {import("./coach.js").Team} team @param {number} index */
+  function showTeam({ name, rank, cells }, index) {
+    const [heading, buttons] = [0, 1].map((part) => find("#teams").children[2 * index + part]);
+    heading.children[1].textContent = `rank ${rank} on the board`;
+    buttons.querySelectorAll("button").forEach((button, problem) => {
+      const { minute, attempts, pending } = cells[problem];
+      const [kind, mark] = minute !== null ? ["solved", `✓ ${minute}`] : pending ? ["pending", `? ${pending}`] : attempts ? ["wrong", `✕ ${attempts}`] : [];
+      if (kind) button.dataset.kind = kind;
+      else delete button.dataset.kind;
+      say(/** @type {HTMLElement} */ (button.lastElementChild), mark ?? "");
+      button.ariaLabel = [name, desk.problems[problem].label, kind].filter(Boolean).join(", ");
+    });
+  }
+
+  const isAhead = (/** @type {Run} */ run) => run.at_ms > desk.contest.clock.at_ms;
+
+  /** @param {Run} run */
+  function runItem(run) {
+    const [team, problem, { id, verdict, at }] = [desk.teams[run.team].name, desk.problems[run.problem].label, run];
+    const className = `verdict ${{ AC: "good", "?": "warn" }[verdict] ?? "bad"}`;
+    const controls = id === null
+      ? [make("span", { className }, verdict), make("span", { className: "quiet small" }, run.source)]
+      : [
+          make("button", { className, title: "Change the verdict", onclick: () => askVerdict(run.team, run.problem, run) }, verdict),
+          make("button", { onclick: () => undo({ id, team, problem, verdict, at }) }, "Undo"),
+        ];
+    const when = make("span", { className: `small ${isAhead(run) ? "warn" : "quiet"}` }, isAhead(run) ? `${at}, to come` : at);
+    return make("li", {}, when, make("bdi", { className: "grow" }, team), make("b", {}, problem), ...controls);
+  }
+
+  find("#cancel").onclick = close;
+  settles.onchange = () => (find("#sent-at").hidden = settles.checked);
+
+  return (/** @type {Desk} */ next) => {
+    const { teams, problems, runs, run_count, judge } = (desk = next);
+    const names = teams.map(({ name }) => name);
+    rebuild("#teams", [names, problems], () => teams.flatMap(teamButtons));
+    teams.forEach(showTeam);
+    rebuild("#runs", [runs, runs.filter(isAhead).length, names], () => runs.map(runItem));
+    say(find("#run-count"), run_count > runs.length ? `The last ${runs.length} of ${run_count}` : `${run_count || "None yet"}`);
+    find("#judge").hidden = !judge;
+    find("#judge").dataset.state = judge?.trouble ? "trouble" : "live";
+    say(find("#judge"), judge?.trouble ? "The judge is out of reach" : "Following the judge");
+  };
+}
