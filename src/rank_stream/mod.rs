@@ -63,8 +63,9 @@ fn rank_batches(chunks: &Receiver<Chunk>, batches: &SyncSender<(Vec<Chunk>, Answ
     let mut problems = Problems::default();
     while let Ok(first) = chunks.recv() {
         let mut batch: Vec<_> = iter::once(first).chain(chunks.try_iter()).take(BATCH).collect();
+        let known = batch.last().map_or(0, |chunk| chunk.problems);
         let submissions = batch.iter_mut().map(|chunk| mem::take(&mut chunk.submissions));
-        let answers = pool.install(|| problems.rank(submissions.collect()));
+        let answers = pool.install(|| problems.rank(submissions.collect(), known));
         if batches.send((batch, answers)).is_err() {
             break;
         }

@@ -39,17 +39,41 @@ impl Text {
         &self.0[start..start + length]
     }
 
+    /// A bit for each of 32 bytes from a position: whether it is in no word.
+    #[inline(always)]
+    fn breaks_at(&self, at: usize) -> u32 {
+        u8x32::from_array(self.block(at)).simd_le(b' ').to_bitmask()
+    }
+
+    /// As [`split`](Self::split), if the line fits one block and has one space between its words,
+    /// as most do.
+    #[inline(always)]
+    fn split_short(&self, start: usize) -> Option<([Span; 3], usize)> {
+        let block: &[u8; Self::PADDING] = self.0[start..].first_chunk()?;
+        let mut breaks = self.breaks_at(start);
+        let [first, second, third] = [(); 3].map(|()| {
+            let at = breaks.trailing_zeros() as usize;
+            breaks &= breaks.wrapping_sub(1);
+            at
+        });
+        let end = third + usize::from(*block.get(third)? == b'\r');
+        let separators = [first, second, end].map(|at| block[at % Self::PADDING]);
+        let span = |from, to| Span { start: (start + from) as u16, len: (to - from) as u16 };
+        (separators == *b"  \n" && first > 0 && second > first + 1 && end < Self::PADDING).then(
+            || ([span(0, first), span(first + 1, second), span(second + 1, third)], start + end),
+        )
+    }
+
     /// The words of the line at a position, and the position of its line feed. Fails if the line
     /// has more than three, or a control byte.
     #[inline]
     fn split(&self, start: usize) -> Option<([Span; 3], usize)> {
         // Finds the bytes that are in no word a block at a time, and visits only those.
-        let breaks_at = |at| u8x32::from_array(self.block(at)).simd_le(b' ').to_bitmask();
-        let (mut block, mut breaks) = (start, breaks_at(start));
+        let (mut block, mut breaks) = (start, self.breaks_at(start));
         let mut next_break = || {
             while breaks == 0 {
                 block += Self::PADDING;
-                breaks = breaks_at(block);
+                breaks = self.breaks_at(block);
             }
             let at = block + breaks.trailing_zeros() as usize;
             breaks &= breaks - 1;
@@ -108,7 +132,8 @@ pub struct Line {
 /// of the first line that is neither.
 pub fn lines(text: &Text, mut start: usize, lines: &mut Vec<Line>) -> Result<(), usize> {
     while start < text.len() {
-        let ([problem, user, time], end) = text.split(start).ok_or(start)?;
+        let ([problem, user, time], end) =
+            text.split_short(start).or_else(|| text.split(start)).ok_or(start)?;
         if end - start > LONGEST_LINE {
             return Err(start);
         }
@@ -133,6 +158,13 @@ pub fn count(text: &Text, start: usize) -> Option<(u64, usize)> {
 pub fn seconds(word: &[u8]) -> Option<Millis> {
     let digit = |byte: &u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
     let (whole, thousandths) = match word {
+        [a, b'.', b, c, d] => {
+            let digits = u32::from_le_bytes([*a, *b, *c, *d]) ^ u32::from_le_bytes(*b"0000");
+            let are_digits = (digits | digits.wrapping_add(0x0606_0606)) & 0xf0f0_f0f0 == 0;
+            // Two digits at a time: the first and the third byte each take in the one after.
+            let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8);
+            return are_digits.then_some(Millis((pairs & 0xff) * 100 + (pairs >> 16 & 0xff)));
+        }
         [whole @ .., b'.', a, b, c] => (whole, digit(a)? * 100 + digit(b)? * 10 + digit(c)?),
         [whole @ .., b'.', a, b] => (whole, digit(a)? * 100 + digit(b)? * 10),
         [whole @ .., b'.', a] => (whole, digit(a)? * 100),
@@ -143,4 +175,29 @@ pub fn seconds(word: &[u8]) -> Option<Millis> {
         .iter()
         .try_fold(0u32, |value, byte| value.checked_mul(10)?.checked_add(digit(byte)?))?;
     whole.checked_mul(1000)?.checked_add(thousandths).map(Millis)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn a_short_line_is_split_as_any_other(line in "[a1]{0,14}[ \t]{1,2}b{0,12} [1.]{0,6}[ \r\x01]{0,2}x?") {
+            let text = Text::new(line.as_bytes());
+            let read = |(words, end): ([Span; 3], _)| (words.map(|word| text.word(word)), end);
+            if let Some(short) = text.split_short(0) {
+                prop_assert_eq!(Some(read(short)), text.split(0).map(read));
+            }
+        }
+
+        #[test]
+        fn a_leading_zero_changes_no_time(word in "[0-9/:a][.,][0-9/:]{2}[0-9 .?]") {
+            prop_assert_eq!(seconds(word.as_bytes()), seconds(format!("0{word}").as_bytes()));
+        }
+    }
 }

@@ -35,15 +35,17 @@ impl Printer {
         output: &mut impl Write,
     ) -> io::Result<()> {
         let mut page = Page { bytes: &mut self.buffer, len: 0 };
-        let mut answers = answers.iter();
+        let mut passed = 0;
         for chunk in batch {
-            for (line, standing) in chunk.lines.iter().zip(&mut answers) {
+            for (at, line) in (passed..).zip(&chunk.lines) {
+                let standing = answers.get(at);
                 page.answer(&chunk.text, line, standing);
                 if page.len >= FULL {
                     output.write_all(&page.bytes[..page.len])?;
                     page.len = 0;
                 }
             }
+            passed += chunk.lines.len();
         }
         output.write_all(&page.bytes[..page.len])?;
         output.flush()
@@ -93,6 +95,9 @@ impl Page<'_> {
 
     #[inline(always)]
     fn time(&mut self, Millis(millis): Millis) {
+        if let Some(&[a, b, c, d]) = FOUR_DIGITS.get(millis as usize) {
+            return self.put_part(&[a, b'.', b, c, d, b' ', 0, 0], 6);
+        }
         self.number(millis / 1000);
         let [_, a, b, c] = FOUR_DIGITS[millis as usize % 1000];
         self.put(&[b'.', a, b, c, b' ']);
@@ -100,12 +105,10 @@ impl Page<'_> {
 
     #[inline(always)]
     fn number(&mut self, number: u32) {
-        if number < 10 {
-            self.put(&[b'0' + number as u8]);
-        } else if number < 100_000_000 {
+        if number < 100_000_000 {
             let four = |value: u32| u64::from(u32::from_le_bytes(FOUR_DIGITS[value as usize]));
             let digits = four(number / 10_000) | four(number % 10_000) << 32;
-            let zeros = (digits ^ u64::from_le_bytes([b'0'; 8])).trailing_zeros() as usize / 8;
+            let zeros = (digits ^ u64::from_le_bytes(*b"0000000\0")).trailing_zeros() as usize / 8;
             self.put_part(&(digits >> (8 * zeros)).to_le_bytes(), 8 - zeros);
         } else {
             self.put(number.to_string().as_bytes());

@@ -36,14 +36,14 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// In order of arrival, with nothing for a submission that was ignored.
-    pub fn iter(&self) -> impl Iterator<Item = Option<Standing>> {
-        self.indices.iter().enumerate().map(|(at, &index)| {
-            if let Some(&later) = self.indices.get(at + LOOKAHEAD) {
-                prefetch(&self.by_problem[later as usize]);
-            }
-            self.by_problem[index as usize]
-        })
+    /// By order of arrival, with nothing for a submission that was ignored. It is quickest in
+    /// that order.
+    #[inline]
+    pub fn get(&self, at: usize) -> Option<Standing> {
+        if let Some(&later) = self.indices.get(at + LOOKAHEAD) {
+            prefetch(&self.by_problem[later as usize]);
+        }
+        self.by_problem[self.indices[at] as usize]
     }
 }
 
@@ -64,9 +64,11 @@ struct Sorted {
 }
 
 impl Problems {
-    pub fn rank(&mut self, batch: Vec<Vec<Submission>>) -> Answers {
+    /// Takes the number of problems so far.
+    pub fn rank(&mut self, batch: Vec<Vec<Submission>>, problems: usize) -> Answers {
+        self.rankings.resize_with(problems, Ranking::default);
+        self.cursors.resize(problems, 0);
         let Sorted { groups, runs, indices } = self.sort(batch);
-        self.rankings.resize_with(self.cursors.len(), Ranking::default);
         let mut by_problem = vec![None; runs.len()];
 
         let (mut runs_left, mut answers_left) = (&runs[..], &mut by_problem[..]);
@@ -80,7 +82,12 @@ impl Problems {
             .collect();
         let last_id = self.last_id;
         // Problems differ widely in size, so the cores take them a few at a time.
-        jobs.par_iter_mut().with_max_len(groups.len() / 256 + 1).for_each(|job| job.run(last_id));
+        jobs.par_chunks_mut(groups.len() / 256 + 1).with_max_len(1).for_each(|mut jobs| {
+            while let Some(job) = jobs.split_off_first_mut() {
+                jobs.first().inspect(|next| next.ranking.prefetch_head());
+                job.run(last_id);
+            }
+        });
         for (job, (problem, _)) in jobs.into_iter().zip(groups) {
             self.rankings[problem] = job.ranking;
         }
@@ -90,31 +97,31 @@ impl Problems {
 
     fn sort(&mut self, batch: Vec<Vec<Submission>>) -> Sorted {
         let mut groups = Vec::new();
-        for submission in batch.iter().flatten() {
-            let problem = submission.problem as usize;
-            if problem >= self.cursors.len() {
-                self.cursors.resize(problem + 1, 0);
+        let cursors = &mut self.cursors[..];
+        for submissions in &batch {
+            for problem in submissions.iter().map(|submission| submission.problem as usize) {
+                if cursors[problem] == 0 {
+                    groups.push((problem, 0));
+                }
+                cursors[problem] += 1;
             }
-            if self.cursors[problem] == 0 {
-                groups.push((problem, 0));
-            }
-            self.cursors[problem] += 1;
         }
         let mut total = 0;
         for (problem, len) in &mut groups {
-            *len = mem::replace(&mut self.cursors[*problem], total as u32) as usize;
+            *len = mem::replace(&mut cursors[*problem], total as u32) as usize;
             total += *len;
         }
         let mut runs = vec![(User::from_index(0), Millis(0)); total];
         let mut indices = Vec::with_capacity(total);
-        for submission in batch.into_iter().flatten() {
-            let cursor = &mut self.cursors[submission.problem as usize];
-            runs[*cursor as usize] = (submission.user, submission.time);
-            indices.push(*cursor);
-            *cursor += 1;
+        for submissions in batch {
+            indices.extend(submissions.iter().map(|submission| {
+                let cursor = &mut cursors[submission.problem as usize];
+                runs[*cursor as usize] = (submission.user, submission.time);
+                mem::replace(cursor, *cursor + 1)
+            }));
         }
         for &(problem, _) in &groups {
-            self.cursors[problem] = 0;
+            cursors[problem] = 0;
         }
         Sorted { groups, runs, indices }
     }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::fault;
 use super::parse::{self, LONGEST_LINE, Line, Text};
 use super::problems::Submission;
-use super::words::Words;
+use super::words::{GROUP, Words};
 use crate::error::InputError;
 use crate::ranking::User;
 use crate::text::counted;
@@ -19,6 +19,8 @@ pub struct Chunk {
     pub lines: Vec<Line>,
     /// One for each of `lines`.
     pub submissions: Vec<Submission>,
+    /// The number of problems so far.
+    pub problems: usize,
 }
 
 /// Hands over chunks until the input ends, a line is bad, or `deliver` returns false.
@@ -95,15 +97,7 @@ impl Reader {
             bad = parse::lines(&text, end, &mut lines).err();
         }
 
-        let problems = self.problems.numbers(&text, lines.iter().map(|line| line.problem));
-        let users = self.users.numbers(&text, lines.iter().map(|line| line.user));
-        let submissions: Vec<_> = zip(&lines, zip(problems, users))
-            .map(|(line, (problem, user))| Submission {
-                problem,
-                user: User::from_index(user),
-                time: line.time,
-            })
-            .collect();
+        let submissions = self.submissions(&text, &lines);
         if let Some(unfit) = lines.get(submissions.len()) {
             bad = Some(unfit.problem.start());
             lines.truncate(submissions.len());
@@ -116,8 +110,30 @@ impl Reader {
         });
         self.lines_read = self.line_number(bytes) - 1;
         self.submissions_read += lines.len() as u64;
-        let chunk = Chunk { text, lines, submissions };
+        let chunk = Chunk { text, lines, submissions, problems: self.problems.len() };
         (chunk, outcome)
+    }
+
+    /// Stops at the first line with a word that is not fit to be echoed.
+    fn submissions(&mut self, text: &Text, lines: &[Line]) -> Vec<Submission> {
+        let mut submissions = Vec::with_capacity(lines.len());
+        let (mut problems, mut users) = ([0; GROUP], [0; GROUP]);
+        for lines in lines.chunks(GROUP) {
+            let fit =
+                (self.problems).number_all(text, lines.iter().map(|it| it.problem), &mut problems);
+            let fit =
+                (self.users).number_all(text, lines[..fit].iter().map(|it| it.user), &mut users);
+            let numbered = zip(&lines[..fit], zip(&problems, &users));
+            submissions.extend(numbered.map(|(line, (&problem, &user))| Submission {
+                problem,
+                user: User::from_index(user),
+                time: line.time,
+            }));
+            if fit < lines.len() {
+                break;
+            }
+        }
+        submissions
     }
 
     /// The number of the line that is reached after the first bytes of the current chunk.

@@ -5,6 +5,7 @@
 //! seen, so text in any script costs no more than ASCII.
 
 use std::hash::BuildHasher;
+use std::iter::zip;
 use std::mem;
 
 use foldhash::quality::RandomState;
@@ -13,8 +14,8 @@ use super::parse::{Span, Text};
 use crate::prefetch::prefetch;
 use crate::text;
 
-/// How many words ahead of the search their memory is asked for.
-const LOOKAHEAD: usize = 16;
+/// The most words whose memory is asked for at once.
+pub const GROUP: usize = 64;
 
 /// A word of up to eight bytes is its own key, with its first byte lowest. A longer word's key is
 /// its hash with that byte zero, which no word starts with.
@@ -57,39 +58,52 @@ impl Default for Words {
 }
 
 impl Words {
-    /// The words' numbers, up to the first word that is not fit to be echoed.
-    pub fn numbers(&mut self, text: &Text, words: impl Iterator<Item = Span>) -> Vec<u32> {
-        let words: Vec<_> = words
-            .map(|word| {
-                let key = self.key(text, word);
-                (word, key, self.hash(key))
-            })
-            .collect();
-        let mut numbers = Vec::with_capacity(words.len());
-        for (at, &(word, key, hash)) in words.iter().enumerate() {
-            if let Some(&(_, _, later)) = words.get(at + 2 * LOOKAHEAD) {
-                prefetch(&self.slots[self.wrap(later)]);
-            }
-            if let Some(&(_, key, sooner)) = words.get(at + LOOKAHEAD)
-                && key.is_hash()
-            {
-                self.long.prefetch(self.slots[self.probe(key, sooner)].value);
-            }
-            match self.number(text, word, key, hash) {
-                Some(number) => numbers.push(number),
-                None => break,
-            }
-        }
-        numbers
+    pub fn len(&self) -> usize {
+        self.len as usize
     }
 
+    /// Numbers a [`GROUP`] of words at most. Returns how many precede the first that is not fit
+    /// to be echoed.
     #[inline]
+    pub fn number_all(
+        &mut self,
+        text: &Text,
+        words: impl Iterator<Item = Span> + Clone,
+        numbers: &mut [u32; GROUP],
+    ) -> usize {
+        let (mut keys, mut has_long) = ([(Key::VACANT, 0); GROUP], false);
+        for (word, (key, hash)) in zip(words.clone(), &mut keys) {
+            *key = self.key(text, word);
+            *hash = self.hash(*key);
+            has_long |= key.is_hash();
+            prefetch(&self.slots[self.wrap(*hash)]);
+        }
+        if has_long {
+            for (_, &(key, hash)) in zip(words.clone(), &keys).filter(|(_, it)| it.0.is_hash()) {
+                self.long.prefetch(self.slots[self.probe(key, hash)].value);
+            }
+        }
+        let mut count = 0;
+        for (word, &(key, hash)) in zip(words, &keys) {
+            let Some(number) = self.number(text, word, key, hash) else { break };
+            numbers[count] = number;
+            count += 1;
+        }
+        count
+    }
+
+    #[inline(always)]
     fn key(&self, text: &Text, word: Span) -> Key {
         if word.len() <= 8 {
             Key(u64::from_le_bytes(text.block(word.start())) & u64::MAX >> (64 - 8 * word.len()))
         } else {
-            Key(self.hasher.hash_one(text.word(word)) << 9 | 0x100)
+            self.long_key(text.word(word))
         }
+    }
+
+    #[inline(never)]
+    fn long_key(&self, word: &[u8]) -> Key {
+        Key(self.hasher.hash_one(word) << 9 | 0x100)
     }
 
     fn hash(&self, Key(key): Key) -> usize {

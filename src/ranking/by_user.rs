@@ -34,7 +34,8 @@ pub enum Growth {
 struct Bucket {
     users: [Option<User>; SLOTS],
     times: [Millis; SLOTS],
-    ids: [SubmissionId; SLOTS],
+    /// The lower halves.
+    ids: [u32; SLOTS],
 }
 
 impl Bucket {
@@ -44,20 +45,6 @@ impl Bucket {
         let users = u32x16::from_array(self.users.map(|held| held.map_or(0, |held| held.0.get())));
         let fits = (users.simd_eq(user.0.get()) | users.simd_eq(0)).to_bitmask();
         (fits != 0).then_some(fits.trailing_zeros() as usize % SLOTS)
-    }
-
-    fn run(&self, slot: usize) -> Run {
-        Run { time: self.times[slot], id: self.ids[slot] }
-    }
-
-    fn set(&mut self, slot: usize, best: Best) {
-        self.users[slot] = Some(best.user);
-        self.times[slot] = best.time;
-        self.ids[slot] = best.id;
-    }
-
-    fn bests(&self) -> impl Iterator<Item = Best> {
-        (0..SLOTS).map_while(|slot| Some(Best::new(self.users[slot]?, self.run(slot))))
     }
 }
 
@@ -72,6 +59,8 @@ pub enum Offer {
 
 pub struct ByUser {
     buckets: Box<[Bucket]>,
+    /// The upper halves of each bucket's ids. It is empty until an id has one, as few judges' do.
+    upper_ids: Vec<[u32; SLOTS]>,
     len: usize,
 }
 
@@ -81,33 +70,32 @@ impl ByUser {
     }
 
     fn with_buckets(buckets: usize) -> Self {
-        Self { buckets: vec![Bucket::default(); buckets].into(), len: 0 }
+        Self { buckets: vec![Bucket::default(); buckets].into(), upper_ids: Vec::new(), len: 0 }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
+    #[inline]
     pub fn get(&self, user: User) -> Option<Run> {
         let (at, slot) = self.locate(user);
-        let bucket = &self.buckets[at];
-        bucket.users[slot].map(|_| bucket.run(slot))
+        self.buckets[at].users[slot].map(|_| self.run(at, slot))
     }
 
     /// Keeps the run, unless its user holds one that is no larger.
     #[inline]
     pub fn offer(&mut self, best: Best, growth: Growth) -> Offer {
         let (at, slot) = self.locate(best.user);
-        let bucket = &mut self.buckets[at];
-        if bucket.users[slot].is_some() {
-            if bucket.run(slot) <= best.run() {
+        if self.buckets[at].users[slot].is_some() {
+            let held = self.run(at, slot);
+            if held <= best.run() {
                 return Offer::Ignored;
             }
-            let old = bucket.times[slot];
-            bucket.set(slot, best);
-            return Offer::Replaced(old);
+            self.set(at, slot, best);
+            return Offer::Replaced(held.time);
         }
-        bucket.set(slot, best);
+        self.set(at, slot, best);
         self.len += 1;
         let (crowded, sizes) = match growth {
             Growth::Quick if self.buckets.len() < SMALL => (CROWDED, 1),
@@ -121,7 +109,7 @@ impl ByUser {
     }
 
     pub fn bests(&self) -> impl Iterator<Item = Best> {
-        self.buckets.iter().flat_map(Bucket::bests)
+        (0..self.buckets.len()).flat_map(|at| self.bests_in(at))
     }
 
     /// Takes out a user who is here.
@@ -130,9 +118,8 @@ impl ByUser {
         let mut displaced = Vec::new();
         let mut at = self.locate(user).0;
         loop {
-            let bucket = mem::take(&mut self.buckets[at]);
-            displaced.extend(bucket.bests().filter(|best| best.user != user));
-            if bucket.users[SLOTS - 1].is_none() {
+            displaced.extend(self.bests_in(at).filter(|best| best.user != user));
+            if mem::take(&mut self.buckets[at]).users[SLOTS - 1].is_none() {
                 break;
             }
             at = self.after(at);
@@ -176,9 +163,42 @@ impl ByUser {
         }
     }
 
+    #[inline(always)]
+    fn run(&self, at: usize, slot: usize) -> Run {
+        let upper = self.upper_ids.get(at).map_or(0, |halves| u64::from(halves[slot]));
+        let bucket = &self.buckets[at];
+        Run {
+            time: bucket.times[slot],
+            id: SubmissionId(upper << 32 | u64::from(bucket.ids[slot])),
+        }
+    }
+
+    fn bests_in(&self, at: usize) -> impl Iterator<Item = Best> {
+        let users = self.buckets[at].users.iter().enumerate();
+        users.map_while(move |(slot, &user)| Some(Best::new(user?, self.run(at, slot))))
+    }
+
+    #[inline(always)]
+    fn set(&mut self, at: usize, slot: usize, best: Best) {
+        let bucket = &mut self.buckets[at];
+        bucket.users[slot] = Some(best.user);
+        bucket.times[slot] = best.time;
+        bucket.ids[slot] = best.id.0 as u32;
+        let upper = (best.id.0 >> 32) as u32;
+        if upper > 0 || !self.upper_ids.is_empty() {
+            self.set_upper_id(at, slot, upper);
+        }
+    }
+
+    #[cold]
+    fn set_upper_id(&mut self, at: usize, slot: usize, upper: u32) {
+        self.upper_ids.resize(self.buckets.len(), [0; SLOTS]);
+        self.upper_ids[at][slot] = upper;
+    }
+
     fn seat(&mut self, best: Best) {
         let (at, slot) = self.locate(best.user);
-        self.buckets[at].set(slot, best);
+        self.set(at, slot, best);
     }
 
     #[cold]
@@ -186,14 +206,14 @@ impl ByUser {
         let old = mem::replace(self, Self::with_buckets(buckets));
         // Counting beats searching a bucket that has only just been written to.
         let mut filled = vec![0u8; self.buckets.len()];
-        for best in old.bests() {
+        old.bests().for_each(|best| {
             let mut at = self.home(best.user);
             while usize::from(filled[at]) == SLOTS {
                 at = self.after(at);
             }
-            self.buckets[at].set(filled[at].into(), best);
+            self.set(at, filled[at].into(), best);
             filled[at] += 1;
-        }
+        });
         self.len = old.len;
     }
 }
@@ -202,9 +222,10 @@ fn buckets_for(users: usize) -> usize {
     users / CROWDED + 1
 }
 
-/// With two sizes to a doubling, it grows by a quarter or more along 4, 6, 8, 12, 16 and so on.
-/// Allocators round up neither these nor those with four.
+/// With two sizes to a doubling, it grows by a quarter or more and fills 8, 12, 16, 24 cache lines
+/// and so on. Allocators round up neither these nor those with four.
 fn next_size(buckets: usize, sizes: usize) -> usize {
-    let least = buckets + buckets / (2 * sizes) + 1;
-    least.next_multiple_of(least.next_power_of_two().div_ceil(2 * sizes))
+    const LINES: usize = size_of::<Bucket>() / align_of::<Bucket>();
+    let least = LINES * (buckets + buckets / (2 * sizes) + 1);
+    least.next_multiple_of(least.next_power_of_two().div_ceil(2 * sizes)) / LINES
 }

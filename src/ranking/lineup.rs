@@ -3,11 +3,12 @@
 //! Finding a place is a binary search. A change also adjusts one number per later block, which
 //! for a million solvers is about a thousand vector additions.
 //!
-//! Invariant: there is at least one block, and a removal joins neighbours that fit in half a block.
+//! Invariant: there is at least one block, and only a lone one may be empty. A removal joins
+//! neighbours that fit in half a block.
 
 use std::ops::Range;
 
-use super::User;
+use super::{Best, SubmissionId, User};
 use crate::prefetch::prefetch;
 
 /// Tests use small blocks, so that a few hundred solvers make many.
@@ -19,21 +20,25 @@ pub struct Lineup {
     blocks: Vec<Vec<User>>,
     /// The place, from 0, of each block's first user.
     starts: Vec<u32>,
+    /// The id of each block's first best, by which a search among equal times picks a block.
+    first_ids: Vec<SubmissionId>,
 }
 
+/// Tells the id of a user's best.
+pub trait IdOf: Fn(User) -> SubmissionId {}
+impl<F: Fn(User) -> SubmissionId> IdOf for F {}
+
 impl Lineup {
-    pub fn new(users: &[User]) -> Self {
-        let mut blocks: Vec<_> = users.chunks(BLOCK).map(<[_]>::to_vec).collect();
+    pub fn new(sorted: &[Best]) -> Self {
+        let users = |bests: &[Best]| bests.iter().map(|best| best.user).collect();
+        let (mut blocks, mut first_ids): (Vec<_>, Vec<_>) =
+            sorted.chunks(BLOCK).map(|bests| (users(bests), bests[0].id)).unzip();
         if blocks.is_empty() {
             blocks.push(Vec::new());
+            first_ids.push(SubmissionId::default());
         }
         let starts = (0..).step_by(BLOCK).take(blocks.len()).collect();
-        Self { blocks, starts }
-    }
-
-    pub fn get(&self, place: usize) -> User {
-        let (block, offset) = self.locate(place);
-        self.blocks[block][offset]
+        Self { blocks, starts, first_ids }
     }
 
     /// The users from a place to the end.
@@ -43,27 +48,15 @@ impl Lineup {
         self.blocks[block][offset..].iter().chain(later).copied()
     }
 
-    /// Finds a user among some places, searching from the last.
-    pub fn find(&self, user: User, places: Range<usize>) -> Option<usize> {
-        let (first, offset) = self.locate(places.start);
-        let (last, end) = self.locate(places.end);
-        let pieces = (first..last + 1).rev().map(|block| {
-            let users = &self.blocks[block];
-            let start = if block == first { offset } else { 0 };
-            let end = if block == last { end } else { users.len() };
-            (self.starts[block] as usize + end, &users[start..end])
-        });
-        pieces.clone().for_each(|(_, users)| prefetch(users));
-        for (mut end, users) in pieces {
-            // With no early exit, a chunk is compared in a few vector instructions.
-            for chunk in users.rchunks(32) {
-                end -= chunk.len();
-                if (chunk.iter()).fold(false, |found, &other| found | (other == user)) {
-                    return Some(end + chunk.iter().position(|&other| other == user)?);
-                }
-            }
-        }
-        None
+    /// Takes the places of equal times, and narrows them to one block: its first place among them,
+    /// and its users. All before those have a smaller id than this, and all after them a larger.
+    pub fn around(&self, ties: Range<usize>, id: SubmissionId) -> (usize, &[User]) {
+        let first = self.locate(ties.start).0;
+        let later = self.starts[first + 1..].partition_point(|&start| (start as usize) < ties.end);
+        let block = first + self.first_ids[first + 1..][..later].partition_point(|&it| it <= id);
+        let (start, users) = (self.starts[block] as usize, &self.blocks[block]);
+        let from = ties.start.max(start);
+        (from, &users[from - start..users.len().min(ties.end - start)])
     }
 
     /// Prefetches what an insertion at a place would move.
@@ -80,7 +73,7 @@ impl Lineup {
         }
     }
 
-    pub fn insert(&mut self, place: usize, user: User) {
+    pub fn insert(&mut self, place: usize, user: User, id_of: impl IdOf) {
         let (block, offset) = self.locate(place);
         self.starts[block + 1..].iter_mut().for_each(|start| *start += 1);
         let users = &mut self.blocks[block];
@@ -88,15 +81,19 @@ impl Lineup {
             users.reserve_exact(STEP);
         }
         users.insert(offset, user);
+        if offset == 0 {
+            self.first_ids[block] = id_of(user);
+        }
         if users.len() > BLOCK {
             let right = users.split_off(BLOCK / 2);
             *users = users.to_vec();
+            self.first_ids.insert(block + 1, id_of(right[0]));
             self.blocks.insert(block + 1, right);
             self.starts.insert(block + 1, self.starts[block] + BLOCK as u32 / 2);
         }
     }
 
-    pub fn remove(&mut self, place: usize) {
+    pub fn remove(&mut self, place: usize, id_of: impl IdOf) {
         let (block, offset) = self.locate(place);
         self.starts[block + 1..].iter_mut().for_each(|start| *start -= 1);
         let users = &mut self.blocks[block];
@@ -105,6 +102,11 @@ impl Lineup {
             users.shrink_to_fit();
         }
         self.join_if_small(block + 1);
+        if offset == 0
+            && let Some(&first) = self.blocks[block].first()
+        {
+            self.first_ids[block] = id_of(first);
+        }
         self.join_if_small(block);
     }
 
@@ -112,11 +114,12 @@ impl Lineup {
     fn join_if_small(&mut self, block: usize) {
         if block > 0
             && let Some([left, right]) = self.blocks.get_mut(block - 1..=block)
-            && left.len() + right.len() <= BLOCK / 2
+            && (left.len() + right.len() <= BLOCK / 2 || left.is_empty() || right.is_empty())
         {
             left.append(right);
             self.blocks.remove(block);
             self.starts.remove(block);
+            self.first_ids.remove(block);
         }
     }
 

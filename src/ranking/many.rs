@@ -9,12 +9,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::by_user::{ByUser, Growth, Offer};
-use super::lineup::Lineup;
+use super::lineup::{IdOf, Lineup};
 use super::tally::Tally;
 use super::{Best, Millis, Run, SubmissionId, User};
-
-/// Reading this many neighbours costs less than looking up the ids of a few of them.
-const SCANNED: usize = if cfg!(test) { 8 } else { 512 };
+use crate::prefetch::prefetch;
 
 pub struct Many {
     by_user: ByUser,
@@ -34,7 +32,7 @@ impl Many {
         Self {
             by_user,
             tally: Tally::from_sorted(ties.map(|ties| (ties[0].time, ties.len() as u32))),
-            lineup: lineup_of(&bests).into(),
+            lineup: Lineup::new(&bests).into(),
             newest: bests.iter().map(|best| best.id).max().unwrap_or_default(),
         }
     }
@@ -77,12 +75,15 @@ impl Many {
             return None;
         }
         let ahead = self.count_before(best.run());
-        if let Some(held) = held {
-            self.leave_lineup(best.user, held);
+        match held {
+            Some(held) => self.leave_lineup(best.user, held),
+            // It must be made before the newcomer is counted.
+            None => _ = self.lineup(),
         }
-        self.lineup_mut().insert(ahead, best.user);
         // Beside the upkeep of the lineup, growing more often costs little.
         self.count(best, Growth::Tight);
+        let (lineup, id_of) = self.lineup_mut();
+        lineup.insert(ahead, best.user, id_of);
         Some(ahead)
     }
 
@@ -96,7 +97,8 @@ impl Many {
 
     fn leave_lineup(&mut self, user: User, held: Run) {
         let place = self.place(user, held);
-        self.lineup_mut().remove(place);
+        let (lineup, id_of) = self.lineup_mut();
+        lineup.remove(place, id_of);
     }
 
     pub fn best(&self, user: User) -> Option<Run> {
@@ -105,41 +107,32 @@ impl Many {
 
     /// The number of solvers ahead of a user who holds this run.
     pub fn place(&self, user: User, held: Run) -> usize {
-        // Those who submit again mostly do so soon, while they are still the last of their ties.
-        let ties = self.tally.places(held.time);
-        let latest = ties.end - ties.len().min(SCANNED / 8)..ties.end;
-        (self.lineup().find(user, latest))
-            .or_else(|| {
-                // The user's own run is not smaller than itself, so it may lie just after these.
-                let near = self.narrow(held, SCANNED);
-                (self.lineup()).find(user, near.start..ties.end.min(near.end + 1))
-            })
-            .expect("a solver stands among those with the same time")
+        let (first, users) = self.lineup().around(self.tally.places(held.time), held.id);
+        prefetch(users);
+        // With no early exit, a chunk is compared in a few vector instructions.
+        let holds = |chunk: &[User]| chunk.iter().fold(false, |found, &it| found | (it == user));
+        let skipped = 32 * users.chunks(32).take_while(|chunk| !holds(chunk)).count();
+        let offset = users.iter().skip(skipped).position(|&other| other == user);
+        first + skipped + offset.expect("a solver stands among those with the same time")
     }
 
     pub fn count_before(&self, run: Run) -> usize {
-        if run.id > self.newest {
-            return self.tally.places(run.time).end;
+        const PROBES: usize = 3;
+        let ties = self.tally.places(run.time);
+        if run.id > self.newest || ties.is_empty() {
+            return ties.end;
         }
-        self.narrow(run, 0).start
-    }
-
-    /// Searches the run's ties by id, down to `width` places. All before those are smaller than
-    /// the run, and none after them is.
-    fn narrow(&self, run: Run, width: usize) -> Range<usize> {
-        const PROBES: usize = 7;
-        let mut ties = self.tally.places(run.time);
-        while ties.len() > width {
-            // A probe is a chain of cache misses, and those of several probes overlap.
-            let places: [_; PROBES] =
-                array::from_fn(|probe| ties.start + ties.len() * (probe + 1) / (PROBES + 1));
-            let users = places.map(|place| self.lineup().get(place));
-            users.iter().for_each(|&user| self.by_user.prefetch(user));
-            let smaller = users.partition_point(|&user| self.best_of(user).id < run.id);
-            ties.start = places[..smaller].last().map_or(ties.start, |place| place + 1);
-            ties.end = *places.get(smaller).unwrap_or(&ties.end);
+        let (mut before, mut users) = self.lineup().around(ties, run.id);
+        prefetch(users);
+        while !users.is_empty() {
+            // Each probe is a cache miss, and those of several probes overlap.
+            let probes: [_; PROBES] = array::from_fn(|nth| users.len() * (nth + 1) / (PROBES + 1));
+            let smaller = probes.iter().filter(|&&at| self.best_of(users[at]).id < run.id).count();
+            let start = probes[..smaller].last().map_or(0, |at| at + 1);
+            users = &users[start..*probes.get(smaller).unwrap_or(&users.len())];
+            before += start;
         }
-        ties
+        before
     }
 
     pub fn fastest(&self) -> Option<Millis> {
@@ -149,9 +142,8 @@ impl Many {
     /// The bests at some places, which count from 0 and must exist.
     pub fn range(&self, places: Range<usize>) -> Vec<Best> {
         let users = self.lineup().starting_at(places.start).take(places.len());
-        let mut bests = Vec::with_capacity(places.len());
-        bests.extend(users.map(|user| self.best_of(user)));
-        bests
+        let users: Vec<_> = users.inspect(|&user| self.by_user.prefetch(user)).collect();
+        users.into_iter().map(|user| self.best_of(user)).collect()
     }
 
     pub fn prefetch_times(&self, runs: usize) {
@@ -191,16 +183,13 @@ impl Many {
         self.lineup.get_or_init(|| {
             let mut bests: Vec<_> = self.by_user.bests().collect();
             bests.sort_unstable();
-            lineup_of(&bests)
+            Lineup::new(&bests)
         })
     }
 
-    fn lineup_mut(&mut self) -> &mut Lineup {
-        self.lineup();
-        self.lineup.get_mut().expect("it has just been made")
+    /// The lineup must have been made.
+    fn lineup_mut(&mut self) -> (&mut Lineup, impl IdOf) {
+        let id_of = |user| self.by_user.get(user).expect("a user in the lineup has a best").id;
+        (self.lineup.get_mut().expect("it has been asked for"), id_of)
     }
-}
-
-fn lineup_of(sorted: &[Best]) -> Lineup {
-    Lineup::new(&sorted.iter().map(|best| best.user).collect::<Vec<_>>())
 }

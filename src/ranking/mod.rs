@@ -3,7 +3,7 @@
 //! Invariant: each solver holds exactly one place, that of their smallest [`Run`]. Runs order by
 //! (running time, submission id), so the earlier run wins a tie whatever the order of arrival.
 //!
-//! Up to [`FEW`] solvers are a sorted list, at 16 bytes a best. More are a [`Many`], at 25 to 30
+//! Up to [`FEW`] solvers are a sorted list, at 16 bytes a best. More are a [`Many`], at 20 to 25
 //! bytes, where a query is O(log n) however many times are equal, and a change is nearly so (see
 //! [`lineup`]).
 
@@ -228,14 +228,22 @@ impl Ranking {
         }
     }
 
+    /// Prefetches what every use of the ranking reads first.
+    #[inline]
+    pub fn prefetch_head(&self) {
+        match &self.0 {
+            Solvers::Few(bests) => prefetch(&bests[..]),
+            Solvers::Many(many) => prefetch(&**many),
+        }
+    }
+
     /// Prefetches for a run that will soon be recorded. Each of the steps 0, 1 and 2 reads what the
     /// one before has fetched, so take a step for many runs before the next.
     #[inline]
     pub fn prefetch_step(&self, user: User, time: Millis, step: usize) {
         match (&self.0, step) {
-            (Solvers::Few(bests), 0) => prefetch(&bests[..]),
+            (_, 0) => self.prefetch_head(),
             (Solvers::Few(_), _) => {}
-            (Solvers::Many(many), 0) => prefetch(&**many),
             (Solvers::Many(many), _) => many.prefetch_step(user, time, step),
         }
     }

@@ -16,7 +16,7 @@ use super::Millis;
 use crate::prefetch::prefetch;
 
 /// Tests use narrow nodes, so that a few hundred times make a deep tree.
-const WIDTH: usize = if cfg!(test) { 4 } else { 32 };
+const WIDTH: usize = if cfg!(test) { 4 } else { 16 };
 
 pub struct Tally {
     root: Node,
@@ -143,6 +143,16 @@ impl Tally {
     }
 }
 
+/// Drops the last value. Moving a fixed number of values needs no call and no branch.
+#[inline(always)]
+fn insert_in_array<T: Copy>(values: &mut [T; WIDTH], at: usize, value: T) {
+    let mut room = [*values; 2];
+    let room = room.as_flattened_mut();
+    room.copy_within(at..at + WIDTH, at + 1);
+    room[at] = value;
+    values.copy_from_slice(&room[..WIDTH]);
+}
+
 /// In a branch, a slot has a child's smallest time and the total of its counts.
 struct Node {
     times: [Millis; WIDTH],
@@ -192,9 +202,8 @@ impl Node {
     }
 
     fn insert(&mut self, slot: usize, time: Millis, count: u32) {
-        self.times.copy_within(slot..self.len, slot + 1);
-        self.counts.copy_within(slot..self.len, slot + 1);
-        (self.times[slot], self.counts[slot]) = (time, count);
+        insert_in_array(&mut self.times, slot, time);
+        insert_in_array(&mut self.counts, slot, count);
         self.len += 1;
     }
 
@@ -212,7 +221,8 @@ impl Node {
 
         self.counts[slot] -= right.total();
         self.insert(slot + 1, right.times[0], right.total());
-        self.children.reserve_exact(1);
+        // Few sizes, because the allocator sets a page aside for each.
+        self.children.reserve_exact(4 - self.children.len() % 4);
         self.children.insert(slot + 1, right);
     }
 

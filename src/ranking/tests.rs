@@ -49,7 +49,7 @@ fn run(time: u32, id: u64) -> Run {
     Run { time: Millis(time), id: SubmissionId(id) }
 }
 
-/// Runs with distinct, sparse ids above 2^32, which arrive in order or in any order. The users
+/// Runs with distinct, sparse ids on both sides of 2^32, in order or in any order. The users
 /// are few or enough for a deep tally and a long lineup, and the times all equal, often equal or spread.
 fn arrivals() -> impl Strategy<Value = Vec<(User, Run)>> {
     let users = prop_oneof![Just(6), Just(FEW as u32 + 8), Just(900)];
@@ -57,8 +57,8 @@ fn arrivals() -> impl Strategy<Value = Vec<(User, Run)>> {
     (users, times, any::<bool>()).prop_flat_map(|(users, times, in_order)| {
         vec((0..users, 0..times, any::<u32>()), 0..1200).prop_map(move |draws| {
             let arrival = |(serial, (user, time, noise)): (u64, (u32, u32, u32))| {
-                let high = if in_order { serial } else { noise.into() };
-                (User::from_index(user), run(time, high << 32 | serial))
+                let high = if in_order { serial } else { u64::from(noise) % 600 };
+                (User::from_index(user), run(time, high << 23 | serial))
             };
             (1..).zip(draws).map(arrival).collect()
         })
