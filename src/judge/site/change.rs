@@ -83,6 +83,7 @@ impl Site {
             }
         }
         self.add_newest(&newest, outcomes);
+        self.settle_late();
     }
 
     /// Whether all submissions follow the known ones, and no other change depends on them.
@@ -138,26 +139,32 @@ impl Site {
         insert_tightly(&mut user.submissions, at, slot);
         self.place_in_time(slot, row);
         self.count_verdict(row, 1);
+        self.kept_attempts.add(slot, row);
         self.credit_user(slot, row, entry);
     }
 
     /// If the row betters what its user held before, returns their rank.
     fn rejudge(&mut self, slot: Slot, row: &Row) -> Option<usize> {
+        self.settle_late();
         let old = self.log.row(slot);
-        let problem = &mut self.problems[row.problem.index()];
-        let held = problem.ranking.best(row.user);
+        let held = self.problems[row.problem.index()].ranking.best(row.user);
+        let had_credit = self.log.is_solve(slot) || held.is_some_and(|held| held.id == row.id);
+        if had_credit {
+            self.withdraw_credit(row.user, row.problem);
+        }
         if old.time == row.time {
             self.log.set(slot, row);
         } else {
-            let place = self.log.place(&problem.submissions, slot);
-            problem.submissions.remove(place);
+            let submissions = &mut self.problems[row.problem.index()].submissions;
+            submissions.remove(self.log.place(submissions, slot));
             self.log.set(slot, row);
             self.place_in_time(slot, row);
         }
         self.count_verdict(&old, -1);
         self.count_verdict(row, 1);
-        if self.log.is_solve(slot) || held.is_some_and(|held| held.id == row.id) {
-            self.recredit(row.user, row.problem);
+        self.kept_attempts.replace(slot, &old, row);
+        if had_credit {
+            self.restore_credit(row.user, row.problem);
         } else if row.is_accepted() {
             self.credit(slot, row);
         }
@@ -169,13 +176,13 @@ impl Site {
     #[inline]
     fn place_in_time(&mut self, slot: Slot, row: &Row) {
         let problem = &mut self.problems[row.problem.index()];
-        let at = if row.moment() > problem.latest {
+        if row.moment() > problem.latest {
             problem.latest = row.moment();
-            problem.submissions.len()
+            let end = problem.submissions.len();
+            insert_tightly(&mut problem.submissions, end, slot);
         } else {
-            (problem.submissions).partition_point(|&other| self.log.moment(other) < row.moment())
-        };
-        insert_tightly(&mut problem.submissions, at, slot);
+            self.late.push(slot);
+        }
         let latest = &mut self.users[row.user.index() as usize].latest;
         *latest = (latest.0.max(row.time), latest.1.max(row.id));
     }
@@ -247,6 +254,8 @@ impl Site {
 
     /// Takes a user out of the ranklist, the rankings and the search.
     fn take_user(&mut self, user: User) -> UserData {
+        self.settle_late();
+        self.kept_attempts.forget();
         let index = user.index() as usize;
         self.ranklist.remove(self.users[index].standing(user));
         self.withdraw_all_credit(user);

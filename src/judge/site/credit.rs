@@ -50,15 +50,15 @@ impl Site {
         if row.is_accepted() {
             self.credit_solve(slot, row, !entry.was_solved);
         } else if !entry.was_solved {
-            self.count_try(row);
+            self.count_tries(row.user, row.problem, 1);
         }
     }
 
-    fn count_try(&mut self, row: &Row) {
-        let unsolved = &mut self.users[row.user.index() as usize].unsolved;
-        match unsolved.binary_search_by_key(&row.problem, |&(problem, _)| problem) {
-            Ok(at) => unsolved[at].1 += 1,
-            Err(at) => insert_tightly(unsolved, at, (row.problem, 1)),
+    fn count_tries(&mut self, user: User, problem: ProblemId, tries: u32) {
+        let unsolved = &mut self.users[user.index() as usize].unsolved;
+        match unsolved.binary_search_by_key(&problem, |&(problem, _)| problem) {
+            Ok(at) => unsolved[at].1 += tries,
+            Err(at) => insert_tightly(unsolved, at, (problem, tries)),
         }
     }
 
@@ -87,20 +87,27 @@ impl Site {
         log.mark_solve(slot, true);
     }
 
-    /// Counts one user's submissions to one problem afresh. It reads the shorter of their lists.
-    pub(super) fn recredit(&mut self, user: User, problem: ProblemId) {
-        let (log, data) = (&self.log, &mut self.users[user.index() as usize]);
-        let others = &self.problems[problem.index()].submissions;
-        let shorter = std::cmp::min_by_key(&data.submissions, others, |list| list.len());
-        let is_theirs = |&slot: &Slot| log.problem(slot) == problem && log.user(slot) == user;
-        let slots: Vec<_> = shorter.iter().copied().filter(is_theirs).collect();
+    /// Takes back a user's credit on a problem that they have solved, until it is
+    /// [restored](Self::restore_credit).
+    pub(super) fn withdraw_credit(&mut self, user: User, problem: ProblemId) {
+        let data = &mut self.users[user.index() as usize];
+        let histories = [&data.submissions, &self.problems[problem.index()].submissions];
+        let attempts = self.kept_attempts.gather(user, problem, histories, &self.log);
+        let first = attempts.first_solve().expect("the problem is solved");
+        data.solves.remove(self.log.place(&data.solves, first));
+        self.withdraw_solve(first);
+    }
 
-        data.unsolved.retain(|&(other, _)| other != problem);
-        if let Some(&first) = slots.iter().find(|&&slot| log.is_solve(slot)) {
-            data.solves.retain(|&solve| solve != first);
-            self.withdraw_solve(first);
+    pub(super) fn restore_credit(&mut self, user: User, problem: ProblemId) {
+        let attempts = self.kept_attempts.get(user, problem).expect("they have been gathered");
+        match attempts.first_solve() {
+            None => self.count_tries(user, problem, attempts.tries),
+            Some(first) => {
+                for slot in [first].into_iter().chain(attempts.best()) {
+                    self.credit(slot, &self.log.row(slot));
+                }
+            }
         }
-        self.credit_all(slots);
     }
 
     /// Credits in order of time, so that no solve displaces another.

@@ -74,14 +74,29 @@ impl IdIndex {
     }
 }
 
-fn first_not_below(mut slots: Range<Slot>, id: SubmissionId, id_of: &impl IdOf) -> Slot {
-    while !slots.is_empty() {
-        let middle = slots.start.midpoint(slots.end);
-        if id_of(middle) < id {
-            slots.start = middle + 1;
-        } else {
-            slots.end = middle;
+/// Ids are mostly spread evenly, so it interpolates. After a few tries it bisects instead, which
+/// bounds the cost.
+fn first_not_below(slots: Range<Slot>, id: SubmissionId, id_of: &impl IdOf) -> Slot {
+    const GUESSES: usize = 6;
+    let (mut low, mut high) = (slots.start, slots.end - 1);
+    let (mut low_id, mut high_id) = (id_of(low), id_of(high));
+    if id <= low_id {
+        return low;
+    } else if id > high_id {
+        return slots.end;
+    }
+    // From here on, the id is above the low one and not above the high one.
+    for tries in 0.. {
+        if high - low == 1 || high_id == id {
+            break;
+        }
+        let share = (id.0 - low_id.0) as f64 / (high_id.0 - low_id.0) as f64;
+        let step = f64::from(high - low) * if tries < GUESSES { share } else { 0.5 };
+        let guess = low + ((step + 0.5) as Slot).clamp(1, high - low - 1);
+        match id_of(guess) {
+            found if found < id => (low, low_id) = (guess, found),
+            found => (high, high_id) = (guess, found),
         }
     }
-    slots.start
+    high
 }

@@ -5,11 +5,13 @@
 //! [`log`], and 4 in each list that holds its slot: its user's, its problem's and, if it is a
 //! first solve, its user's solves.
 
+mod attempts;
 mod batch;
 mod build;
 mod change;
 mod credit;
 mod id_index;
+mod late;
 mod log;
 mod near_names;
 mod numbering;
@@ -35,7 +37,8 @@ pub use user::{ACTIVITY_DAYS, UserRef};
 
 use super::ProblemList;
 use crate::ranking::{SubmissionId, User};
-use log::Log;
+use attempts::KeptAttempts;
+use log::{Log, Slot};
 use problem::ProblemData;
 use ranklist::Ranklist;
 use search::Names;
@@ -60,6 +63,9 @@ pub struct Site {
     lists: BTreeMap<String, ProblemList>,
     verdicts: VerdictCounts,
     version: u64,
+    /// Those that are yet to enter their problems' lists. It is empty between changes.
+    late: Vec<Slot>,
+    kept_attempts: KeptAttempts,
 }
 
 impl Site {
