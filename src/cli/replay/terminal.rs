@@ -28,6 +28,9 @@ enum Input {
     /// The number of a signal that ends the program.
     #[cfg_attr(not(unix), allow(dead_code))]
     Signal(i32),
+    /// SIGTSTP, which in raw mode comes only from another program.
+    #[cfg_attr(not(unix), allow(dead_code))]
+    Suspend,
 }
 
 pub fn is_available() -> bool {
@@ -76,18 +79,20 @@ fn watch(
 
         // Keys that came faster than frames share one.
         for input in first.into_iter().chain(inputs.try_iter()) {
-            let key = match input {
+            #[cfg(unix)]
+            let is_key = matches!(input, Input::Event(_));
+            let request = match input {
                 Input::Signal(number) => return Ok(Some(number)),
+                Input::Suspend => Some(Request::Suspend),
                 Input::Event(event) => match event? {
-                    Event::Key(key) if key.kind != KeyEventKind::Release => key,
-                    Event::Resize(..) => {
-                        screen.0.forget();
-                        continue;
+                    Event::Key(key) if key.kind != KeyEventKind::Release => {
+                        keys::press(player, key)
                     }
-                    _ => continue,
+                    Event::Resize(..) => Some(Request::Repaint),
+                    _ => None,
                 },
             };
-            match keys::press(player, key) {
+            match request {
                 None => {}
                 Some(Request::Quit) => return Ok(None),
                 Some(Request::Repaint) => screen.0.forget(),
@@ -96,7 +101,7 @@ fn watch(
                 #[cfg(unix)]
                 Some(Request::Suspend) => {
                     drop(screen);
-                    if let Some(number) = unix::suspend(inputs) {
+                    if let Some(number) = unix::suspend(inputs, is_key) {
                         return Ok(Some(number));
                     }
                     screen = Screen::take()?;
@@ -148,35 +153,42 @@ fn give_back() {
 
 #[cfg(unix)]
 mod unix {
-    use tokio::signal::unix::{SignalKind, signal};
+    use std::{mem, ptr};
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::iterator::Signals;
 
     use super::*;
 
     pub fn forward_signals(sender: Sender<Input>) -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-        let kinds =
-            [SignalKind::terminate, SignalKind::hangup, SignalKind::interrupt, SignalKind::quit];
-        for kind in kinds.map(|kind| kind()) {
-            let _context = runtime.enter();
-            let (mut signals, sender) = (signal(kind)?, sender.clone());
-            runtime.spawn(async move {
-                signals.recv().await;
-                let _ = sender.send(Input::Signal(kind.as_raw_value()));
-            });
-        }
-        thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+        let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?;
+        let input = |number| if number == SIGTSTP { Input::Suspend } else { Input::Signal(number) };
+        thread::spawn(move || signals.forever().try_for_each(|it| sender.send(input(it))));
         Ok(())
     }
 
-    /// Stops the job, as the terminal would have. Returns the signal that woke it only to end it.
-    pub fn suspend(inputs: &Receiver<Input>) -> Option<i32> {
+    /// Ctrl-Z stops the whole job, as the terminal would have. Returns the signal that woke it
+    /// only to end it.
+    pub fn suspend(inputs: &Receiver<Input>, whole_job: bool) -> Option<i32> {
         const TIME_FOR_A_SIGNAL: Duration = Duration::from_millis(100);
-        // The shell is a part of the job, so it ends only once the job goes on.
-        let _ = process::Command::new("/bin/sh").args(["-c", "kill -s TSTP 0"]).status();
+        stop(whole_job);
         thread::sleep(TIME_FOR_A_SIGNAL);
         inputs.try_iter().find_map(|input| match input {
             Input::Signal(number) => Some(number),
-            Input::Event(_) => None,
+            Input::Event(_) | Input::Suspend => None,
         })
+    }
+
+    /// Lets SIGTSTP take its default course. signal-hook imitates that with SIGSTOP, which would
+    /// stop the process for good where no shell can resume it, as under `ssh -t`.
+    fn stop(whole_job: bool) {
+        // SAFETY: zeros are a valid `sigaction`, and the handler put back is the one that was there.
+        unsafe {
+            let mut forwarding = mem::zeroed();
+            libc::sigaction(SIGTSTP, ptr::null(), &mut forwarding);
+            libc::signal(SIGTSTP, libc::SIG_DFL);
+            libc::kill(if whole_job { 0 } else { libc::getpid() }, SIGTSTP);
+            libc::sigaction(SIGTSTP, &forwarding, ptr::null_mut());
+        }
     }
 }
