@@ -10,10 +10,10 @@ use anyhow::Result;
 use same_file::Handle;
 
 use crate::cli::input::named_file;
+use crate::cli::output::Screened;
 use crate::cli::source;
 use crate::error::InputError;
 use crate::formats::Source;
-use crate::text::printable;
 
 pub enum Destination {
     StandardOutput,
@@ -57,23 +57,19 @@ impl Destination {
         }
     }
 
-    /// On a terminal, characters that would steer it are replaced.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let shown = self.is_terminal().then(|| {
-            let text = String::from_utf8_lossy(bytes);
-            String::from_iter(text.lines().map(|line| printable(line) + "\n"))
-        });
-        let bytes = shown.as_ref().map_or(bytes, String::as_bytes);
         self.stream(|out| Ok(out.write_all(bytes)?))
     }
 
     /// Takes what `write` gives it as it comes. If that fails, a file stays as it was.
     pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let is_terminal = self.is_terminal();
+        let write = |out: &mut dyn Write| {
+            let out: &mut dyn Write = if is_terminal { &mut Screened::new(out) } else { out };
+            write(out).and_then(|()| Ok(out.flush()?))
+        };
         let (path, outcome) = match self {
-            Self::StandardOutput => {
-                let mut out = io::stdout().lock();
-                return write(&mut out).and_then(|()| Ok(out.flush()?));
-            }
+            Self::StandardOutput => return write(&mut io::stdout().lock()),
             Self::Stream(path) => {
                 (path, open(path).map_err(Into::into).and_then(|mut it| write(&mut it)))
             }

@@ -3,7 +3,7 @@
 //! Writers here fail with a plain `io::Error`, which is how a closed pipe is recognised.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
@@ -24,7 +24,41 @@ pub fn stdout() -> impl Write {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
+/// Passes data on to a terminal line by line, without the characters that would steer it.
+pub struct Screened<W> {
+    terminal: W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Screened<W> {
+    pub fn new(terminal: W) -> Self {
+        Self { terminal, line: Vec::new() }
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        let line = std::mem::take(&mut self.line);
+        let line = String::from_utf8_lossy(&line);
+        line.lines().try_for_each(|line| writeln!(self.terminal, "{}", text::printable(line)))
+    }
+}
+
+impl<W: Write> Write for Screened<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let end = memchr::memrchr(b'\n', bytes).map(|at| at + 1);
+        self.line.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
+        end.map_or(Ok(bytes.len()), |end| self.end_line().map(|()| end))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.end_line()?;
+        self.terminal.flush()
+    }
+}
+
 pub fn json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        return writeln!(Screened::new(out), "{}", serde_json::to_string(value)?);
+    }
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
 }
@@ -34,6 +68,8 @@ pub fn csv<Row>(out: &mut impl Write, rows: impl IntoIterator<Item = Row>) -> io
 where
     Row: IntoIterator<Item: AsRef<str>>,
 {
+    let out: &mut dyn Write =
+        if io::stdout().is_terminal() { &mut Screened::new(out) } else { out };
     let mut writer = csv::Writer::from_writer(out);
     let plain = |error: csv::Error| match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
