@@ -1,6 +1,7 @@
 //! The command line: a file per command, with its arguments, its output and its exit code.
 
 mod check;
+mod completions;
 mod contest_args;
 mod contest_view;
 mod convert;
@@ -11,6 +12,7 @@ mod elevator;
 mod export;
 mod import;
 mod input;
+mod manual;
 mod next;
 mod output;
 mod practice;
@@ -24,10 +26,12 @@ mod table;
 mod timeline;
 mod user;
 
-use std::io;
 use std::process::ExitCode;
+use std::{env, io};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::text::printable;
 
 /// Solve order and standings from any contest scoreboard, a statistics site for an online judge, and the
 /// elevator paradox.
@@ -100,11 +104,15 @@ enum Command {
     /// The car takes a minute a floor and turns in the lobby (floor 0) and at the top. Each line gives
     /// the time, the floor and the way the car leaves. Describe the ride in FILE or with options.
     Elevator(elevator::Args),
+    /// Print a script that completes commands and options in a shell
+    Completions(completions::Args),
+    /// Print the man page, which has every command
+    Manual(manual::Args),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match parse_arguments().command {
         Command::Timeline(args) => timeline::run(&args),
         Command::Standings(args) => standings::run(&args),
         Command::Check(args) => check::run(&args),
@@ -119,6 +127,8 @@ pub fn main() -> ExitCode {
         Command::Next(args) => next::run(&args),
         Command::User(args) => user::run(&args),
         Command::Elevator(args) => elevator::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
+        Command::Manual(_) => manual::run(Cli::command()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -128,6 +138,14 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes a wrong argument as it is, and a `*` may have brought in any file's name.
+        let shown = env::args_os().map(|it| printable(&it.to_string_lossy()).into_owned());
+        Cli::try_parse_from(shown).err().unwrap_or(error).exit()
+    })
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
