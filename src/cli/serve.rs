@@ -1,7 +1,6 @@
 //! `upsolve serve`: the judge site.
 
 use std::io::{self, Write};
-use std::net::SocketAddr;
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -10,8 +9,7 @@ use super::output;
 use super::server_args::ServerArgs;
 use crate::judge::demo::Demo;
 use crate::store::Store;
-use crate::text::counted;
-use crate::web::{self, App, Settings, Token};
+use crate::web::{self, Token};
 
 const EXAMPLES: &str = "\
 A write needs the token: UPSOLVE_TOKEN, or else the one that the first start puts in PATH-token.
@@ -33,32 +31,38 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let listener = args.server.listen()?;
     let address = listener.local_addr()?;
-    let (app, demo) = match args.demo {
-        true => open_demo(args, address).map(|(app, demo)| (app, Some(demo)))?,
-        false => (args.server.open(&listener)?, None),
+    let mut greeting = format!("Serving http://{address}/ (Ctrl-C stops)\n");
+    let (app, demo) = if args.demo {
+        let token = match Token::from_environment()? {
+            Some(token) => token,
+            None => {
+                // It guards only invented data, and ends with the process.
+                let token = Token::random()?;
+                let link = format!("http://{address}/contests/new#{}", token.reveal());
+                greeting += &format!("Make a contest at {link}\n");
+                token
+            }
+        };
+        let (demo, store) = invented_judge()?;
+        (args.server.load(store, token, true)?, Some(demo))
+    } else {
+        (args.server.open(&listener)?, None)
     };
-    output::note(summary(&app, args));
+    if app.site().submission_count() == 0 && app.hall().practices().is_empty() {
+        output::note(
+            "there are no submissions yet: post some to /api/v1/submissions, or stop and run \
+             `upsolve import FILE`; `upsolve serve --demo` shows a full site",
+        );
+    }
     if !address.ip().is_loopback() {
         output::note("other machines can read the site, and tokens travel unencrypted");
     }
     // The site does not depend on anyone reading this.
-    let ready = || _ = writeln!(io::stdout(), "Serving http://{address}/ (Ctrl-C stops)");
+    let ready = || _ = io::stdout().write_all(greeting.as_bytes());
     Ok(web::serve(listener, app, demo, ready)?)
 }
 
-fn open_demo(args: &Args, address: SocketAddr) -> Result<(App, Demo)> {
-    let token = match Token::from_environment()? {
-        Some(token) => token,
-        None => {
-            // It guards only invented data, and ends with the process.
-            let token = Token::random()?;
-            output::note(format_args!(
-                "make a contest at http://{address}/contests/new#{}",
-                token.reveal()
-            ));
-            token
-        }
-    };
+fn invented_judge() -> Result<(Demo, Store)> {
     let (demo, history) = Demo::new(Timestamp::now().as_second().try_into()?);
     let mut store = Store::in_memory()?;
     let mut transaction = store.transaction()?;
@@ -66,28 +70,5 @@ fn open_demo(args: &Args, address: SocketAddr) -> Result<(App, Demo)> {
         transaction.add(record)?;
     }
     transaction.commit()?;
-    let settings = Settings { token, time_zone: args.server.time_zone.clone(), is_demo: true };
-    Ok((App::new(store, settings)?, demo))
-}
-
-fn summary(app: &App, args: &Args) -> String {
-    let site = app.site();
-    let name =
-        if args.demo { "the invented judge".to_owned() } else { args.server.database.name() };
-    let contests = app.hall().practices().len();
-    if site.submission_count() == 0 && contests > 0 {
-        return format!("{name} has {}, listed at /contests", counted(contests, "contest"));
-    }
-    if site.submission_count() == 0 {
-        return format!(
-            "{name} has no submissions yet: post some to /api/v1/submissions, or stop and run \
-             `upsolve import FILE`; `upsolve serve --demo` shows a full site"
-        );
-    }
-    format!(
-        "{name} has {}, {} and {}",
-        counted(site.submission_count(), "submission"),
-        counted(site.user_count(), "user"),
-        counted(site.problem_count(), "problem"),
-    )
+    Ok((demo, store))
 }

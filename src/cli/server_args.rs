@@ -1,8 +1,9 @@
-//! What `serve` and `practice` share: where to listen, the token, and opening the site.
+//! What `serve` and `practice` share: where to listen, the token, the log, and opening the site.
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use jiff::tz::TimeZone;
@@ -10,8 +11,9 @@ use jiff::tz::TimeZone;
 use super::database::Database;
 use super::output;
 use crate::error::InputError;
-use crate::text::quoted;
-use crate::web::{App, Settings, Token};
+use crate::store::Store;
+use crate::text::{counted, quoted};
+use crate::web::{App, Settings, Token, log};
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -22,7 +24,10 @@ pub struct ServerArgs {
     listen: String,
     /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon
     #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = TimeZone::get)]
-    pub time_zone: TimeZone,
+    time_zone: TimeZone,
+    /// Log every request to standard error, without its query
+    #[arg(long)]
+    log_requests: bool,
 }
 
 impl ServerArgs {
@@ -65,8 +70,28 @@ impl ServerArgs {
             }
         };
         store.advertise(listener.local_addr()?);
-        let settings = Settings { token, time_zone: self.time_zone.clone(), is_demo: false };
-        App::new(store, settings).with_context(|| self.database.name())
+        self.load(store, token, false)
+    }
+
+    /// Loads the site, and begins the log.
+    pub fn load(&self, store: Store, token: Token, is_demo: bool) -> Result<App> {
+        let name = if is_demo { "the invented judge".to_owned() } else { self.database.name() };
+        let settings = Settings { token, time_zone: self.time_zone.clone(), is_demo };
+        let began = Instant::now();
+        let app = App::new(store, settings).with_context(|| name.clone())?;
+        let site = app.site();
+        log::info(format_args!(
+            "upsolve {} loaded {name} in {:.2} s: {}, {}, {} and {}",
+            env!("CARGO_PKG_VERSION"),
+            began.elapsed().as_secs_f64(),
+            counted(site.submission_count(), "submission"),
+            counted(site.user_count(), "user"),
+            counted(site.problem_count(), "problem"),
+            counted(app.hall().practices().len(), "contest"),
+        ));
+        drop(site);
+        log::include_requests(self.log_requests);
+        Ok(app)
     }
 
     pub fn token_path(&self) -> PathBuf {

@@ -1,7 +1,6 @@
 //! The one error of the JSON routes.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use axum::Json;
 use axum::extract::rejection::{PathRejection, QueryRejection};
@@ -13,7 +12,7 @@ use crate::error::InputError;
 use crate::store;
 
 /// Replies `{"error": "..."}`.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct ApiError {
     status: StatusCode,
@@ -34,6 +33,8 @@ impl IntoResponse for ApiError {
             let scheme = HeaderValue::from_static("Bearer");
             (response.headers_mut()).insert(header::WWW_AUTHENTICATE, scheme);
         }
+        // For the log.
+        response.extensions_mut().insert(self);
         response
     }
 }
@@ -49,12 +50,7 @@ impl From<store::Error> for ApiError {
         let status = match error {
             store::Error::Conflict(_) => StatusCode::CONFLICT,
             store::Error::NoSuchUser(_) => StatusCode::NOT_FOUND,
-            store::Error::Storage(_) => {
-                // Only the operator can mend this one.
-                let now = jiff::Timestamp::now();
-                let _ = writeln!(io::stderr(), "{now:.0} error: a write was refused: {error}");
-                StatusCode::SERVICE_UNAVAILABLE
-            }
+            store::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, error)
     }

@@ -8,6 +8,7 @@ pub mod contests;
 mod demo;
 mod error;
 mod feed;
+pub mod log;
 mod pages;
 mod token;
 mod uhunt;
