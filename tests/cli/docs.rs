@@ -2,14 +2,12 @@
 
 use crate::support::output;
 
-#[test]
-fn every_command_has_an_example_in_its_help() {
-    let mut commands = vec![Vec::new()];
+/// The words of every command, with its help. The program itself comes first.
+pub fn helps() -> Vec<(Vec<String>, String)> {
+    let (mut commands, mut helps) = (vec![Vec::new()], Vec::new());
     while let Some(command) = commands.pop() {
         let words: Vec<&str> = command.iter().map(String::as_str).chain(["--help"]).collect();
         let help = output(&words, "");
-        let example = help.split_once("Example").map_or("", |(_, example)| example);
-        assert!(example.contains(" upsolve "), "{command:?}");
         let listed = help
             .lines()
             .skip_while(|line| *line != "Commands:")
@@ -18,6 +16,16 @@ fn every_command_has_an_example_in_its_help() {
         let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
         let names = names.filter(|name| !["", "help"].contains(name));
         commands.extend(names.map(|name| [command.as_slice(), &[name.to_owned()]].concat()));
+        helps.push((command, help));
+    }
+    helps
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    for (command, help) in helps() {
+        let example = help.split_once("Example").map_or("", |(_, example)| example);
+        assert!(example.contains(" upsolve "), "{command:?}");
     }
 }
 

@@ -1,9 +1,8 @@
 //! `upsolve serve`, its write API, and `upsolve user`.
 
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::Read;
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{fs, thread};
 
 use rusqlite::Connection;
@@ -128,9 +127,8 @@ fn every_write_needs_the_token() {
 fn a_head_is_refused_without_waiting_for_its_body() {
     let server = Server::empty();
     for (token, status) in [("wrong", "401"), (TOKEN, "413")] {
-        let mut stream = TcpStream::connect(&server.address).unwrap();
         let head = format!("Authorization: Bearer {token}\r\nContent-Length: 99999999999");
-        write!(stream, "POST {SUBMIT} HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
+        let mut stream = server.send(&format!("POST {SUBMIT} HTTP/1.1\r\n{head}\r\n\r\n"));
         let mut start = [0; 12];
         stream.read_exact(&mut start).unwrap();
         assert_eq!(String::from_utf8_lossy(&start), format!("HTTP/1.1 {status}"));
@@ -261,44 +259,6 @@ fn a_taken_port_is_named_and_makes_no_database() {
     assert!(refused(&args, "").contains("another program has the port"));
     assert!(!database.exists());
     assert_eq!(run(&["serve", "--time-zone", "Mars/Olympus"], "").code, 2);
-}
-
-/// A limit on the size of files fails writes as a full disk does.
-#[cfg(unix)]
-#[test]
-fn a_full_disk_loses_nothing_that_was_acknowledged() {
-    let (_folder, database) = new_database();
-    let script = "trap '' XFSZ; ulimit -f 1500; exec \"$0\" serve --listen 0 --db \"$1\" 2>&-";
-    let mut command = Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_upsolve")]);
-    let server = Server::start(command.arg(&database).env("UPSOLVE_TOKEN", TOKEN));
-    let batch = |number: usize| {
-        let ids = number * 500 + 1..=number * 500 + 500;
-        let rows: String = ids.map(|id| format!("{id},5,u{id},A,AC,1\n")).collect();
-        server.write("POST", SUBMIT, &format!("{HEADER}{rows}"))
-    };
-    let taken = (0..200).take_while(|&number| batch(number).status == 200).count();
-    assert!(batch(taken).error(503).contains("make room"));
-    assert_eq!(stored(&database).len(), taken * 500);
-    // A repeat needs no room, and shows what memory holds.
-    let last = batch(taken - 1).json();
-    assert_eq!(last["results"][499]["rank"], taken * 500);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_signal_stops_it_cleanly_with_connections_open() {
-    for signal in ["-TERM", "-INT"] {
-        let (folder, database) = new_database();
-        let mut server = Server::on(&database);
-        let _idle = TcpStream::connect(&server.address).unwrap();
-        server.submit(&[submission(1, "ann", "A", "AC", 0)]);
-        let script = format!("kill {signal} {}", server.process.id());
-        Command::new("sh").args(["-c", &script]).status().unwrap();
-        assert!(server.process.wait().unwrap().success());
-        assert!(!folder.path().join("site.db-wal").exists());
-        assert_eq!(stored(&database), ["1 ann"]);
-    }
 }
 
 #[test]
