@@ -39,6 +39,17 @@ pub fn separator(text: &[u8], headings: impl Fn(&ByteRecord) -> usize) -> u8 {
     }
 }
 
+/// The fault of what is no table because it is JSON, below a comment or the fence of a code block.
+pub fn json_below(text: &[u8]) -> Option<InputError> {
+    let is_json = |line: &[u8]| {
+        matches!(line.trim_ascii(), [b'{' | b'['] | [b'{' | b'[', b'"' | b'{' | b'[', ..])
+    };
+    let index =
+        text.split(|&byte| byte == b'\n').take(limits::log::TITLE_ROWS).position(is_json)?;
+    let error = InputError::new("JSON begins here, after other text", "remove what is above it");
+    Some(error.at_line(index + 1))
+}
+
 pub fn unclosed_quote() -> InputError {
     InputError::new("a quote is opened and not closed", QUOTING)
 }

@@ -313,6 +313,21 @@ fn a_workbook_reads_the_same_in_each_format() {
 }
 
 #[test]
+fn json_below_other_text_is_named_as_such() {
+    let fenced = "```json\n{\"rows\": [],\n\"contest\": {}}\n```";
+    assert!(refused(&["timeline"], fenced).contains("line 2: JSON begins here"));
+}
+
+#[test]
+fn cells_that_a_spreadsheet_made_dates_are_named_as_the_cause() {
+    for date in ["01/30/27", "30-Jan", "30.01.2027", "2027-01-30"] {
+        let board = format!("Team,Solved,Time,A,B\nAnts,1,30,{date},\nBees,1,30,,{date}");
+        let message = refused(&["timeline"], board);
+        assert!(message.contains("into dates"), "{message}");
+    }
+}
+
+#[test]
 fn boards_that_share_a_sheet_are_not_mixed() {
     let first = ["Team,Solved,Time,A,B", "Ants,2,150,1/30,2/100", "Bees,1,85,3/45,"];
     let second = ["Team,Solved,Time,A,B", "Bees,1,20,1/20,", "Ants,1,60,,1/60"];

@@ -46,6 +46,7 @@ pub use write::{sheet_rows, write_csv};
 use super::{Evidence, ReadOptions, Reading};
 use crate::contest::{Contest, Problem};
 use crate::error::InputError;
+use crate::separated;
 
 /// Reads HTML, or text with separated values.
 pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
@@ -71,7 +72,9 @@ pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputErro
         (true, true) => as_html(),
         (true, false) => as_html().or_else(|error| as_sheet().map_err(|_| error)),
         (false, true) => as_sheet().or_else(|_| as_html()),
-        (false, false) => as_sheet(),
+        (false, false) => {
+            as_sheet().map_err(|error| separated::json_below(start.as_bytes()).unwrap_or(error))
+        }
     }
 }
 

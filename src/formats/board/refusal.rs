@@ -1,10 +1,12 @@
 //! When a table must not be read, and what to tell the user.
 
+use super::header::Header;
 use super::layout::{CellLayout, Choice};
 use super::plan::Plan;
+use super::sample::Sample;
 use super::search::Search;
 use super::tokens::{NUMBER, Tokens};
-use super::words::Role;
+use super::words::{self, Role};
 use super::{markup, oddity};
 use crate::error::InputError;
 use crate::text::quoted;
@@ -48,6 +50,17 @@ pub fn no_problems(search: &Search<'_>) -> Refusal {
 
 pub fn no_names() -> Refusal {
     InputError::new("the board has no column of team names", "add one, headed Team").into()
+}
+
+/// Blames a spreadsheet, if the cells of the labelled problems hold dates.
+pub fn dates(header: &Header<'_>, sample: &Sample<'_>) -> Option<Refusal> {
+    let columns = || header.labelled.iter().flat_map(|(slot, _)| slot.columns());
+    let cells = sample.rows.iter().flat_map(|row| columns().map(|it| markup::plain(row.cell(it))));
+    let date = cells.into_iter().find(|text| words::is_date(text))?;
+    let cause =
+        format_args!("a spreadsheet has turned cells such as 1/30 into dates ({})", quoted(&date));
+    let remedy = "give the original file, or format the columns as text and type them again";
+    Some(InputError::new(cause, remedy).into())
 }
 
 pub fn ambiguous(cell: &str, meanings: [(String, CellLayout); 2]) -> Refusal {

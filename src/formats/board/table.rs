@@ -38,7 +38,10 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     let sample = Sample::new(grid, &header);
     // Under a header, the statement's way yields only to a reading that the penalties prove.
     let is_fixed = is_replay || in_statement_shape && header.is_absent();
-    let searched = (!is_fixed).then(|| plan::settle(&header, &sample, options));
+    let searched = (!is_fixed).then(|| {
+        plan::settle(&header, &sample, options)
+            .map_err(|other| refusal::dates(&header, &sample).unwrap_or(other))
+    });
     let searched = searched.filter(|plan| {
         !in_statement_shape || plan.as_ref().is_ok_and(|it| it.reading.total.is_some())
     });

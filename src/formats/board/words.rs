@@ -127,6 +127,18 @@ pub fn names_school(text: &str) -> bool {
         .any(|word| text.contains(word))
 }
 
+/// Whether it is a date as a spreadsheet shows one: `30-Jan`, `01/30/27` or `2027-01-30`.
+pub fn is_date(text: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+    let is_month = |part: &str| MONTHS.split(' ').any(|it| it.eq_ignore_ascii_case(part));
+    let is_number = |part: &&str| part.len() <= 4 && part.parse::<u16>().is_ok_and(|it| it > 0);
+    match Vec::from_iter(text.trim_start_matches("date ").split(['/', '-', '.']).take(4))[..] {
+        [first, second] => is_month(first) || is_month(second),
+        [first, second, year] => [first, second, year].iter().all(is_number) && year.len() > 1,
+        _ => false,
+    }
+}
+
 pub fn means_no(text: &str) -> bool {
     ["no", "n", "false", "0"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }

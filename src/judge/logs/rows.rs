@@ -141,6 +141,7 @@ impl<'a> Rows<'a> {
             })?,
             language: row.optional(Field::Language, name)?,
         };
+        self.drop_point_zero(row, &mut submission)?;
         if layout.judge == Some(Judge::Uhunt) {
             let pid = row.read(Field::UhuntId, |it| uhunt::pid(&it))?;
             submission.problem = uhunt::code(pid, options)?.into();
@@ -153,6 +154,26 @@ impl<'a> Rows<'a> {
             self.emit(Record::Problem(facts))?;
         }
         self.emit(Record::Submission(submission))
+    }
+
+    /// A data frame may write every number with a point, and problem `100.0` is then `100`.
+    /// The id tells, since a code may also be `1.0` in its own right.
+    fn drop_point_zero(
+        &mut self,
+        row: &Row<impl Cells>,
+        submission: &mut Submission,
+    ) -> Result<(), InputError> {
+        for name in [&mut submission.user, &mut submission.problem] {
+            let Some(whole) = name.strip_suffix(".0").filter(|it| it.parse::<u64>().is_ok()) else {
+                continue;
+            };
+            if row.read(Field::Id, |id| Ok(id.ends_with(".0")))? {
+                *name = whole.to_owned().into();
+            } else {
+                self.notes.insert("some users or problems end in .0, and 100.0 is not 100");
+            }
+        }
+        Ok(())
     }
 
     /// Whether no submission has described the problem yet.

@@ -64,10 +64,8 @@ fn find_header(head: &[u8], options: &Options) -> Result<(u8, u64, Layout), Inpu
         }
     }
     let is_table = candidates.iter().any(|it| it.1.check(options).is_ok());
-    if !is_table && let Some(line) = line_of_json(head) {
-        let error =
-            InputError::new("JSON begins here, after other text", "remove what is above it");
-        return Err(error.at_line(line));
+    if !is_table && let Some(error) = separated::json_below(head) {
+        return Err(error);
     }
     // The first of the best, which if it lacks a field is still the one to complain of.
     let best = (candidates.into_iter()).min_by_key(|it| std::cmp::Reverse(it.1.known()));
@@ -81,14 +79,6 @@ fn find_header(head: &[u8], options: &Options) -> Result<(u8, u64, Layout), Inpu
     };
     layout.check(options).map_err(|error| error.at_line(line))?;
     Ok((separator, line, layout))
-}
-
-fn line_of_json(head: &[u8]) -> Option<usize> {
-    let is_json = |line: &[u8]| {
-        matches!(line.trim_ascii(), [b'{' | b'['] | [b'{' | b'[', b'"' | b'{' | b'[', ..])
-    };
-    let mut lines = head.split(|&byte| byte == b'\n').take(TITLE_ROWS);
-    lines.position(is_json).map(|index| index + 1)
 }
 
 /// The row as a header, if it names any field.

@@ -15,6 +15,14 @@ fn time(text: &str, options: &Options) -> Result<u32, String> {
 }
 
 #[test]
+fn a_code_loses_its_point_only_if_the_id_has_one_too() {
+    let floats = read(format!("{HEADER}1.0,1700000000.0,7.0,100.0,AC,12.0"));
+    assert_eq!(floats.submissions, [accepted(1, "7")]);
+    let mixed = read(format!("{HEADER}1,1700000000,ann,1.0,AC,12"));
+    assert!(mixed.submissions[0].problem == "1.0" && mixed.notes[0].contains("end in .0"));
+}
+
+#[test]
 fn a_verdict_that_is_a_number_is_noted_unless_it_is_explained() {
     let log = format!("{HEADER}1,1700000000,ann,100,90,12");
     assert!(read(&log).notes[0].contains("uHunt's"));
