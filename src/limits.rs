@@ -35,9 +35,12 @@ pub mod contest {
     pub const XLS_CELLS: usize = 4_000_000;
 
     /// The objects of a JSON document. Each takes far more memory than its two bytes.
-    pub const OBJECTS: usize = 10_000_000;
+    pub const OBJECTS: usize = 20_000_000;
+    /// A line of a feed that is being followed.
+    pub const STREAMED_LINE: usize = 16 * MIB;
     /// YAML is parsed whole, and in quadratic time if it is deep.
     pub const YAML_BYTES: usize = MIB / 4;
+    pub const YAML_BRACKETS: usize = 2_000;
 }
 
 pub mod log {

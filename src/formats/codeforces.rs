@@ -62,7 +62,7 @@ struct Standings<'a> {
     #[serde(borrow)]
     contest: Header<'a>,
     problems: Vec<ProblemRecord<'a>>,
-    #[serde(deserialize_with = "json::teams")]
+    #[serde(deserialize_with = "json::list")]
     rows: Vec<Row<'a>>,
 }
 

@@ -109,7 +109,9 @@ impl Budget {
 /// Reads everything, except that bare table rows end at the line `END`, and that the lines of
 /// an event feed that hold test cases are emptied, so that memory follows the submissions.
 fn what_matters(reader: &mut impl BufRead, size: Option<u64>) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(size.unwrap_or(0) as usize);
+    /// Doubling from here ends just above the limit, and not at twice that.
+    const FIRST_CAPACITY: usize = (limits::BYTES >> 11) + 1;
+    let mut bytes = Vec::with_capacity(size.map_or(FIRST_CAPACITY, |size| size as usize));
     reader.read_until(b'\n', &mut bytes)?;
     let first = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let is_feed = FeedWatch::is_event(first);

@@ -71,6 +71,12 @@ fn package_with(changed: &str, change: impl Fn(String) -> String) -> tempfile::T
 }
 
 #[test]
+fn a_judgement_of_a_submission_that_is_missing_is_noted() {
+    let notes = notes(&feed(&[judged(1, "x", 10, "AC"), judgement("2", 2, "AC")]));
+    assert!(notes.contains("left out 1 judgement whose submission"), "{notes}");
+}
+
+#[test]
 fn envelope_order_layout_and_repeats_change_nothing() {
     let plain =
         feed(&[judged(1, "x", 10, "WA"), judged(2, "x", 10, "AC"), judged(3, "y", 20, "AC")]);

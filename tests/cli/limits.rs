@@ -114,7 +114,16 @@ fn json_is_refused_for_its_depth_and_its_number_of_objects() {
     let list = |rest: &str| format!(r#"{{"rows": [{{"user": {{}}}}], "contest": {rest}"#);
     let deep = format!(r#"{{"title": {}"#, r#"{"a":"#.repeat(200));
     assert_refused(list(&deep), "recursion limit");
-    assert_refused(list(&"{".repeat(10_000_000)), "10000000 objects");
+    assert_refused(list(&"{".repeat(20_000_000)), "20000000 objects");
+}
+
+#[test]
+fn a_feed_or_a_package_is_refused_for_its_depth() {
+    assert_refused(format!("<contest>{}", "<a>".repeat(256)), "256 XML elements inside");
+    let yaml = format!("a: {}", "[".repeat(2001));
+    assert_refused(zip(&[("contest.yaml", &yaml), ("scoreboard.json", "{}")]), "2000 brackets");
+    // Each line looks like the start of an event that a resumed download sends again.
+    assert_refused("{\"type\":\"state\",\"data\":{\"a\":[\n".repeat(50_000), "line 1: ");
 }
 
 #[test]

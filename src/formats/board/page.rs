@@ -6,6 +6,7 @@ use super::grid::{Grid, Place};
 use super::markup::{self, BREAK};
 use crate::error::InputError;
 use crate::formats::limits;
+use crate::limits::ROW_BYTES;
 
 /// The tables of a page or a workbook, and the text around them.
 #[derive(Default)]
@@ -229,6 +230,8 @@ impl PageBuilder {
     }
 }
 
+/// A cell with more text than a row may have only lays out the page, so the rest is dropped.
 fn push_without_controls(target: &mut Vec<u8>, text: &[u8]) {
-    target.extend(text.iter().map(|&byte| byte.max(b' ')));
+    let room = ROW_BYTES.saturating_sub(target.len());
+    target.extend(text[..text.len().min(room)].iter().map(|&byte| byte.max(b' ')));
 }

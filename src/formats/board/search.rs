@@ -18,6 +18,8 @@ use crate::formats::BoardCell;
 
 /// Ranks, totals and the like may adjoin the problems, up to this many on each side.
 const MOST_NEIGHBOURS: usize = 7;
+/// Enough for every layout of a real board. On a far wider table, only the plainer are tried.
+const MOST_DECODED_CELLS: usize = 400_000;
 
 /// How well one field of the board matches what a reading computes.
 #[derive(Clone, Copy, Debug)]
@@ -156,7 +158,10 @@ impl Search<'_> {
             slots.iter().map(|&slot| self.sample.slot(slot).collect()).collect();
         let (mut found, mut tried, mut arising) = (Vec::new(), Vec::new(), Layout::default());
         // One choice can raise another, so the list of layouts grows while it is worked off.
-        while let Some(layout) = self.given.layouts(arising).find(|layout| !tried.contains(layout))
+        let mut untried = Vec::from_iter(self.given.layouts(arising));
+        let most = MOST_DECODED_CELLS / (slots.len() * self.sample.rows.len()).max(1);
+        while tried.len() <= most
+            && let Some(layout) = untried.pop()
         {
             tried.push(layout);
             let mut decoder = Decoder::new(layout, penalty);
@@ -165,7 +170,10 @@ impl Search<'_> {
                 .iter()
                 .map(|slot| slot.iter().map(|it| decoder.decode(it)).collect())
                 .collect();
-            arising = decoder.arising;
+            if std::mem::replace(&mut arising, decoder.arising) != arising {
+                untried = self.given.layouts(arising).filter(|it| !tried.contains(it)).collect();
+                untried.reverse();
+            }
             for range in ranges(&decoded)
                 .into_iter()
                 .filter(|range| self.is_possible(&decoded[range.clone()], layout, penalty))

@@ -30,6 +30,9 @@ impl<'a> Frame<'a> {
         let mut problems: Vec<_> = objects.problems.iter().collect();
         limits::at_most(limits::PROBLEMS, problems.len(), "problems")?;
         problems.sort_by_key(|problem| problem.ordinal.0.unwrap_or(i64::MAX));
+        let organizations = objects.organizations.iter().flat_map(|it| [&it.name, &it.formal_name]);
+        (organizations.chain(objects.groups.iter().map(|it| &it.name)))
+            .try_for_each(|name| limits::check_name(&name.0))?;
         let visible = |team: &&objects::Team| !is_hidden(team, objects);
         let teams: Vec<_> = objects.teams.iter().filter(visible).collect();
         let top_block = teams.iter().filter_map(|team| block(team, objects)).min();
@@ -163,6 +166,12 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
         let strays = counted(strays, "submission");
         (reading.notes)
             .push(format!("left out {strays} whose team or problem the file does not list"));
+    }
+    let submissions = &objects.submissions;
+    let is_lost = |id: &&&Text| submissions.get(id).is_none() && !submissions.was_removed(id);
+    if let lost @ 1.. = standing.keys().filter(is_lost).count() {
+        let lost = counted(lost, "judgement");
+        reading.notes.push(format!("left out {lost} whose submission the file does not list"));
     }
     let unknown = unknown.iter().take(10);
     reading.notes.extend(

@@ -14,6 +14,7 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visito
 use super::objects::{Collection, ContestInfo, Identified, Objects, State};
 use super::scalars::Text;
 use crate::error::InputError;
+use crate::formats::json;
 use crate::text::quoted;
 
 const TYPE_KEY: &str = "\"type\"";
@@ -63,7 +64,9 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
         let (first, later) = (first.trim_end(), later.trim_start());
         let is_cut = first_value::<IgnoredAny>(first).is_err_and(|error| error.is_eof());
         let is_indented = first == "{";
-        if is_cut && later.starts_with(first) {
+        // A fault far below would be looked for again from each such line.
+        const NEAR: usize = 100;
+        if is_cut && later.starts_with(first) && error.line() < NEAR {
             // A download that was resumed sends the interrupted event again.
             rest = later;
         } else if is_cut && later.is_empty() || is_indented && error.is_eof() {
@@ -206,8 +209,7 @@ pub struct FeedWatch {
 }
 
 impl FeedWatch {
-    /// No event has more bytes.
-    pub const LONGEST_LINE: usize = 16 << 20;
+    pub const LONGEST_LINE: usize = crate::limits::contest::STREAMED_LINE;
 
     pub fn is_event(line: &[u8]) -> bool {
         // The glance at the start spares a large document on one line from being parsed.
@@ -266,6 +268,6 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for DataVisitor<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Data<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(seq)).map(Data::All)
+        json::list(SeqAccessDeserializer::new(seq)).map(Data::All)
     }
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::scalars::{Clock, Minutes, Text, Whole};
+use crate::formats::{json, limits};
 
 #[derive(Default)]
 pub struct Objects {
@@ -129,12 +130,17 @@ pub struct Judgement {
 }
 
 pub trait Identified: PartialEq {
+    /// How many of the kind a contest may have.
+    const MOST: usize;
+
     fn id(&mut self) -> &mut Text;
 }
 
 macro_rules! identified {
-    ($($object:ty),*) => {$(
+    ($most:expr; $($object:ty),*) => {$(
         impl Identified for $object {
+            const MOST: usize = $most;
+
             fn id(&mut self) -> &mut Text {
                 &mut self.id
             }
@@ -142,7 +148,8 @@ macro_rules! identified {
     )*};
 }
 
-identified!(JudgementType, Problem, Group, Organization, Team, Submission, Judgement);
+identified!(limits::TEAMS; JudgementType, Problem, Group, Organization, Team);
+identified!(limits::RUNS; Submission, Judgement);
 
 /// The last version of each object, in order of first appearance.
 #[derive(Default)]
@@ -154,10 +161,13 @@ pub struct Collection<T> {
 }
 
 impl<T: Identified> Collection<T> {
-    pub fn put(&mut self, mut object: T) -> Result<(), &'static str> {
+    pub fn put(&mut self, mut object: T) -> Result<(), String> {
         let id = object.id();
         if id.filled().is_none() {
-            return Err("an object has no id");
+            return Err("an object has no id".to_owned());
+        }
+        if self.slots.len() == T::MOST && !self.slot_of.contains_key(id) {
+            return Err(json::too_long(T::MOST));
         }
         let slot = self.slot_of.get(id).copied().unwrap_or_else(|| {
             self.slot_of.insert(id.clone(), self.slots.len());
@@ -173,7 +183,7 @@ impl<T: Identified> Collection<T> {
         Ok(())
     }
 
-    pub fn replace_all(&mut self, objects: Vec<T>) -> Result<(), &'static str> {
+    pub fn replace_all(&mut self, objects: Vec<T>) -> Result<(), String> {
         self.slots = Vec::new();
         let old = std::mem::take(&mut self.slot_of);
         if let Some(changes) = &mut self.changes {

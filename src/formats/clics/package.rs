@@ -7,7 +7,7 @@ use super::scoreboard::Scoreboard;
 use super::{assemble, feed, malformed, xml};
 use crate::contest::{Contest, Verdict, results};
 use crate::error::InputError;
-use crate::formats::{Folder, ReadOptions, Reading};
+use crate::formats::{Folder, ReadOptions, Reading, json, limits};
 use crate::text;
 
 const FORMAT: &str = "CLICS contest package";
@@ -116,8 +116,15 @@ where
 }
 
 fn endpoint<T: DeserializeOwned>(folder: &Folder, name: &str) -> Result<Option<T>, InputError> {
-    let json = |text: &str| serde_json::from_str(text).map_err(malformed);
-    let yaml = |text: &str| yaml_serde::from_str(text).map_err(malformed);
+    let json = |text: &str| {
+        json::check_size(text)?;
+        serde_json::from_str(text).map_err(malformed)
+    };
+    let yaml = |text: &str| {
+        limits::at_most(limits::YAML_BYTES >> 10, text.len().div_ceil(1 << 10), "KiB of YAML")?;
+        limits::at_most(limits::YAML_BRACKETS, text.matches(['[', '{']).count(), "brackets")?;
+        yaml_serde::from_str(text).map_err(malformed)
+    };
     match parsed(folder, &format!("{name}.json"), json)? {
         None => parsed(folder, &format!("{name}.yaml"), yaml),
         found => Ok(found),

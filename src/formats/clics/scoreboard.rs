@@ -10,13 +10,14 @@ use super::objects::{Collection, Objects, State, Team};
 use super::scalars::{Minutes, Text, Whole};
 use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding};
 use crate::error::InputError;
-use crate::formats::{BoardCell, Evidence, Reading, limits};
+use crate::formats::{BoardCell, Evidence, Reading, json, limits};
 use crate::text::quoted;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a scoreboard")]
 pub struct Scoreboard {
     state: Option<State>,
+    #[serde(deserialize_with = "json::list")]
     rows: Vec<Row>,
 }
 
@@ -90,6 +91,7 @@ fn no_solve_times() -> InputError {
 
 impl Scoreboard {
     pub fn parse(text: &str) -> Result<Self, InputError> {
+        json::check_size(text)?;
         let board = match text.trim_start().starts_with('[') {
             true => serde_json::from_str(text).map(|rows| Self { state: None, rows }),
             false => serde_json::from_str(text),

@@ -9,6 +9,7 @@ use super::objects::{Group, Judgement, JudgementType, Objects, Problem, Submissi
 use super::scalars::{Clock, Minutes, Text, Whole};
 use crate::contest::ContestTime;
 use crate::error::InputError;
+use crate::formats::limits;
 use crate::text::quoted;
 
 pub fn is_xml_feed(text: &str) -> bool {
@@ -46,6 +47,13 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
         match (event, depth) {
             (Event::Start(tag), _) => {
                 depth += 1;
+                (limits::at_most(limits::NESTING, depth, "XML elements inside each other"))
+                    .and(limits::at_most(
+                        limits::COLUMNS,
+                        record.fields.len(),
+                        "fields in an event",
+                    ))
+                    .map_err(|error| error.at_line(line(reader.buffer_position())))?;
                 let name = tag.name();
                 if depth == 2 {
                     record_start = reader.buffer_position();
@@ -160,13 +168,13 @@ impl Record {
                 ..Group::default()
             })?;
         }
-        Ok(objects.teams.put(Team {
+        objects.teams.put(Team {
             id: self.text("id"),
             name: self.text("name"),
             affiliation: self.text("university"),
             group_ids: Some(vec![region]),
             ..Team::default()
-        })?)
+        })
     }
 
     fn apply_run(&self, objects: &mut Objects) -> Result<(), String> {
@@ -190,12 +198,12 @@ impl Record {
             penalty,
             acronym: Some(result),
         })?;
-        Ok(objects.judgements.put(Judgement {
+        objects.judgements.put(Judgement {
             id: self.text("id"),
             submission_id: self.text("id"),
             judgement_type_id: type_id,
             ..Judgement::default()
-        })?)
+        })
     }
 }
 

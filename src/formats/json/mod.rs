@@ -35,8 +35,12 @@ pub fn check_size(text: &str) -> Result<(), InputError> {
     limits::at_most(limits::OBJECTS, objects, "objects in one JSON document")
 }
 
-/// Reads a list of teams, and stops at the first that is past their limit.
-pub fn teams<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+pub fn too_long(most: usize) -> String {
+    format!("the list is past its limit of {most} entries")
+}
+
+/// Reads a list that may be as long as that of the teams, and stops past that.
+pub fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
     Records::<T, { limits::TEAMS }>::deserialize(list).map(|it| it.records)
 }
 
@@ -128,7 +132,7 @@ pub struct Records<T, const MOST: usize> {
 impl<T, const MOST: usize> Records<T, MOST> {
     fn push<E: de::Error>(&mut self, record: T) -> Result<(), E> {
         if self.records.len() == MOST {
-            return Err(E::custom(format_args!("the list is past its limit of {MOST} entries")));
+            return Err(E::custom(too_long(MOST)));
         }
         self.records.push(record);
         Ok(())

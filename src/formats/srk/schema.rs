@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::contest::ContestTime;
-use crate::formats::json::{Flag, Text};
+use crate::formats::json::{self, Flag, Text};
 
 #[derive(Deserialize)]
 pub struct Ranklist<'a> {
     #[serde(borrow)]
     pub contest: Header<'a>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "json::list")]
     pub problems: Vec<Problem<'a>>,
-    #[serde(deserialize_with = "crate::formats::json::teams")]
+    #[serde(deserialize_with = "json::list")]
     pub rows: Vec<Row<'a>>,
     pub markers: Option<Vec<Marker<'a>>>,
     pub sorter: Option<Sorter<'a>>,
@@ -67,7 +67,7 @@ pub struct Row<'a> {
     #[serde(borrow)]
     pub user: User<'a>,
     pub score: Option<Score>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "json::list")]
     pub statuses: Vec<Status<'a>>,
 }
 
