@@ -51,3 +51,17 @@ impl Display for InputError {
 }
 
 impl std::error::Error for InputError {}
+
+/// What serde says is wrong, without its place. It may quote a whole embedded image, so it is cut.
+pub fn json_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    format!("{:.200}", message.rsplit_once(" at line ").map_or(&*message, |it| it.0))
+}
+
+/// A failure to read or write keeps its kind, by which a closed pipe is known.
+pub fn from_csv(error: csv::Error) -> std::io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => std::io::Error::other(format!("{other:?}")),
+    }
+}

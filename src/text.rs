@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_width::UnicodeWidthStr;
 
@@ -16,9 +16,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         return Cow::Borrowed(text.strip_prefix('\u{feff}').unwrap_or(text));
     }
     let sample_end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..sample_end], false);
-    let encoding = detector.guess(None, Utf8Detection::Allow);
+    let encoding = legacy_encoding(&bytes[..sample_end]).unwrap_or(UTF_8);
     // Decoding in one piece would take memory for the worst case, three times the file.
     let mut reader = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding))
@@ -28,6 +26,21 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::with_capacity(bytes.len() + bytes.len() / 2);
     reader.read_to_string(&mut text).expect("a decoder gives UTF-8, and memory can be read");
     Cow::Owned(text)
+}
+
+/// Text that is mostly UTF-8 stays so: a stray byte then garbles no other name.
+pub fn legacy_encoding(sample: &[u8]) -> Option<&'static Encoding> {
+    let (mut good, mut bad) = (0, 0);
+    for chunk in sample.utf8_chunks() {
+        good += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+        bad += chunk.invalid().len();
+    }
+    if good > bad {
+        return None;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    Some(detector.guess(None, Utf8Detection::Allow)).filter(|&it| it != UTF_8)
 }
 
 /// Replaces each character that would steer a terminal, or the direction of later text.
@@ -70,6 +83,32 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A number with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let mut text = number.to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// The start of a list, for a message.
+pub fn first_few(items: impl IntoIterator<Item: ToString>) -> String {
+    const SHOWN: usize = 5;
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    shown.join(", ") + items.next().map_or("", |_| ", …")
+}
+
+/// Excel for the Mac has ended rows in a lone carriage return.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    match memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone) {
+        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
+        false => text.into(),
+    }
+}
+
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
@@ -97,6 +136,19 @@ mod tests {
     fn utf8_cut_inside_a_character_stays_utf8() {
         let bytes = "Żubr 思考".as_bytes();
         assert_eq!(decode(&bytes[..bytes.len() - 1]), "Żubr 思\u{fffd}");
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!(
+            [0, 999, 1000, 120_000, 9_000_001].map(grouped),
+            ["0", "999", "1,000", "120,000", "9,000,001"]
+        );
+    }
+
+    #[test]
+    fn a_stray_byte_garbles_no_other_name() {
+        assert_eq!(decode(&["Żubr 思考 ".as_bytes(), b"\xe9 x"].concat()), "Żubr 思考 \u{fffd} x");
     }
 
     #[test]

@@ -11,8 +11,7 @@ use super::output::{self, Format};
 use super::table::{self, Align, Entry};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
-use crate::contest::timeline::solve_order;
-use crate::contest::{Contest, ContestTime, Origin, Verdict, When};
+use crate::contest::{Contest, ContestTime, Origin, Verdict};
 use crate::formats::Reading;
 use crate::text::{self, counted};
 
@@ -72,8 +71,8 @@ impl<'a> Report<'a> {
             format: &reading.format,
             example: reading.example.as_deref(),
             contest,
-            solves: solve_order(contest, &cells).len(),
-            untimed: contest.runs.iter().filter(|run| !matches!(run.when, When::At(_))).count(),
+            solves: cells.iter().filter(|cell| cell.solved.is_some()).count(),
+            untimed: contest.runs.iter().filter(|run| run.when.exact().is_none()).count(),
             pending: contest.runs.iter().filter(|run| run.verdict == Verdict::Pending).count(),
             compared: printed.filter(|it| it.solved.is_some() || it.penalty.is_some()).count(),
             differences: audit::differences(contest, &cells),
@@ -156,8 +155,10 @@ impl<'a> Report<'a> {
                 "team_id": contest.teams[it.team].id,
                 "printed_solved": it.printed.solved,
                 "printed_penalty": it.printed.penalty.map(ContestTime::minutes),
+                "printed_penalty_seconds": it.printed.penalty.map(ContestTime::seconds),
                 "solved": it.solved,
                 "penalty": it.penalty.minutes(),
+                "penalty_seconds": it.penalty.seconds(),
                 "likely_cause": it.cause.to_string(),
             })
         };

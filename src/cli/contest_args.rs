@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::destination::Destination;
 use super::{output, source};
-use crate::contest::{ContestTime, Rounding, TieBreak, Verdict, VerdictSet, results};
+use crate::contest::{ContestTime, Rounding, TieBreak, Verdict, VerdictSet};
 use crate::formats::board::CellLayout;
-use crate::formats::{self, ReadOptions, Reading, RuleOptions};
+use crate::formats::{self, Evidence, ReadOptions, Reading, RuleOptions};
 
 #[derive(clap::Args)]
 pub struct ContestArgs {
@@ -31,7 +32,7 @@ pub struct ContestArgs {
 
     /// A final scoreboard that gives the verdicts which a frozen feed lacks
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
-    pub results: Option<PathBuf>,
+    results: Option<PathBuf>,
 
     /// Leave out guests, virtual entrants and other unofficial teams
     #[arg(long, help_heading = "Reading")]
@@ -106,6 +107,14 @@ fn free_verdicts(text: &str) -> Result<VerdictSet, String> {
 }
 
 impl ContestArgs {
+    /// Where `-o` leads, unless that is a file that the contest is read from.
+    pub fn destination(&self, output: Option<&Path>) -> Result<Destination> {
+        Destination::new(
+            output,
+            [self.file.as_deref()].into_iter().chain(self.results.as_deref().map(Some)),
+        )
+    }
+
     /// Reads the contest, and tells the user the reader's notes.
     pub fn read(&self) -> Result<Reading> {
         let options = ReadOptions {
@@ -121,9 +130,10 @@ impl ContestArgs {
         };
         let mut reading = read(self.file.as_deref(), &options)?;
         if let Some(path) = &self.results {
-            let final_board = read(Some(path), &ReadOptions { table: None, ..options })?.contest;
-            let notes =
-                results::complete(&mut reading.contest, &final_board).context("--results")?;
+            // A log has no tables, so there the option can only mean the other file.
+            let table = options.table.filter(|_| reading.evidence == Evidence::Log);
+            let final_board = read(Some(path), &ReadOptions { table, ..options.clone() })?.contest;
+            let notes = reading.complete(&final_board, &options).context("--results")?;
             notes.iter().for_each(output::note);
         }
         if self.official {

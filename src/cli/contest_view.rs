@@ -24,23 +24,28 @@ pub struct ViewArgs {
 pub fn chosen_teams(contest: &Contest, wanted: &[String]) -> Result<Vec<bool>, InputError> {
     let mut chosen = vec![wanted.is_empty(); contest.teams.len()];
     for typed in wanted {
-        let lower = typed.trim().to_lowercase();
-        let has_part = |text: &String| text.to_lowercase().contains(&lower);
-        let tests: [&dyn Fn(&Team) -> bool; 3] =
-            [&|team| team.name.to_lowercase() == lower, &|team| team.id == *typed, &|team| {
-                has_part(&team.name) || team.affiliation.iter().any(has_part)
-            }];
-        let Some(matches) = tests.into_iter().find(|test| contest.teams.iter().any(test)) else {
-            return Err(InputError::new(
-                format_args!("no team matches {}", text::quoted(typed)),
-                "a part of the name will do; `upsolve standings` lists the teams",
-            ));
-        };
-        for (chosen, team) in chosen.iter_mut().zip(&contest.teams) {
-            *chosen |= matches(team);
-        }
+        teams_matching(contest, typed)?.into_iter().for_each(|team| chosen[team] = true);
     }
     Ok(chosen)
+}
+
+/// Those with the name, else with the id, else with it as a part of their name or affiliation.
+pub fn teams_matching(contest: &Contest, typed: &str) -> Result<Vec<usize>, InputError> {
+    let lower = typed.trim().to_lowercase();
+    let has_part = |text: &String| text.to_lowercase().contains(&lower);
+    let tests: [&dyn Fn(&Team) -> bool; 3] =
+        [&|team| team.name.to_lowercase() == lower, &|team| team.id == typed, &|team| {
+            has_part(&team.name) || team.affiliation.iter().any(has_part)
+        }];
+    let matching = |test: &dyn Fn(&Team) -> bool| {
+        (0..contest.teams.len()).filter(|&team| test(&contest.teams[team])).collect::<Vec<_>>()
+    };
+    tests.into_iter().map(matching).find(|teams| !teams.is_empty()).ok_or_else(|| {
+        InputError::new(
+            format_args!("no team matches {}", text::quoted(typed)),
+            "a part of the name will do; `upsolve standings` lists the teams",
+        )
+    })
 }
 
 /// A penalty in minutes, or as `H:MM:SS` if it has seconds.
@@ -51,7 +56,7 @@ pub fn penalty(time: ContestTime) -> String {
 /// Tells of pending runs, and of totals that disagree with the cells.
 pub fn note_doubts(contest: &Contest, cells: &Cells) {
     note_differences(contest, cells);
-    note_pending(contest, cells);
+    note_pending(cells);
 }
 
 pub fn note_differences(contest: &Contest, cells: &Cells) {
@@ -66,10 +71,8 @@ pub fn note_differences(contest: &Contest, cells: &Cells) {
     }
 }
 
-fn note_pending(contest: &Contest, cells: &Cells) {
-    let open = (0..contest.teams.len()).flat_map(|team| cells.of_team(team));
-    let pending: usize =
-        open.filter(|cell| cell.solved.is_none()).map(|cell| cell.pending as usize).sum();
+fn note_pending(cells: &Cells) {
+    let pending = cells.open_runs();
     if pending > 0 {
         output::note(format_args!(
             "no verdict for {}, so solves may be missing; --results takes them from a final scoreboard",

@@ -1,18 +1,16 @@
 //! `upsolve convert`: a contest in another format, checked by reading it back, or as a replay page.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
 
 use super::contest_args::ContestArgs;
-use super::destination::Destination;
 use super::{contest_view, output};
 use crate::contest::standings::Cells;
 use crate::error::InputError;
 use crate::formats::export::{self, Target};
-use crate::report::{self, Page};
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve convert scoreboard.html --to ghost -o contest.dat")]
@@ -72,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
         let message = "--pin goes only with --to html\n";
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
     }
-    let destination = destination(args.output.as_deref(), &args.contest)?;
+    let destination = args.contest.destination(args.output.as_deref())?;
     if args.to == Format::Vjudge && destination.is_terminal() {
         let cause = "a VJudge replay is a workbook, which a terminal cannot show";
         return Err(InputError::new(cause, "name a file, as in -o replay.xlsx").into());
@@ -81,10 +79,11 @@ pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
     let Some(target) = args.to.target() else {
-        let chosen = contest_view::chosen_teams(&contest, &args.pin)?;
-        let pinned: Vec<_> =
-            (0..chosen.len()).filter(|&it| chosen[it] && !args.pin.is_empty()).collect();
-        return write_page(&report::replay(&contest, &pinned), &destination, "replay");
+        let pinned = args.pin.iter().map(|name| contest_view::teams_matching(&contest, name));
+        let mut pinned = pinned.collect::<Result<Vec<_>, _>>()?.concat();
+        pinned.sort_unstable();
+        pinned.dedup();
+        return destination.write_page(&report::replay(&contest, &pinned).html, "replay");
     };
     let conversion = export::convert(&contest, target);
     if let Some(change) = conversion.changed_scores.filter(|_| !args.allow_changes) {
@@ -96,24 +95,5 @@ pub fn run(args: &Args) -> Result<()> {
     }
     destination.write(&conversion.bytes)?;
     conversion.notes.iter().for_each(output::note);
-    Ok(())
-}
-
-/// Where `-o` leads, unless that is a file that the contest is read from.
-pub(super) fn destination(output: Option<&Path>, contest: &ContestArgs) -> Result<Destination> {
-    let results = contest.results.as_deref().map(Some);
-    Destination::new(output, [contest.file.as_deref()].into_iter().chain(results))
-}
-
-/// A page is of no use on a terminal, so it goes to a new file instead, named after `stem`.
-pub(super) fn write_page(page: &Page, destination: &Destination, stem: &str) -> Result<()> {
-    if !destination.is_terminal() {
-        return destination.write(page.html.as_bytes());
-    }
-    let numbered = (2..).map(|number| format!("{stem}-{number}.html"));
-    let mut names = [format!("{stem}.html")].into_iter().chain(numbered);
-    let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
-    Destination::File(PathBuf::from(&name)).write(page.html.as_bytes())?;
-    output::note(format_args!("wrote {name}, to open in a browser; -o gives it another name"));
     Ok(())
 }

@@ -30,6 +30,13 @@ impl Database {
         self.open_read_only()?.load().with_context(|| self.name())
     }
 
+    /// The file whose name is the database's and a suffix.
+    pub fn beside(&self, suffix: &str) -> PathBuf {
+        let mut name = self.path.clone().into_os_string();
+        name.push(suffix);
+        name.into()
+    }
+
     /// What messages call it.
     pub fn name(&self) -> String {
         self.path.display().to_string()

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::contest_args::ContestArgs;
-use super::{contest_view, convert};
+use super::contest_view;
 use crate::contest::Contest;
 use crate::contest::standings::Cells;
 use crate::error::InputError;
@@ -29,18 +29,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let destination = convert::destination(args.output.as_deref(), &args.contest)?;
+    let destination = args.contest.destination(args.output.as_deref())?;
     let contest = args.contest.read()?.contest;
     let team = only_team(&contest, &args.team)?;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
     let stem = file_stem(&contest.teams[team].name);
-    convert::write_page(&report::debrief(&contest, team), &destination, &stem)
+    destination.write_page(&report::debrief(&contest, team).html, &stem)
 }
 
 fn only_team(contest: &Contest, typed: &str) -> Result<usize, InputError> {
     const LISTED: usize = 10;
-    let chosen = contest_view::chosen_teams(contest, &[typed.to_owned()])?;
-    let mut matches: Vec<_> = (0..chosen.len()).filter(|&team| chosen[team]).collect();
+    let mut matches = contest_view::teams_matching(contest, typed)?;
     if let [team] = matches[..] {
         return Ok(team);
     }

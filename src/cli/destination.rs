@@ -10,10 +10,9 @@ use anyhow::Result;
 use same_file::Handle;
 
 use crate::cli::input::named_file;
-use crate::cli::output::Screened;
+use crate::cli::output::{self, Screened};
 use crate::cli::source;
 use crate::error::InputError;
-use crate::formats::Source;
 
 pub enum Destination {
     StandardOutput,
@@ -59,6 +58,19 @@ impl Destination {
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.stream(|out| Ok(out.write_all(bytes)?))
+    }
+
+    /// A page is of no use on a terminal, so it goes to a new file instead, named after `stem`.
+    pub fn write_page(&self, html: &str, stem: &str) -> Result<()> {
+        if !self.is_terminal() {
+            return self.write(html.as_bytes());
+        }
+        let numbered = (2..).map(|number| format!("{stem}-{number}.html"));
+        let mut names = [format!("{stem}.html")].into_iter().chain(numbered);
+        let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+        Self::File(PathBuf::from(&name)).write(html.as_bytes())?;
+        output::note(format_args!("wrote {name}, to open in a browser; -o gives it another name"));
+        Ok(())
     }
 
     /// Takes what `write` gives it as it comes. If that fails, a file stays as it was.
@@ -112,38 +124,14 @@ fn regular_file(path: Option<&Path>, stream: fn() -> io::Result<Handle>) -> Opti
     }
 }
 
+/// Of a folder, only the contest's own files are read, so an earlier output there may be replaced.
 fn is_read(input: Option<&Path>, file: &Handle) -> bool {
-    /// How far below a folder its contest may lie.
-    const DEPTH: u32 = 8;
-    let Some(root) = named_file(input).filter(|path| path.is_dir()) else {
-        return regular_file(named_file(input), Handle::stdin).as_ref() == Some(file);
-    };
-    let mut paths = Vec::new();
-    find(file, root, DEPTH, &mut paths);
-    // An earlier output in the folder may be replaced, so ask which of its files are read.
-    !paths.is_empty()
-        && match source::load(input) {
-            Ok((_, Source::Folder(folder))) => paths.iter().any(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                let inner = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-                [name.to_lowercase(), inner.replace('\\', "/")]
-                    .iter()
-                    .any(|name| folder.file(name).is_some())
-            }),
-            // The command will fail to read the folder too, and say why.
-            _ => false,
+    let is_it = |path: Option<&Path>| regular_file(path, Handle::stdin).as_ref() == Some(file);
+    match named_file(input) {
+        Some(folder) if folder.is_dir() => {
+            source::files_in(folder).iter().any(|it| is_it(Some(it)))
         }
-}
-
-/// Collects the paths under `folder` that lead to the file.
-fn find(file: &Handle, folder: &Path, depth: u32, paths: &mut Vec<PathBuf>) {
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
-        let path = entry.path();
-        if regular_file(Some(&path), Handle::stdin).as_ref() == Some(file) {
-            paths.push(path);
-        } else if depth > 0 && entry.file_type().is_ok_and(|it| it.is_dir()) {
-            find(file, &path, depth - 1, paths);
-        }
+        path => is_it(path),
     }
 }
 

@@ -37,11 +37,7 @@ enum Format {
 
 pub fn run(args: &Args) -> Result<()> {
     let store = args.database.open_read_only()?;
-    let own_files = ["", "-wal", "-shm", "-lock"].map(|suffix| {
-        let mut name = args.database.path.clone().into_os_string();
-        name.push(suffix);
-        PathBuf::from(name)
-    });
+    let own_files = ["", "-wal", "-shm", "-lock", "-token"].map(|it| args.database.beside(it));
     let inputs = own_files.iter().map(|path| Some(&**path));
     Destination::new(args.output.as_deref(), inputs)?.stream(|out| args.write(&store, out))
 }

@@ -10,10 +10,9 @@ use super::database::Database;
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
 use crate::error::InputError;
-use crate::judge::advice::{self, Request, Strategy, Suggestion};
+use crate::judge::advice::{self, Advice, Request, Strategy, Suggestion};
 use crate::judge::site::{Site, UserRef};
 use crate::text::{self, guard_formula, quoted};
-use crate::web::advice::Advice;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  upsolve next ann\n  \
@@ -29,7 +28,7 @@ pub struct Args {
     count: NonZeroUsize,
     /// How to choose them
     #[arg(long, value_name = "ORDER", value_enum, default_value_t)]
-    by: By,
+    by: Strategy,
     /// Keep to the problems numbered from 100 × N to 100 × N + 99
     #[arg(long, value_name = "N")]
     volume: Option<u32>,
@@ -38,29 +37,13 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum By {
-    /// What suits the user's latest solves, and what is being solved now
-    #[default]
-    Personal,
-    /// The most solvers first, as on uHunt
-    MostSolved,
-}
-
 type Advised<'a> = (UserRef<'a>, Vec<Suggestion<'a>>);
 
 pub fn run(args: &Args) -> Result<()> {
     let site = args.database.load()?;
     let users = args.users.iter().map(|name| user_named(&site, name));
     let users: Vec<_> = (users.collect::<Result<_, _>>()).with_context(|| args.database.name())?;
-    let request = Request {
-        strategy: match args.by {
-            By::Personal => Strategy::Personal,
-            By::MostSolved => Strategy::MostSolved,
-        },
-        count: args.count.get(),
-        volume: args.volume,
-    };
+    let request = Request { strategy: args.by, count: args.count.get(), volume: args.volume };
     if let Some(volume) = args.volume {
         check_volume(&site, volume).with_context(|| args.database.name())?;
     }

@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use serde::Serialize;
 
+use crate::error::from_csv;
 use crate::text;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -71,15 +72,11 @@ where
     let out: &mut dyn Write =
         if io::stdout().is_terminal() { &mut Screened::new(out) } else { out };
     let mut writer = csv::Writer::from_writer(out);
-    let plain = |error: csv::Error| match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => io::Error::other(error),
-    };
     for row in rows {
         for field in row {
-            writer.write_field(field.as_ref()).map_err(plain)?;
+            writer.write_field(field.as_ref()).map_err(from_csv)?;
         }
-        writer.write_record(None::<&str>).map_err(plain)?;
+        writer.write_record(None::<&str>).map_err(from_csv)?;
     }
     writer.flush()
 }

@@ -11,6 +11,7 @@ use jiff::tz::TimeZone;
 use super::database::Database;
 use super::output;
 use crate::error::InputError;
+use crate::judge::logs;
 use crate::store::Store;
 use crate::text::{counted, quoted};
 use crate::web::{App, Settings, Token, log};
@@ -23,7 +24,7 @@ pub struct ServerArgs {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: String,
     /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon
-    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = TimeZone::get)]
+    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = logs::time_zone)]
     time_zone: TimeZone,
     /// Log every request to standard error, without its query
     #[arg(long)]
@@ -95,8 +96,6 @@ impl ServerArgs {
     }
 
     pub fn token_path(&self) -> PathBuf {
-        let mut path = self.database.path.clone().into_os_string();
-        path.push("-token");
-        path.into()
+        self.database.beside("-token")
     }
 }

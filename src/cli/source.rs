@@ -6,7 +6,7 @@ mod follow;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -32,6 +32,12 @@ pub fn load(argument: Option<&Path>) -> Result<(String, Source)> {
     };
     let source = source.with_context(|| name.clone())?;
     Ok((name, source))
+}
+
+/// Those that a contest would be read from. There are none if the folder cannot be read.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = Folder::paths(&mut Directory(folder)).unwrap_or_default();
+    paths.into_iter().map(|path| folder.join(path)).collect()
 }
 
 fn size_of_file(path: &Path) -> Option<u64> {

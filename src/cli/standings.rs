@@ -55,7 +55,7 @@ fn write_text(out: &mut impl Write, contest: &Contest, standings: &Standings) ->
             Entry::plain(row.rank.to_string()),
             Entry::styled(name, style),
             Entry::heading(row.solved.to_string()),
-            Entry::plain(board_text::penalty(contest, row.penalty)),
+            Entry::plain(contest.rule.value.penalty_text(row.penalty)),
         ];
         let cells = standings.cells.of_team(row.team).iter().enumerate();
         entries.extend(cells.map(|(problem, cell)| {

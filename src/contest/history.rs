@@ -6,7 +6,7 @@
 
 use super::standings::{Cell, Cells, Score};
 use super::timeline::{Solve, solve_order};
-use super::{Contest, ContestTime, Run, Verdict, When};
+use super::{Contest, ContestTime, Run, Verdict};
 
 pub struct History {
     teams: usize,
@@ -140,7 +140,7 @@ pub fn open_tries(contest: &Contest, cells: &Cells) -> Vec<Try> {
             _ => continue,
         }
         // A cell's untimed tries all appear at once.
-        tries.pop_if(|last| last.run == run && !matches!(run.when, When::At(_)));
+        tries.pop_if(|last| last.run == run && run.when.exact().is_none());
         tries.push(Try { shown, run, wrong: *wrong, pending: *pending });
     }
     tries

@@ -152,6 +152,10 @@ impl Default for Contest {
 }
 
 impl Contest {
+    pub fn shown_title(&self) -> &str {
+        self.title.as_deref().unwrap_or("Contest")
+    }
+
     /// Puts the runs in time order. Runs of the same time keep their order.
     pub fn sort_runs(&mut self) {
         self.runs.sort_by_key(|run| run.when.order());

@@ -6,10 +6,10 @@
 mod cell;
 mod pairing;
 
-use super::inference::infer_rule;
 use super::standings::{Cells, solves_in};
-use super::{Contest, ContestTime, Origin, Printed, Run, Verdict, When};
+use super::{Contest, ContestTime, Printed, Run, Verdict, When};
 use crate::error::InputError;
+use crate::text::first_few;
 use crate::text::{counted, quoted};
 use cell::Settler;
 
@@ -27,7 +27,7 @@ pub fn complete(frozen: &mut Contest, final_board: &Contest) -> Result<Vec<Strin
     let partners = pairing::teams(&pair);
     let outcome = pair.settle(&partners);
     pair.refuse_mismatch(&partners, &outcome)?;
-    let mut notes = pair.notes(&partners, &outcome);
+    let notes = pair.notes(&partners, &outcome);
     let printed: Vec<_> =
         (partners.iter()).map(|partner| partner.map(|team| pair.printed(team))).collect();
 
@@ -35,14 +35,6 @@ pub fn complete(frozen: &mut Contest, final_board: &Contest) -> Result<Vec<Strin
     frozen.sort_runs();
     for (team, printed) in frozen.teams.iter_mut().zip(printed) {
         team.printed = printed.or(team.printed);
-    }
-    let before = frozen.rule;
-    if before.origin != Origin::Given {
-        infer_rule(frozen);
-    }
-    if frozen.rule.value != before.value {
-        let rule = frozen.rule.value;
-        notes.push(format!("the final totals follow the rule \"{rule}\", which is used"));
     }
     Ok(notes)
 }
@@ -144,11 +136,8 @@ impl<'a> Pair<'a> {
 
     /// Whether the final board leaves as many cells open as the frozen one.
     fn is_frozen_too(&self) -> bool {
-        let open = |cells: &Cells, contest: &Contest| {
-            let all = (0..contest.teams.len()).flat_map(|team| cells.of_team(team));
-            all.filter(|it| it.pending > 0 && it.solved.is_none()).count()
-        };
-        open(&self.final_cells, self.final_board) >= open(&self.frozen_cells, self.frozen).max(1)
+        let open = |cells: &Cells| cells.iter().filter(|it| it.open_runs() > 0).count();
+        open(&self.final_cells) >= open(&self.frozen_cells).max(1)
     }
 
     fn notes(&self, partners: &[Option<usize>], outcome: &Outcome) -> Vec<String> {
@@ -250,12 +239,6 @@ fn same_moment(a: ContestTime, b: ContestTime) -> bool {
         false => ContestTime::SECOND,
     };
     a.max(b) - a.min(b) < slack
-}
-
-fn first_few(items: &[String]) -> String {
-    const SHOWN: usize = 5;
-    let more = if items.len() > SHOWN { ", …" } else { "" };
-    items[..items.len().min(SHOWN)].join(", ") + more
 }
 
 fn another_contest(cause: impl std::fmt::Display) -> InputError {

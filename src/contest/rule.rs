@@ -172,6 +172,14 @@ impl Rule {
         }
     }
 
+    /// A team's penalty as a board shows it.
+    pub fn penalty_text(&self, total: ContestTime) -> String {
+        match self.rounding {
+            Rounding::Seconds => format!("{total:#}"),
+            _ => total.minutes().to_string(),
+        }
+    }
+
     /// A team's penalty, from each solve's time and the wrong tries before it.
     pub fn total(&self, solves: impl IntoIterator<Item = (ContestTime, u32)>) -> ContestTime {
         let cost = |(time, wrong)| self.rounding.of_solve(time) + self.penalty * i64::from(wrong);

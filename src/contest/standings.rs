@@ -67,6 +67,10 @@ impl Cells {
         self.cells.iter()
     }
 
+    pub fn open_runs(&self) -> usize {
+        self.iter().map(|cell| cell.open_runs() as usize).sum()
+    }
+
     pub fn of_team(&self, team: usize) -> &[Cell] {
         &self.cells[team * self.problems..][..self.problems]
     }

@@ -81,14 +81,7 @@ impl Stop {
             Direction::Up => b" [^]\n",
             Direction::Down => b" [v]\n",
         });
-        let mut floor = self.landing.floor();
-        loop {
-            prepend(&[b'0' + (floor % 10) as u8]);
-            floor /= 10;
-            if floor == 0 {
-                break;
-            }
-        }
+        prepend(itoa::Buffer::new().format(self.landing.floor()).as_bytes());
         prepend(b" ");
         prepend(&self.time.digits());
         &buffer[start..]

@@ -1,6 +1,7 @@
 //! Bytes to [`Contest`](crate::contest::Contest) and back.
 
 pub mod board;
+mod board_cell;
 mod clics;
 mod codeforces;
 mod detect;
@@ -13,10 +14,12 @@ mod source;
 mod srk;
 pub mod standings_json;
 pub mod verdict_names;
+mod written;
 mod xcpcio;
 
+pub use board_cell::BoardCell;
 pub use clics::{LiveFeed, LiveUpdate, Resume};
-pub use reading::{BoardCell, Evidence, ReadOptions, Reading, RuleOptions};
+pub use reading::{Evidence, ReadOptions, Reading, RuleOptions};
 pub use source::{FeedWatch, Folder, Source, Tree};
 
 use crate::error::InputError;

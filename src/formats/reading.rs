@@ -6,9 +6,9 @@ use super::board::CellLayout;
 use super::limits;
 use crate::contest::inference::infer_rule;
 use crate::contest::placeholders::forget_made_up_times;
+use crate::contest::results;
 use crate::contest::{
-    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, Run, TieBreak, Verdict,
-    VerdictSet, When,
+    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, Verdict, VerdictSet,
 };
 use crate::error::InputError;
 use crate::text::counted;
@@ -114,11 +114,34 @@ impl Reading {
             let cost = counted(penalty.minutes() as usize, "minute");
             self.notes.push(format!("the totals charge {cost} for a wrong try, not the usual 20"));
         }
+        self.apply_rule_options(options);
+        Ok(self)
+    }
+
+    fn apply_rule_options(&mut self, options: &ReadOptions) {
         let rule = options.rule.applied_to(self.contest.rule.value);
         if rule != self.contest.rule.value {
             self.contest.rule = Learned::new(rule, Origin::Given);
         }
-        Ok(self)
+    }
+
+    /// Takes the verdicts that are missing from a final board, whose totals may tell another rule.
+    /// Returns notes on what it did.
+    pub fn complete(
+        &mut self,
+        final_board: &Contest,
+        options: &ReadOptions,
+    ) -> Result<Vec<String>, InputError> {
+        let before = self.contest.rule.value;
+        let mut notes = results::complete(&mut self.contest, final_board)?;
+        infer_rule(&mut self.contest);
+        self.apply_rule_options(options);
+        let rule = self.contest.rule.value;
+        notes.extend(
+            (rule != before)
+                .then(|| format!("the final totals follow the rule \"{rule}\", which is used")),
+        );
+        Ok(notes)
     }
 
     fn drop_runs_outside_contest(&mut self) {
@@ -168,42 +191,5 @@ fn make_unique(names: Vec<&mut String>) {
             name.push_str(&format!("-{position}"));
         }
         taken.insert(name.as_str());
-    }
-}
-
-/// One cell of a board: counts of tries, and a time for the last one only.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BoardCell {
-    pub solved: Option<ContestTime>,
-    /// Charged tries, without the accepted one.
-    pub wrong: u32,
-    pub pending: u32,
-    /// When the last wrong try on an unsolved problem was sent, if the board says so.
-    pub last_wrong: Option<ContestTime>,
-}
-
-impl BoardCell {
-    /// Adds the runs that the cell stands for.
-    pub fn add_runs(self, runs: &mut Vec<Run>, team: u32, problem: u16) -> Result<(), InputError> {
-        let (wrong, pending) = (self.wrong as usize, self.pending as usize);
-        limits::at_most(limits::TRIES, wrong + pending, "tries in one cell")?;
-        limits::at_most(limits::RUNS, runs.len() + wrong + pending, "runs")?;
-        let mut add = |count, when, verdict| {
-            runs.extend(std::iter::repeat_n(Run { team, problem, when, verdict }, count));
-        };
-        match (self.solved, self.last_wrong) {
-            (Some(time), _) => {
-                add(wrong, When::Before(time), Verdict::Rejected);
-                add(1, When::At(time), Verdict::Accepted);
-                return Ok(());
-            }
-            (None, Some(time)) if wrong > 0 && pending == 0 => {
-                add(wrong - 1, When::Before(time), Verdict::Rejected);
-                add(1, When::At(time), Verdict::Rejected);
-            }
-            (None, _) => add(wrong, When::Unknown, Verdict::Rejected),
-        }
-        add(pending, When::Unknown, Verdict::Pending);
-        Ok(())
     }
 }

@@ -61,7 +61,13 @@ impl Folder {
         Ok(folder)
     }
 
-    pub fn insert(&mut self, name: String, bytes: Vec<u8>) {
+    /// The files that [`Self::gather`] would read.
+    pub fn paths(tree: &mut impl Tree) -> Result<Vec<String>, InputError> {
+        let (parent, names) = choice::choose(tree)?;
+        Ok(names.iter().map(|name| format!("{parent}{name}")).collect())
+    }
+
+    fn insert(&mut self, name: String, bytes: Vec<u8>) {
         self.files.insert(name, bytes);
     }
 

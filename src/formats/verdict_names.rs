@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::contest::{ContestTime, Verdict};
-use crate::text::{counted, quoted};
+use crate::text::{counted, first_few, quoted};
 
 /// The verdict with this name, in any letter case. `RE` is a run-time error, unlike in CLICS.
 pub fn verdict_named(name: &str) -> Option<Verdict> {
@@ -47,13 +47,8 @@ impl UnknownVerdicts {
 
     /// A note on them, if there were any. `treatment` says what became of them.
     pub fn note(&self, treatment: &str) -> Option<String> {
-        const NAMED: usize = 5;
-        let mut names: Vec<_> = self.0.keys().take(NAMED).map(|it| quoted(it)).collect();
-        if self.0.len() > NAMED {
-            names.push("…".to_owned());
-        }
+        let names = first_few(self.0.keys().map(|it| quoted(it)));
         let runs = counted(self.0.values().sum(), "run");
-        let names = names.join(", ");
         (!self.0.is_empty()).then(|| format!("unknown verdict ({names}) on {runs}, {treatment}"))
     }
 }

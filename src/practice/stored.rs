@@ -60,7 +60,7 @@ impl Serialize for Field {
         let team = |it: &Team| (it.name.clone(), it.affiliation.clone(), it.unofficial);
         let run = |run: &Run| {
             let (millis, is_exact) =
-                (run.when.latest().map(ContestTime::millis), matches!(run.when, When::At(_)));
+                (run.when.latest().map(ContestTime::millis), run.when.exact().is_some());
             (run.team, run.problem, millis, is_exact, Typed(run.verdict))
         };
         let stored = StoredField {
@@ -96,7 +96,7 @@ impl<'de> Deserialize<'de> for Field {
             let is_sound = (team as usize) < teams
                 && usize::from(problem) < problems
                 && millis.is_none_or(|millis| millis >= 0)
-                && (verdict != Verdict::Accepted || matches!(when, When::At(_)));
+                && (verdict != Verdict::Accepted || when.exact().is_some());
             is_sound.then_some(Run { team, problem, when, verdict })
         };
         let runs: Option<Vec<_>> = stored.runs.into_iter().map(run).collect();

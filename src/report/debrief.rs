@@ -24,7 +24,7 @@ pub fn debrief(contest: &Contest, team: usize) -> Page {
         standings,
     };
     let title =
-        format!("{} · {} · Debrief", isolated(&body.team.name), isolated(wording::title(contest)));
+        format!("{} · {} · Debrief", isolated(&body.team.name), isolated(contest.shown_title()));
     Page::new(&title, &body, &[include_str!("assets/debrief.css")], &[])
 }
 
@@ -84,7 +84,9 @@ impl Body<'_> {
         let common = solved.filter(|it| it.near_times.len() as u32 * 2 >= self.neighbours());
         let (outcome, lag) =
             common.filter_map(|it| Some((it, self.lag(it)?))).max_by_key(|it| it.1)?;
-        (lag > 0).then_some((outcome, ContestTime::from_minutes(lag)))
+        // A few minutes are chance, and no lesson.
+        (lag >= (self.contest.length.value.minutes() / 20).max(1))
+            .then_some((outcome, ContestTime::from_minutes(lag)))
     }
 
     fn wrong_on_unsolved(&self) -> u32 {

@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::chart::{SolveCharts, TimeAxis};
 use super::{BOARD_CSS, BOARD_JS, Page, recording, wording};
+use crate::contest::Contest;
 use crate::contest::history::History;
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, When};
 use crate::text::isolated;
 
 /// How much of the final board is shown where scripts do not run, as in a mail program's preview.
@@ -29,7 +29,7 @@ pub fn replay(contest: &Contest, pinned: &[usize]) -> Page {
         include_str!("assets/charts.js"),
         include_str!("assets/replay.js"),
     ];
-    let title = format!("{} · Replay", isolated(wording::title(contest)));
+    let title = format!("{} · Replay", isolated(contest.shown_title()));
     Page::new(&title, &body, &[BOARD_CSS, include_str!("assets/replay.css")], &modules)
 }
 
@@ -54,6 +54,6 @@ impl Body<'_> {
     }
 
     fn has_untimed_tries(&self) -> bool {
-        self.contest.runs.iter().any(|run| !matches!(run.when, When::At(_)))
+        self.contest.runs.iter().any(|run| run.when.exact().is_none())
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, ContestTime, Rounding};
+use crate::contest::{Contest, ContestTime};
 use crate::text::counted;
 
 pub fn count(number: impl Borrow<u32>, noun: &str) -> String {
@@ -28,14 +28,7 @@ pub fn span(time: &ContestTime) -> String {
 
 /// A team's penalty, as `standings` prints it.
 pub fn penalty(contest: &Contest, time: impl Borrow<ContestTime>) -> String {
-    match contest.rule.value.rounding {
-        Rounding::Seconds => format!("{:#}", time.borrow()),
-        _ => time.borrow().minutes().to_string(),
-    }
-}
-
-pub fn title(contest: &Contest) -> &str {
-    contest.title.as_deref().unwrap_or("Contest")
+    contest.rule.value.penalty_text(*time.borrow())
 }
 
 /// The rule, and why the final board may differ from the official one.
@@ -48,11 +41,11 @@ pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
         let doubt = "The source's totals count seconds that its cells hide, so close teams may swap places here.";
         sentences.push(doubt.to_owned());
     }
-    let cells = (0..contest.teams.len()).flat_map(|team| standings.cells.of_team(team));
-    let pending: u32 = cells.filter(|cell| cell.solved.is_none()).map(|cell| cell.pending).sum();
-    if pending > 0 {
-        let runs = count(pending, "run");
-        sentences.push(format!("There is no verdict for {runs}, so solves may be missing."));
-    }
+    sentences.extend(unjudged(standings));
     sentences
+}
+
+pub fn unjudged(standings: &Standings) -> Option<String> {
+    let runs = Some(standings.cells.open_runs()).filter(|&runs| runs > 0)?;
+    Some(format!("There is no verdict for {}, so solves may be missing.", counted(runs, "run")))
 }

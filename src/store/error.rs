@@ -8,6 +8,9 @@ use crate::error::InputError;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
+    /// The records could not be read.
+    #[error(transparent)]
+    BadInput(InputError),
     /// The change contradicts what is stored.
     #[error(transparent)]
     Conflict(InputError),
@@ -66,7 +69,10 @@ impl From<rusqlite::Error> for Error {
 
 impl From<Error> for InputError {
     fn from(error: Error) -> Self {
-        let (Error::Conflict(error) | Error::NoSuchUser(error) | Error::Storage(error)) = error;
+        let (Error::BadInput(error)
+        | Error::Conflict(error)
+        | Error::NoSuchUser(error)
+        | Error::Storage(error)) = error;
         error
     }
 }

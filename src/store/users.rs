@@ -36,11 +36,12 @@ impl Transaction<'_> {
     /// Returns the number of submissions that changed hands.
     pub fn merge_users(&mut self, from: &str, into: &str) -> Result<usize> {
         let names = (quoted(from), quoted(into));
-        let (from, into) = (self.user_to_change(from)?, self.user_to_change(into)?);
+        let (given, from, into) = (from, self.user_to_change(from)?, self.user_to_change(into)?);
         if from == into {
             let cause = format_args!("{} and {} are one user already", names.0, names.1);
             return Err(Error::conflict(cause, "name two different users"));
         }
+        self.refuse_former_name(given, from)?;
         let hand_over = |table| {
             let update = format!("UPDATE {table} SET user_id = ?2 WHERE user_id = ?1");
             (self.connection).execute(&update, [user_id(from), user_id(into)])
@@ -57,6 +58,7 @@ impl Transaction<'_> {
     /// Deletes their names and their submissions, and returns the number of those.
     pub fn remove_user(&mut self, name: &str) -> Result<usize> {
         let user = self.user_to_change(name)?;
+        self.refuse_former_name(name, user)?;
         let delete_from = |table| {
             let delete = format!("DELETE FROM {table} WHERE user_id = ?");
             self.connection.execute(&delete, [user_id(user)])
@@ -95,6 +97,16 @@ impl Transaction<'_> {
                 "check the spelling and the letter case",
             ))
         })
+    }
+
+    /// Tidying a former name away must not take the user who stayed with it.
+    fn refuse_former_name(&self, given: &str, user: User) -> Result<()> {
+        let present = self.name_of(user)?;
+        if present == given {
+            return Ok(());
+        }
+        let cause = format_args!("{} is a former name of {}", quoted(given), quoted(&present));
+        Err(Error::conflict(cause, "if you mean that user, give their present name"))
     }
 
     fn name_of(&self, user: User) -> Result<String> {

@@ -48,6 +48,7 @@ impl From<InputError> for ApiError {
 impl From<store::Error> for ApiError {
     fn from(error: store::Error) -> Self {
         let status = match error {
+            store::Error::BadInput(_) => StatusCode::BAD_REQUEST,
             store::Error::Conflict(_) => StatusCode::CONFLICT,
             store::Error::NoSuchUser(_) => StatusCode::NOT_FOUND,
             store::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,

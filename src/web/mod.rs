@@ -1,6 +1,6 @@
 //! The site over HTTP. The only async code.
 
-pub mod advice;
+mod advice;
 mod app;
 mod body;
 mod connections;
@@ -8,6 +8,7 @@ pub mod contests;
 mod demo;
 mod error;
 mod feed;
+mod json;
 pub mod log;
 mod pages;
 mod token;

@@ -199,3 +199,25 @@ fn a_json_key_that_could_be_the_running_time_is_not_dropped_silently() {
     let ran = crate::support::run(&["import", "--db", database.to_str().unwrap(), "-"], row);
     assert!(ran.code == 0 && ran.stderr.contains("were not read: \"took\""), "{}", ran.stderr);
 }
+
+#[test]
+fn a_second_file_does_not_replace_the_list_that_the_first_has_just_made() {
+    let site = Site::new();
+    let files = ["a.csv", "b.csv"].map(|name| site.path(name));
+    for (file, problem) in files.iter().zip([100, 200]) {
+        fs::write(file, format!("chapter,problem\nGraphs,{problem}\n")).unwrap();
+    }
+    let message = site.refused("import", &["--list", "week", &files[0], &files[1]], "");
+    assert!(message.contains("b.csv was not imported"), "{message}");
+    assert!(site.export().contains("100"));
+}
+
+#[test]
+fn an_export_does_not_overwrite_the_token() {
+    let site = Site::new();
+    site.output("import", &[EXAMPLE], "");
+    let token = site.path("site.db-token");
+    fs::write(&token, "secret").unwrap();
+    site.refused("export", &["-o", &token], "");
+    assert_eq!(fs::read_to_string(token).unwrap(), "secret");
+}

@@ -2,15 +2,15 @@
 
 use anstyle::{AnsiColor, Style};
 
+use crate::contest::Team;
 use crate::contest::standings::Cell;
-use crate::contest::{Contest, ContestTime, Rounding, Team};
 
 /// How much a cell says.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// `2/57`
     Full,
-    /// `+2`
+    /// `+1`, which counts the wrong tries
     Tries,
     /// `+`
     Mark,
@@ -30,7 +30,8 @@ pub fn cell(cell: &Cell, is_first: bool, detail: Detail) -> (String, Style) {
         (Detail::Full, Some(time), _) => format!("{tries}/{}", time.minutes()),
         (Detail::Full, None, 0) => format!("{tries}/--"),
         (Detail::Full, None, pending) => format!("{tries}+{pending}?"),
-        (Detail::Tries, Some(_), _) => format!("{mark}{tries}"),
+        (Detail::Tries, Some(_), _) if cell.wrong == 0 => mark.to_owned(),
+        (Detail::Tries, Some(_), _) => format!("{mark}{}", cell.wrong),
         (Detail::Tries, None, pending) => format!("{mark}{}", tries + pending),
         (Detail::Mark, ..) => mark.to_owned(),
     };
@@ -41,12 +42,5 @@ pub fn name(team: &Team) -> (String, Style) {
     match team.unofficial {
         true => (format!("{} (unofficial)", team.name), Style::new().dimmed()),
         false => (team.name.clone(), Style::new()),
-    }
-}
-
-pub fn penalty(contest: &Contest, penalty: ContestTime) -> String {
-    match contest.rule.value.rounding {
-        Rounding::Seconds => format!("{penalty:#}"),
-        _ => penalty.minutes().to_string(),
     }
 }

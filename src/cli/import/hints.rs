@@ -23,7 +23,7 @@ pub struct Hints {
     #[arg(long, value_name = "UNIT", value_enum)]
     memory_unit: Option<Size>,
     /// The zone of dates that name none, such as Asia/Dhaka or +06:00 [default: UTC]
-    #[arg(long, value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = logs::time_zone, allow_hyphen_values = true)]
     time_zone: Option<TimeZone>,
     /// Whether 01/02/2024 has the day or the month first
     #[arg(long, value_name = "ORDER", value_enum)]
@@ -93,12 +93,6 @@ fn verdict(text: &str) -> Result<(String, Verdict), String> {
     });
     let codes = Verdict::ALL.map(Verdict::code).join(", ");
     pair.ok_or_else(|| format!("write the judge's word, then = and one of {codes}"))
-}
-
-fn zone(text: &str) -> Result<TimeZone, &'static str> {
-    (logs::offset_of(text).map(TimeZone::fixed))
-        .or_else(|| TimeZone::get(text).ok())
-        .ok_or("write a name such as Asia/Dhaka, or an offset such as +06:00")
 }
 
 fn encoding(text: &str) -> Result<&'static Encoding, &'static str> {

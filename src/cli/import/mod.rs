@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use foldhash::HashSet;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::database::Database;
@@ -33,24 +34,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut import =
-        Import { database: &args.database, store: None, options: args.hints.options() };
+    let (database, options) = (&args.database, args.hints.options());
+    let mut import = Import { database, store: None, options, lists: HashSet::default() };
     let mut errors = Vec::new();
-    // uHunt's submissions wait for its problems, which may come later on the command line. A
-    // file is closed meanwhile, since there may be thousands; a pipe cannot be opened again.
-    let mut waiting = Vec::new();
-    for path in &args.files {
-        match Opened::new(path, &import.options) {
-            Ok(file) if file.log.needs_uhunt_problems() => {
-                waiting.push((path, file.size.is_none().then_some(file)));
-            }
-            file => errors.extend(import.file(file)?.err()),
-        }
-    }
-    for (path, file) in waiting {
-        let file = file.map_or_else(|| Opened::new(path, &import.options), Ok);
-        errors.extend(import.file(file)?.err());
-    }
+    let fatal = import.all(&args.files, &mut errors).err();
+    errors.extend(fatal);
     let last = errors.pop();
     for error in errors {
         output::error(format_args!("{error:#}"));
@@ -101,9 +89,31 @@ struct Import<'a> {
     /// Opened when first needed, so that a mistyped name makes no database.
     store: Option<Store>,
     options: Options,
+    /// The names of the lists that this command has stored.
+    lists: HashSet<String>,
 }
 
 impl Import<'_> {
+    /// Collects the files' errors, and stops at the database's.
+    fn all(&mut self, paths: &[PathBuf], errors: &mut Vec<anyhow::Error>) -> Result<()> {
+        // uHunt's submissions wait for its problems, which may come later on the command line. A
+        // file is closed meanwhile, since there may be thousands; a pipe cannot be opened again.
+        let mut waiting = Vec::new();
+        for path in paths {
+            match Opened::new(path, &self.options) {
+                Ok(file) if file.log.needs_uhunt_problems() => {
+                    waiting.push((path, file.size.is_none().then_some(file)));
+                }
+                file => errors.extend(self.file(file)?.err()),
+            }
+        }
+        for (path, file) in waiting {
+            let file = file.map_or_else(|| Opened::new(path, &self.options), Ok);
+            errors.extend(self.file(file)?.err());
+        }
+        Ok(())
+    }
+
     /// The inner error is the file's, and spares the other files. The outer is the database's.
     fn file(&mut self, file: Result<Opened>) -> Result<Result<()>> {
         let file = match file {
@@ -117,7 +127,7 @@ impl Import<'_> {
         self.options.uhunt_codes = store.uhunt_codes().with_context(|| self.database.name())?;
         self.options.file_stem.clone_from(&file.stem);
         file.show_progress();
-        let stored = pipeline::store(file.log, &self.options, store);
+        let stored = pipeline::store(file.log, &self.options, store, &mut self.lists);
         file.progress.finish_and_clear();
         let (name, summary) = match stored {
             Ok(summary) => (file.name, summary),

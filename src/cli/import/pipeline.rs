@@ -4,11 +4,14 @@ use std::fmt::{self, Display};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::{mem, panic, thread};
 
+use foldhash::HashSet;
+
 use crate::error::InputError;
 use crate::judge::Record;
 use crate::judge::logs::{Log, Options, Place};
 use crate::store::{Counts, Error, Store};
 use crate::text::counted;
+use crate::text::quoted;
 
 const BATCH: usize = 2048;
 const BATCHES_AHEAD: usize = 4;
@@ -26,7 +29,13 @@ pub struct Summary {
 }
 
 /// Any error but [`Error::Storage`] is the file's fault.
-pub fn store(log: Log, options: &Options, store: &mut Store) -> Result<Summary, Error> {
+pub fn store(
+    log: Log,
+    options: &Options,
+    store: &mut Store,
+    earlier_lists: &mut HashSet<String>,
+) -> Result<Summary, Error> {
+    let mut lists = Vec::new();
     let mut bulk = store.bulk()?;
     let mut summary = Summary::default();
     thread::scope(|scope| {
@@ -35,6 +44,18 @@ pub fn store(log: Log, options: &Options, store: &mut Store) -> Result<Summary, 
         let parser = scope.spawn(move || parse(log, options, &deliver, &used));
         for batch in batches {
             for (place, record) in &batch {
+                if let Record::List(list) = record {
+                    if earlier_lists.contains(&list.name) {
+                        return Err(Error::BadInput(InputError::new(
+                            format_args!(
+                                "an earlier file has just made the list {}",
+                                quoted(&list.name)
+                            ),
+                            "join the files, or give each list a name of its own",
+                        )));
+                    }
+                    lists.push(list.name.clone());
+                }
                 bulk.add(*place, record)?;
                 summary.count(record);
             }
@@ -42,10 +63,11 @@ pub fn store(log: Log, options: &Options, store: &mut Store) -> Result<Summary, 
             let _ = give_back.send(batch);
         }
         let notes = parser.join().unwrap_or_else(|it| panic::resume_unwind(it));
-        summary.notes = notes.map_err(Error::Conflict)?;
+        summary.notes = notes.map_err(Error::BadInput)?;
         Ok::<_, Error>(())
     })?;
     summary.stored = bulk.commit()?;
+    earlier_lists.extend(lists);
     Ok(summary)
 }
 

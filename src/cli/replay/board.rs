@@ -65,7 +65,7 @@ fn draw_team(pen: &mut Pen<'_>, columns: &Columns, player: &Player<'_>, row: &Ro
         false => (" ", name_style),
     };
     let (rank, solved) = (row.rank.to_string(), row.solved.to_string());
-    let penalty = board_text::penalty(player.contest, row.penalty);
+    let penalty = player.contest.rule.value.penalty_text(row.penalty);
     let leading = [(&*rank, PLAIN), (&*name, name_style), (&*solved, BOLD), (&*penalty, PLAIN)];
     draw_line(pen, columns, marker, leading, |problem| {
         let cell = &standings.cells.of_team(row.team)[problem];

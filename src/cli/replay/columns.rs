@@ -48,7 +48,8 @@ impl Needs {
             let least = if detail == Detail::Full { "1/100".len() } else { "+1".len() };
             cells.chain([label, solvers]).fold(least, usize::max)
         };
-        let penalties = last.rows.iter().map(|row| board_text::penalty(contest, row.penalty).len());
+        let penalties =
+            last.rows.iter().map(|row| contest.rule.value.penalty_text(row.penalty).len());
         Self {
             rank: digits(contest.teams.len()),
             name: contest.teams.iter().map(|it| width(&board_text::name(it).0)).fold(0, usize::max),

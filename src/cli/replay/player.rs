@@ -88,11 +88,9 @@ impl<'a> Player<'a> {
         let name_order = self.contest.name_order();
         let mut is_new = vec![true; self.contest.teams.len()];
         for name in names {
-            let chosen = contest_view::chosen_teams(self.contest, std::slice::from_ref(name))?;
-            let known = found.len();
-            found.extend(
-                (0..chosen.len()).filter(|&it| chosen[it] && std::mem::take(&mut is_new[it])),
-            );
+            let (matching, known) =
+                (contest_view::teams_matching(self.contest, name)?, found.len());
+            found.extend(matching.into_iter().filter(|&it| std::mem::take(&mut is_new[it])));
             // The source's order would give the final ranking away.
             found[known..].sort_unstable_by_key(|&team| name_order[team]);
         }

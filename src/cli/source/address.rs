@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::error::InputError;
 
@@ -49,8 +49,8 @@ impl Address {
         let path = path.split('#').next().unwrap_or_default();
         Ok(Self {
             url: format!("{scheme}://{host}{}", path.replace(' ', "%20")),
-            user: user.map(percent_decoded),
-            password: password.map(percent_decoded),
+            user: user.map(|it| percent_decode_str(it).collect()),
+            password: password.map(|it| percent_decode_str(it).collect()),
         })
     }
 
@@ -66,18 +66,6 @@ impl Address {
 
 fn split_login(authority: &str) -> (Option<&str>, &str) {
     (authority.rsplit_once('@')).map_or((None, authority), |(login, host)| (Some(login), host))
-}
-
-fn percent_decoded(text: &str) -> Vec<u8> {
-    let mut pieces = text.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        let digits = (piece.get(..2)).filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let escaped = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(escaped.unwrap_or(b'%'));
-        bytes.extend(piece[escaped.map_or(0, |_| 2)..].bytes());
-    }
-    bytes
 }
 
 /// Leaves out the query too, since it may hold a key.

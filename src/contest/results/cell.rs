@@ -25,7 +25,7 @@ impl Settler {
             rule: frozen.rule.value,
             final_rule: final_board.rule.value,
             known_until,
-            logged_until: pending.filter_map(sent).max(),
+            logged_until: pending.filter_map(|run| run.when.exact()).max(),
         }
     }
 
@@ -63,7 +63,7 @@ impl Settler {
                 own if effect(own) == effect(verdict) => *run,
                 _ => return None,
             };
-            same_moment(sent(run)?, sent(judged)?).then_some(settled)
+            same_moment(run.when.exact()?, judged.when.exact()?).then_some(settled)
         };
         (known.len() == final_runs.len())
             .then(|| known.iter().zip(final_runs).map(settle).collect())?
@@ -77,7 +77,7 @@ impl Settler {
             None if runs.iter().any(|run| run.verdict == Verdict::Accepted) => return None,
             None => None,
         };
-        let accepted_at = accept.and_then(|index| sent(&runs[index]));
+        let accepted_at = accept.and_then(|index| runs[index].when.exact());
         let was_solved = accept.is_some_and(|index| timed.get(index) == Some(&runs[index]));
         let (before, after) = runs.split_at_mut(accept.unwrap_or(timed.len()));
 
@@ -121,7 +121,9 @@ impl Settler {
         let mut candidates = Vec::new();
         for (index, run) in open.iter().enumerate() {
             let may_be_accept = matches!(run.verdict, Verdict::Pending | Verdict::Accepted);
-            if let Some(sent) = sent(run).filter(|&sent| may_be_accept && same_moment(sent, time)) {
+            if let Some(sent) =
+                run.when.exact().filter(|&sent| may_be_accept && same_moment(sent, time))
+            {
                 let shortfall = wrong.saturating_sub(room);
                 candidates.push((sent.minutes() != time.minutes(), shortfall, index));
             }
@@ -148,12 +150,5 @@ impl Settler {
         };
         runs.insert(index, accept);
         Some(index)
-    }
-}
-
-fn sent(run: &Run) -> Option<ContestTime> {
-    match run.when {
-        When::At(time) => Some(time),
-        _ => None,
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::num::NonZeroU64;
 
 use crate::elevator::{Direction, Landing, Odds};
+use crate::text::grouped;
 
 /// The minutes of each round trip in which the next departure goes this way.
 pub fn waiting_minutes(landing: Landing, leaves: Direction) -> u64 {
@@ -17,14 +18,6 @@ pub fn word(direction: Direction) -> &'static str {
     match direction {
         Direction::Up => "up",
         Direction::Down => "down",
-    }
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
     }
 }
 

@@ -6,10 +6,11 @@ mod captions;
 
 use std::fmt::{self, Display, Write};
 
-use self::captions::{grouped, waiting_minutes, word};
+use self::captions::{waiting_minutes, word};
 use super::{Direction, Landing, Ride};
 use crate::error::InputError;
 use crate::limits::elevator::PLOTTED_FLOORS;
+use crate::text::grouped;
 
 /// Above this the dots of single stops run together.
 const HIGHEST_DOTTED_TOP: u64 = 30;
@@ -54,7 +55,7 @@ struct Wait {
 
 impl Plot {
     fn new(landing: Landing) -> Self {
-        let label_width = |number| grouped(number).len() as f64 * CHARACTER_WIDTH;
+        let label_width = |number: u64| grouped(number).len() as f64 * CHARACTER_WIDTH;
         Self {
             landing,
             waits: waits(landing),

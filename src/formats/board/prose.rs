@@ -80,10 +80,11 @@ fn span(words: &[String]) -> Option<ContestTime> {
 /// A time of day, perhaps after a date, at the start of the words.
 fn instant(words: &[String]) -> Option<ContestTime> {
     let words = if words.first()? == "time" { &words[1..] } else { words };
-    let Ok(date) = words.first()?.parse::<jiff::civil::Date>() else {
+    let clock = |words: &[String]| {
         let is_twelve_hour = words.get(1).is_some_and(|word| word == "am" || word == "pm");
-        return ContestTime::from_clock(&words[0]).filter(|_| !is_twelve_hour);
+        ContestTime::from_clock(words.first()?).filter(|_| !is_twelve_hour)
     };
+    let Ok(date) = words.first()?.parse::<jiff::civil::Date>() else { return clock(words) };
     let since_epoch = date.duration_since(jiff::civil::Date::ZERO).as_secs();
-    Some(ContestTime::from_seconds(since_epoch) + ContestTime::from_clock(words.get(1)?)?)
+    Some(ContestTime::from_seconds(since_epoch) + clock(&words[1..])?)
 }

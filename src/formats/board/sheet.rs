@@ -1,7 +1,5 @@
 //! Reads the grid of separated values.
 
-use std::borrow::Cow;
-
 use super::grid::Grid;
 use super::page::Page;
 use super::words;
@@ -9,6 +7,7 @@ use crate::error::InputError;
 use crate::formats::limits;
 use crate::separated::{self, Reader};
 use crate::text;
+use crate::text::with_line_feeds;
 
 pub fn parse_separated(text: &str) -> Result<Page, InputError> {
     let text = with_line_feeds(text);
@@ -36,13 +35,4 @@ pub fn parse_separated(text: &str) -> Result<Page, InputError> {
         grid.check_size(grid.cell_count())?;
     }
     Ok(Page { tables: vec![grid], ..Page::default() })
-}
-
-/// Excel for the Mac has ended rows in a lone carriage return.
-fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    let is_lone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
-    match memchr::memchr_iter(b'\r', text.as_bytes()).any(is_lone) {
-        true => text.replace("\r\n", "\n").replace('\r', "\n").into(),
-        false => text.into(),
-    }
 }

@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::tokens::{LONG_CLOCK, MINUS_NUMBER, NUMBER, Tokens};
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
-use crate::formats::export::Written;
+use crate::formats::written::Written;
 
 pub(super) fn has_shape(grid: &Grid) -> bool {
     let mut results =

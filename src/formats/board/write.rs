@@ -2,7 +2,7 @@
 
 use crate::contest::standings::{Cell, Row, Standings};
 use crate::contest::{Contest, ContestTime, Rounding};
-use crate::formats::export::Written;
+use crate::formats::written::Written;
 use crate::text::guard_formula;
 
 /// The board with a header row, and a column for each number.

@@ -13,7 +13,7 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visito
 
 use super::objects::{Collection, ContestInfo, Identified, Objects, State};
 use super::scalars::Text;
-use crate::error::InputError;
+use crate::error::{InputError, json_cause};
 use crate::formats::json;
 use crate::text::quoted;
 
@@ -45,7 +45,6 @@ enum Data<T> {
 
 pub fn parse(text: &str) -> Result<Objects, InputError> {
     let mut objects = Objects::default();
-    let mut lines = LineCounter::default();
     let mut rest = text;
     loop {
         rest = next_event(rest);
@@ -59,7 +58,7 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
             }
             Err(error) => error,
         };
-        let line = lines.line_at(text, text.len() - rest.len());
+        let line = || text[..text.len() - rest.len()].matches('\n').count() + 1;
         let (first, later) = rest.split_once('\n').unwrap_or((rest, ""));
         let (first, later) = (first.trim_end(), later.trim_start());
         let is_cut = first_value::<IgnoredAny>(first).is_err_and(|error| error.is_eof());
@@ -70,10 +69,10 @@ pub fn parse(text: &str) -> Result<Objects, InputError> {
             // A download that was resumed sends the interrupted event again.
             rest = later;
         } else if is_cut && later.is_empty() || is_indented && error.is_eof() {
-            objects.notes.push(super::cut_short(line));
+            objects.notes.push(super::cut_short(line()));
             return Ok(objects);
         } else {
-            return Err(broken(&error, line));
+            return Err(broken(&error, line()));
         }
     }
 }
@@ -83,30 +82,9 @@ pub fn next_event(text: &str) -> &str {
     text.trim_start_matches([' ', '\t', '\r', '\n', '\u{feff}', '[', ',', ']'])
 }
 
-/// Counts each line break once, however many places are asked for in order.
-#[derive(Default)]
-struct LineCounter {
-    offset: usize,
-    breaks: usize,
-}
-
-impl LineCounter {
-    fn line_at(&mut self, text: &str, offset: usize) -> usize {
-        self.breaks += memchr::memchr_iter(b'\n', &text.as_bytes()[self.offset..offset]).count();
-        self.offset = offset;
-        self.breaks + 1
-    }
-}
-
-/// Leaves out the parser's own place, which counts from the event, not from the start of the file.
-pub fn cause(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    format!("{:.200}", message.rsplit_once(" at line ").map_or(&*message, |it| it.0))
-}
-
 fn broken(error: &serde_json::Error, line: usize) -> InputError {
     InputError::new(
-        format_args!("this event cannot be read: {}", cause(error)),
+        format_args!("this event cannot be read: {}", json_cause(error)),
         "export the feed again, or delete the line to go on without the event",
     )
     .at_line(line)

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use super::objects::{Collection, Identified, Objects};
 use super::scoreboard::Scoreboard;
 use super::{assemble, feed, malformed, xml};
-use crate::contest::{Contest, Verdict, results};
+use crate::contest::{Contest, Verdict};
 use crate::error::InputError;
 use crate::formats::{Folder, ReadOptions, Reading, json, limits};
 use crate::text;
@@ -60,7 +60,7 @@ pub fn read_package(folder: &Folder, options: &ReadOptions) -> Result<Reading, I
             reading = reading.finish(options)?;
             let completed = (board.reading(FORMAT, objects))
                 .and_then(|board| board.finish(options))
-                .and_then(|board| results::complete(&mut reading.contest, &board.contest));
+                .and_then(|board| reading.complete(&board.contest, options));
             // The submissions stand on their own, and `check` lists the totals that differ.
             let misfit =
                 "scoreboard.json does not fit the submissions, so it settles no pending run";

@@ -9,7 +9,7 @@ use super::assemble::UNOFFICIAL_GROUP;
 use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
 use crate::contest::{Contest, ContestTime, Rounding, TieBreak, Verdict, When};
-use crate::formats::export::Written;
+use crate::formats::written::Written;
 use crate::text::counted;
 
 /// 2000-01-01, for a contest whose date is unknown.
@@ -126,7 +126,7 @@ impl Feed<'_> {
             let length = contest.length.value;
             self.note(format!("the feed lasts {end}, not {length}, so that its last runs count"));
         }
-        let name = contest.title.as_deref().unwrap_or("Contest");
+        let name = contest.shown_title();
         let mut info = json!({
             "id": "contest",
             "name": name,
@@ -248,7 +248,7 @@ impl Feed<'_> {
                 time,
                 contest_time,
                 files: [],
-                time_unknown: !matches!(run.when, When::At(_)),
+                time_unknown: run.when.exact().is_none(),
                 sent_before: match run.when {
                     When::Before(bound) => Some(reltime(bound)),
                     _ => None,

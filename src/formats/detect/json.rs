@@ -73,12 +73,7 @@ impl Outline {
         Some(
             if self.has(&[&["/type", "/data"], &["/endpoint", "/data"], &["/*/type", "/*/data"]]) {
                 JsonFormat::EventFeed
-            } else if self.has(&[
-                &["/status", "/result"],
-                &["/status", "/comment"],
-                &["/rows/*/party"],
-                &["/*/author", "/*/relativeTimeSeconds"],
-            ]) {
+            } else if self.has(&[&["/status", "/result"], &["/status", "/comment"]]) {
                 JsonFormat::Codeforces
             } else if self.has(&[
                 &["/rows/*/team_id", "/rows/*/score"],
@@ -100,7 +95,9 @@ impl Outline {
     fn what_it_is(&self) -> InputError {
         // XCPCIO's lists may be maps, keyed by id.
         let in_any_entry = |key: &str| self.0.iter().any(|path| path.ends_with(key));
-        if self.has(&[&["/contest_name"]]) {
+        if self.has(&[&["/rows/*/party"], &["/*/author", "/*/relativeTimeSeconds"]]) {
+            InputError::new("this is only the result of a Codeforces reply", "save the whole reply")
+        } else if self.has(&[&["/contest_name"]]) {
             part_of_xcpcio("the settings")
         } else if in_any_entry("/timestamp") && in_any_entry("/problem_id") {
             part_of_xcpcio("the runs")

@@ -2,7 +2,7 @@
 
 use super::comparison::{Comparison, Side};
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak, Verdict, When};
+use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak, Verdict};
 use crate::text::{counted, quoted};
 
 /// At most one note for each kind. `written` is the source as the writer was given it.
@@ -191,7 +191,7 @@ impl Tally {
         let mut solved = vec![false; contest.teams.len() * contest.problems.len()];
         for &Run { team, problem, when, verdict } in &contest.runs {
             let solved = &mut solved[team as usize * contest.problems.len() + usize::from(problem)];
-            let timed = usize::from(matches!(when, When::At(_)));
+            let timed = usize::from(when.exact().is_some());
             match verdict {
                 _ if *solved => tally.after_solve += 1,
                 Verdict::Accepted => *solved = true,

@@ -4,18 +4,12 @@ mod comparison;
 mod losses;
 mod whole_minutes;
 
+use super::written::Written;
 use super::{ReadOptions, Source, board, clics, ghost, srk};
 use crate::contest::Contest;
 use crate::error::InputError;
 use crate::text::counted;
 use comparison::Comparison;
-
-/// A file's bytes, and what the writer had to leave out or make up.
-#[derive(Default)]
-pub struct Written {
-    pub bytes: Vec<u8>,
-    pub notes: Vec<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {

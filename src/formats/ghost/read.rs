@@ -49,10 +49,7 @@ pub fn read(bytes: &[u8]) -> Result<Reading, InputError> {
     let (table, records) = split(bytes);
     // Only the table's digits are used, so its encoding does not matter.
     let (table, records) = (String::from_utf8_lossy(table), text::decode(records));
-    let records = match records.contains('\n') {
-        true => records,
-        false => records.replace('\r', "\n").into(),
-    };
+    let records = text::with_line_feeds(&records);
     let lines = || (table.matches('\n').count() + 1..).zip(records.lines());
     let heading = || records.lines().take_while(|line| record(line).is_none());
 

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::{DIVIDER, GUEST};
 use crate::contest::{Contest, Problem, Rounding, Team, Verdict};
-use crate::formats::export::Written;
+use crate::formats::written::Written;
 
 pub fn write(contest: &Contest) -> Written {
     let mut text = String::new();
@@ -20,7 +20,7 @@ fn write_records(out: &mut String, contest: &Contest) -> fmt::Result {
     let rule = &contest.rule.value;
     let mut runs = contest.runs_with_invented_times();
     runs.retain(|(_, run)| run.verdict == Verdict::Accepted || rule.charges(run.verdict));
-    let title = contest.title.as_deref().unwrap_or("Contest");
+    let title = contest.shown_title();
     writeln!(out, "{}", char::from(DIVIDER))?;
     writeln!(out, "@contest \"{}\"", quotable(title))?;
     writeln!(out, "@contlen {}", (contest.end().millis() + 59_999) / 60_000)?;

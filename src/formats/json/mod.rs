@@ -17,11 +17,8 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, I
         let refusal = if error.is_eof() {
             InputError::new("the file is cut short", "download or export it again")
         } else {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or("", |it| it.0);
-            // The message quotes the offending value, which may be a whole embedded image.
             InputError::new(
-                format_args!("{cause:.200}"),
+                crate::error::json_cause(&error),
                 format_args!("this is not valid in {format}; correct it, or export the file again"),
             )
         };

@@ -3,14 +3,15 @@
 use super::Tree;
 use crate::error::InputError;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
+use crate::text::first_few;
 use crate::text::quoted;
 
 /// How many folders, each the only one in its parent, may wrap the contest.
 const MOST_WRAPPERS: usize = 4;
 const XCPCIO_FILES: [&str; 3] = ["config.json", "team.json", "run.json"];
-const EXTENSIONS: [&str; 15] = [
+const EXTENSIONS: [&str; 16] = [
     "html", "htm", "xhtml", "json", "ndjson", "jsonl", "xml", "csv", "tsv", "txt", "dat", "xlsx",
-    "xls", "ods", "zip",
+    "xlsb", "xls", "ods", "zip",
 ];
 
 /// Returns a folder's path, and the names in it to read.
@@ -60,12 +61,10 @@ fn could_be_contest(name: &str) -> bool {
 }
 
 fn several(names: &[String]) -> InputError {
-    let shown: Vec<_> = names.iter().take(5).map(|name| quoted(name)).collect();
-    let more = if names.len() > shown.len() { ", …" } else { "" };
     InputError::new(
         format_args!(
-            "it is not a contest package, and any of these could be the contest: {}{more}",
-            shown.join(", ")
+            "it is not a contest package, and any of these could be the contest: {}",
+            first_few(names.iter().map(|name| quoted(name)))
         ),
         "give one of them, after unpacking it if this is an archive",
     )

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::result_name;
 use super::schema::{Direction, Duration, Outcome, Unit};
 use crate::contest::standings::{self, Cell, Standings, solves_in};
-use crate::contest::{Contest, ContestTime, Rounding, Rule, Run, Verdict, When};
-use crate::formats::export::Written;
+use crate::contest::{Contest, ContestTime, Rounding, Rule, Run, Verdict};
+use crate::formats::written::Written;
 
 const VERSION: &str = "0.3.12";
 const MARKER_COLOURS: [&str; 7] = ["blue", "green", "orange", "purple", "pink", "red", "yellow"];
@@ -79,7 +79,7 @@ pub fn write(contest: &Contest) -> Written {
 
 fn header(contest: &Contest, standings: &Standings) -> [(&'static str, Value); 7] {
     let about = json!({
-        "title": contest.title.as_deref().unwrap_or("Contest"),
+        "title": contest.shown_title(),
         "startAt": contest.start.unwrap_or_default().to_string(),
         "duration": Duration(contest.end()),
         "frozenDuration": Duration(contest.freeze_length.map_or(ContestTime::ZERO, |freeze| {
@@ -214,7 +214,7 @@ fn status(cell: &Cell, runs: &[TimedRun], is_first: bool, rounding: Rounding) ->
 }
 
 fn is_timed(run: &Run) -> bool {
-    matches!(run.when, When::At(_))
+    run.when.exact().is_some()
 }
 
 /// Whether the cell's count and time say all that is known of its runs, so that listing them

@@ -6,6 +6,7 @@
 //! A query reads samples of bounded size (see [`paths`] and [`trend`]), the user's own solves and
 //! one count for each problem. The number of submissions on the site does not enter.
 
+mod json;
 mod paths;
 mod reason;
 mod tally;
@@ -15,6 +16,7 @@ mod trend;
 
 use std::cmp::{Ordering, Reverse};
 
+pub use json::Advice;
 pub use reason::{Reason, Wording};
 
 use super::site::{ProblemId, ProblemRef, Site, UserRef};
@@ -28,13 +30,13 @@ const POPULARITY_WEIGHT: f32 = 0.3;
 /// with fewer: a flood of wrong answers must not slow a query down.
 const SUBMISSIONS_PER_SOLVE: usize = 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
 pub enum Strategy {
-    /// What others solved around the user's latest solves, and what is being solved now. A user
-    /// with no solves gets [`Self::MostSolved`].
+    /// What suits the user's latest solves, and what is being solved now
     #[default]
     Personal,
-    /// uHunt's order: the most solvers first.
+    /// The most solvers first, as on uHunt
     MostSolved,
 }
 

@@ -125,8 +125,9 @@ impl<'a> Dates<'a> {
                 "has its day and month in another order than was given or seen before"
             }
             (Some(order), _) | (_, Some(order)) => return Ok(*self.order.insert(order)),
-            _ if has_full_year && (first == second || parts.is_dotted) => {
-                return Ok(DateOrder::DayFirst);
+            _ if has_full_year && first == second => return Ok(DateOrder::DayFirst),
+            _ if has_full_year && parts.is_dotted => {
+                return Ok(*self.order.insert(DateOrder::DayFirst));
             }
             _ => "could have the day or the month first",
         };
@@ -143,6 +144,13 @@ impl<'a> Dates<'a> {
             zone.map_or_else(|| Offset::UTC.to_timestamp(moment), |it| it.to_timestamp(moment));
         Some(stamp.ok()?.as_second())
     }
+}
+
+/// A zone as a user types it.
+pub fn time_zone(text: &str) -> Result<TimeZone, &'static str> {
+    (offset_of(text).map(TimeZone::fixed))
+        .or_else(|| TimeZone::get(text).ok())
+        .ok_or("write a name such as Asia/Dhaka, or an offset such as +06:00")
 }
 
 const REMEDY: &str = "write Unix seconds, or a date such as 2024-01-31T14:05:00+01:00";
@@ -271,7 +279,7 @@ impl Parts {
 }
 
 /// Reads `+3`, `-0500` or `+05:30`.
-pub fn offset_of(text: &str) -> Option<Offset> {
+fn offset_of(text: &str) -> Option<Offset> {
     let digits = text.strip_prefix(['+', '-'])?.replace(':', "");
     let number = i32::from(digits.parse::<u16>().ok()?);
     let (hours, minutes) = match digits.len() {

@@ -46,12 +46,12 @@ impl Reader<'_, '_> {
         let is_flat = !members.iter().any(|it| is_nested(it.1));
         let outcome = if is_flat && let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
-        } else if let Some(read) = special(item).filter(|_| !options.is_request) {
+        } else if let Some(read) = special(item).filter(|_| !options.only_submissions) {
             read(item, self.rows)
         } else if item.members.is_none() {
             let remedy = "write each submission as an object with named fields";
             Err(InputError::new("this is an array", remedy))
-        } else if let Some(history) = item.get("subs").filter(|_| !options.is_request) {
+        } else if let Some(history) = item.get("subs").filter(|_| !options.only_submissions) {
             return uhunt::history(item, history, self.rows);
         } else if let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
@@ -97,7 +97,12 @@ fn special(item: &Item) -> Option<ReadItem> {
         () if has("index") && has("name") && (has("contestId") || has("problemsetName")) => {
             codeforces::problem
         }
-        () if has("status") && has("comment") && !has("id") => codeforces::refusal,
+        () if has("comment")
+            && item.members.as_ref().is_some_and(|it| it.len() == 2)
+            && has("status") =>
+        {
+            codeforces::refusal
+        }
         () if has("list") && (has("sections") || has("problems")) => list,
         () if has("former_names") => user,
         () => return None,

@@ -11,7 +11,7 @@ use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Place;
-use crate::error::InputError;
+use crate::error::{InputError, json_cause};
 use crate::limits::log::{COLUMNS, LIST_ENTRIES, VALUE_BYTES};
 
 pub const CHUNK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
@@ -40,7 +40,7 @@ impl<'a> Item<'a> {
             return Err(InputError::new(cause, "split it"));
         }
         serde_json::from_slice(self.text).map_err(|error| {
-            let cause = format_args!("this is not {what}: {}", without_place(&error));
+            let cause = format_args!("this is not {what}: {}", json_cause(&error));
             InputError::new(cause, "compare it with the reply as the judge sent it")
         })
     }
@@ -164,20 +164,13 @@ impl Window<'_> {
                 return Err(cut_short().at(place));
             }
             place.line += error.line().saturating_sub(1) as u64;
-            return Err(malformed(&without_place(&error)).at(place));
+            return Err(malformed(&json_cause(&error)).at(place));
         }
     }
 }
 
 fn line_breaks(text: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', text).count() as u64
-}
-
-/// The parser counts lines from the start of the item, so its own place would mislead.
-fn without_place(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |it| it.0);
-    cause.chars().take(200).collect()
 }
 
 fn malformed(cause: &str) -> InputError {

@@ -116,7 +116,7 @@ impl Layout {
         let is_log =
             keys.iter().any(|it| matches!(&**it, "verdict" | "result" | "user" | "username"))
                 || layout.has_time() && (layout.has(Field::Verdict) || layout.names_a_run());
-        if !is_log && !options.is_request {
+        if !is_log && !options.only_submissions {
             layout = Self::assign(Kind::Problems, layout.headers, &keys);
         }
         let timed = [Field::Runtime, Field::TimeLimit, Field::Time];
@@ -278,8 +278,10 @@ pub fn is_known_header(header: &str) -> bool {
 
 /// The remedy for fields that are missing.
 pub fn expected(options: &Options) -> &'static str {
-    if options.is_request {
+    if options.only_submissions {
         "a submission has id, time, user, problem and verdict"
+    } else if options.is_request {
+        "a problem has problem, and title, url or list"
     } else {
         "a submission has id, time, user, problem and verdict; \
          a problem has problem, and title, url or list; \

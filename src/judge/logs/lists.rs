@@ -23,10 +23,11 @@ pub struct Lists {
 impl Lists {
     /// The name that the file gives, or else the one that the user or the file's own name gives.
     pub fn name(given: &str, options: &Options) -> Result<String, InputError> {
+        let remedy = if options.is_request { "add ?name=NAME" } else { "add --list NAME" };
         let others = [&options.list, &options.file_stem];
         let mut names = [given].into_iter().chain(others.into_iter().flatten().map(|it| &**it));
         let name = (names.find(|it| !it.is_empty()))
-            .ok_or_else(|| InputError::new("the list has no name", "add --list NAME"))?;
+            .ok_or_else(|| InputError::new("the list has no name", remedy))?;
         names::name(name).map(str::to_owned)
     }
 

@@ -25,7 +25,7 @@ pub mod write;
 use std::fmt::{self, Display};
 use std::io::Read;
 
-pub use dates::offset_of;
+pub use dates::time_zone;
 pub use layout::is_known_header;
 pub use names::{name, title};
 pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
@@ -109,7 +109,7 @@ pub fn read_batch(
         // A submission may bring its problem's title along.
         _ => Ok(()),
     };
-    let options = Options { is_request: true, ..Options::default() };
+    let options = Options { only_submissions: true, is_request: true, ..Options::default() };
     let mut source = Source::uncompressed(body, None)?;
     let mut rows = Rows::new(&options, &mut sink);
     match format {

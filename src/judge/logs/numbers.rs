@@ -68,6 +68,11 @@ pub fn amount<U: Unit>(text: &str, unit: Option<U>, marks: Marks) -> Result<u32,
         name => Some(U::named(name).ok_or(Fault::Malformed)?),
     };
     let is_large = unit.is_none_or(|unit| unit.size() > 1.0);
+    let has_one_comma = number.matches(',').count() == 1 && !number.contains('.');
+    if is_large && U::COMES_IN_THOUSANDS && has_one_comma && ungrouped(number.trim_end()).is_some()
+    {
+        return Err(Fault::AmbiguousMark);
+    }
     let value = decimal(number.trim_end(), is_large, marks)?;
     let size = match unit {
         Some(unit) => unit.size(),

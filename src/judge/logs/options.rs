@@ -24,7 +24,8 @@ pub struct Options {
     pub file_stem: Option<String>,
     /// The code of each problem that uHunt has an id for.
     pub uhunt_codes: HashMap<u32, String>,
-    /// A request holds only submissions, and its sender has no command-line options.
+    pub only_submissions: bool,
+    /// Its sender has no command-line options.
     pub is_request: bool,
 }
 
@@ -61,17 +62,21 @@ pub(super) trait Unit: Copy + 'static {
     /// In lower case.
     const SPELLINGS: &[(Self, &[&str])];
 
+    /// Whether a run can take thousands of a large unit: megabytes, but not seconds.
+    const COMES_IN_THOUSANDS: bool;
+
     /// Its size in the unit that is stored.
     fn size(self) -> f64;
 
     fn named(text: &str) -> Option<Self> {
-        let is_it = |name: &&str| name.eq_ignore_ascii_case(text);
+        let is_it = |name: &&str| text.chars().flat_map(char::to_lowercase).eq(name.chars());
         let found = Self::SPELLINGS.iter().find(|it| it.1.iter().any(is_it));
         found.map(|it| it.0)
     }
 }
 
 impl Unit for TimeUnit {
+    const COMES_IN_THOUSANDS: bool = false;
     const SPELLINGS: &[(Self, &[&str])] = &[
         (Self::Milliseconds, &["ms", "msec", "millis", "milliseconds", "мс"]),
         (Self::Seconds, &["s", "sec", "secs", "second", "seconds", "с"]),
@@ -90,9 +95,10 @@ impl Unit for TimeUnit {
 }
 
 impl Unit for MemoryUnit {
+    const COMES_IN_THOUSANDS: bool = true;
     const SPELLINGS: &[(Self, &[&str])] = &[
-        (Self::Kilobytes, &["kb", "kib", "k", "kbytes", "kilobytes", "КБ"]),
-        (Self::Megabytes, &["mb", "mib", "m", "megabytes", "МБ"]),
+        (Self::Kilobytes, &["kb", "kib", "k", "kbytes", "kilobytes", "кб"]),
+        (Self::Megabytes, &["mb", "mib", "m", "megabytes", "мб"]),
         (Self::Gigabytes, &["gb", "gib", "g"]),
         (Self::Bytes, &["b", "byte", "bytes"]),
     ];

@@ -3,13 +3,13 @@
 use std::io::{self, Cursor, Read, Take};
 use std::mem;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use crate::error::InputError;
 use crate::limits::log::{ANY_RATIO_BYTES, GZIP_RATIO};
+use crate::text::legacy_encoding;
 
 /// How much text is looked at to tell the format and to find the header.
 const HEAD: u64 = 1 << 16;
@@ -154,21 +154,6 @@ impl Read for Decoded<'_> {
         self.is_settled = true;
         self.stream.read(buffer)
     }
-}
-
-/// Text that is mostly UTF-8 stays so: a stray byte is then an error, and garbles no other name.
-fn legacy_encoding(sample: &[u8]) -> Option<&'static Encoding> {
-    let (mut good, mut bad) = (0, 0);
-    for chunk in sample.utf8_chunks() {
-        good += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-        bad += chunk.invalid().len();
-    }
-    if good > bad {
-        return None;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
-    Some(detector.guess(None, Utf8Detection::Allow)).filter(|&it| it != UTF_8)
 }
 
 fn decoder<'a>(input: impl Read + Send + 'a, encoding: &'static Encoding) -> Stream<'a> {

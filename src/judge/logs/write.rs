@@ -91,10 +91,7 @@ impl<W: Write> Csv<W> {
         self.left_out |= match record {
             Record::Submission(submission) => {
                 let written = self.writer.serialize(Row::new(submission, guard_formula));
-                return written.map_err(|error| match error.into_kind() {
-                    csv::ErrorKind::Io(error) => error,
-                    other => io::Error::other(format!("{other:?}")),
-                });
+                return written.map_err(crate::error::from_csv);
             }
             Record::Problem(problem) => problem.has_facts(),
             Record::List(_) => true,

@@ -43,7 +43,7 @@ impl Recount {
     }
 
     pub fn merge(&mut self, from: &str, into: &str) -> bool {
-        let [Some(from), Some(into)] = [from, into].map(|it| self.names.get(it).cloned()) else {
+        let [Some(from), Some(into)] = [self.present(from), self.names.get(into).cloned()] else {
             return false;
         };
         self.relabel(&from, &into);
@@ -51,12 +51,16 @@ impl Recount {
     }
 
     pub fn remove(&mut self, name: &str) -> bool {
-        let Some(name) = self.names.get(name).cloned() else {
+        let Some(name) = self.present(name) else {
             return false;
         };
         self.submissions.retain(|_, it| it.user != name);
         self.names.retain(|_, current| *current != name);
         true
+    }
+
+    fn present(&self, name: &str) -> Option<String> {
+        self.names.get(name).filter(|&present| present == name).cloned()
     }
 
     fn relabel(&mut self, old: &str, new: &str) {

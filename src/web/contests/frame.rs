@@ -7,8 +7,8 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::contest::ContestTime;
 use crate::contest::standings::{Cell, Standings};
-use crate::contest::{Contest, ContestTime, Rounding};
 use crate::practice::View;
 
 #[derive(Serialize)]
@@ -106,15 +106,8 @@ fn row(view: &View, position: usize) -> RowJson {
         ),
     };
     let cells = standings.cells.of_team(row.team).iter().enumerate().map(cell).collect();
-    let penalty = penalty_text(&view.contest, row.penalty);
+    let penalty = view.contest.rule.value.penalty_text(row.penalty);
     (row.team, position, is_tied(standings, position).into(), row.solved, penalty, cells)
-}
-
-pub fn penalty_text(contest: &Contest, penalty: ContestTime) -> String {
-    match contest.rule.value.rounding {
-        Rounding::Seconds => format!("{penalty:#}"),
-        _ => penalty.minutes().to_string(),
-    }
 }
 
 /// What is small enough to go with every message.

@@ -18,7 +18,6 @@ use axum::routing::{get, post};
 use super::App;
 pub use access::Public;
 pub use founding::{Founded, found_before_serving};
-pub use frame::penalty_text;
 pub use hall::Hall;
 pub use room::{PULSE, Scene};
 

@@ -19,7 +19,7 @@ use crate::contest::standings::Row;
 use crate::practice::{Face, Practice, Stage, View};
 use crate::report::{self, Page};
 use crate::web::App;
-use crate::web::contests::{Scene, in_background, penalty_text};
+use crate::web::contests::{Scene, in_background};
 
 const NO_SUCH_CONTEST: &str = "There is no such contest.";
 

@@ -5,15 +5,7 @@ use std::borrow::Borrow;
 use crate::judge::Verdict;
 use crate::judge::site::{ProblemRef, SubmissionRef, VerdictCounts};
 use crate::ranking::Millis;
-
-/// A count with its thousands grouped.
-pub fn count(number: impl ToString) -> String {
-    let mut text = number.to_string();
-    for at in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
-    }
-    text
-}
+pub use crate::text::grouped as count;
 
 /// Seconds with three decimals, or a dash.
 pub fn seconds(time: impl Borrow<Option<Millis>>) -> String {
@@ -66,12 +58,4 @@ pub fn tone(verdict: impl Borrow<Verdict>) -> &'static str {
         | Verdict::PresentationError => "warn",
         _ => "quiet",
     }
-}
-
-#[test]
-fn thousands_are_grouped() {
-    assert_eq!(
-        [0, 999, 1000, 120_000, 9_000_001].map(count),
-        ["0", "999", "1,000", "120,000", "9,000,001"]
-    );
 }

@@ -13,8 +13,10 @@ use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
+use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
+use super::visit::zone_asked;
 use super::{format, links};
 use crate::judge::site::SubmissionRef;
 use crate::web::App;
@@ -41,21 +43,24 @@ pub async fn events(
     let after = resumed.or(query.get("after").map(String::as_str)).and_then(|id| id.parse().ok());
     let after = after.unwrap_or_else(|| app.feed().last_id());
 
-    let batches = stream::unfold((app, after, Duration::ZERO), async |(app, after, pause)| {
-        tokio::time::sleep(pause).await;
-        app.feed().wait_after(after).await.then_some(())?;
-        let (rows, last) = rows_after(&app, after);
-        Some((stream::iter(rows), (app, last, PAUSE)))
-    });
+    let zone = zone_asked(&query).flatten().unwrap_or_else(|| app.time_zone().clone());
+
+    let batches =
+        stream::unfold((app, zone, after, Duration::ZERO), async |(app, zone, after, pause)| {
+            tokio::time::sleep(pause).await;
+            app.feed().wait_after(after).await.then_some(())?;
+            let (rows, last) = rows_after(&app, zone.clone(), after);
+            Some((stream::iter(rows), (app, zone, last, PAUSE)))
+        });
     let opening = Event::default().retry(Duration::from_secs(1));
     let events = stream::iter([opening]).chain(batches.flatten()).map(Ok::<_, Infallible>);
     // The header keeps nginx from holding events back.
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 
-fn rows_after(app: &App, after: u64) -> (Vec<Event>, u64) {
+fn rows_after(app: &App, zone: TimeZone, after: u64) -> (Vec<Event>, u64) {
     let news = app.feed().after(after, ROWS);
-    let (site, calendar) = (app.site(), Calendar::at(app.time_zone().clone(), app.now()));
+    let (site, calendar) = (app.site(), Calendar::at(zone, app.now()));
     let rows = news.iter().filter_map(|event| {
         let row = Row { run: site.submission(event.submission)?, calendar: &calendar };
         Some(Event::default().id(event.id.to_string()).data(row.render().ok()?.trim()))

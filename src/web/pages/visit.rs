@@ -9,10 +9,11 @@ use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 
-use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
 use super::links;
+use crate::judge::logs;
 use crate::judge::site::{Site, UserRef};
 use crate::text::quoted;
 use crate::web::App;
@@ -59,8 +60,7 @@ pub fn respond(
     // Read first: an event that is sent again only redraws its row.
     let last_event = app.feed().last_id();
     let site = app.site();
-    let zone = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty());
-    let zone = zone.map(|name| DateTimeParser::new().parse_time_zone(name).ok());
+    let zone = zone_asked(&query);
     let visit = Visit {
         site: &site,
         hall: app.hall(),
@@ -75,6 +75,12 @@ pub fn respond(
         query,
     };
     guarded(POLICY, show(&visit).unwrap_or_else(|missing| *missing))
+}
+
+/// The inner one is nothing if there is no such zone.
+pub fn zone_asked(query: &HashMap<String, String>) -> Option<Option<TimeZone>> {
+    let name = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty())?;
+    Some(logs::time_zone(name).ok())
 }
 
 /// Adds a content security policy, and keeps the page's address from other sites.

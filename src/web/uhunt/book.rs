@@ -1,9 +1,9 @@
 //! `/api/cpbook`: a problem list as chapters, parts and sections.
 
 use super::codes;
-use super::json::Json;
 use crate::judge::Section;
 use crate::judge::site::Site;
+use crate::web::json::Json;
 
 /// The edition 3 is the list `cp3`. Any other list goes by its own name.
 pub fn answer(out: &mut Json, site: &Site, edition: &str) {

@@ -3,13 +3,13 @@
 use jiff::Timestamp;
 
 use super::codes;
-use super::json::Json;
 use crate::contest::{ContestTime, Run, Verdict};
 use crate::judge;
 use crate::judge::site::Site;
 use crate::practice::{Practice, Stage, View};
 use crate::web::App;
 use crate::web::contests::in_background;
+use crate::web::json::Json;
 
 /// A problem that is not the site's has this plus its place as its `num`, and a team that is not
 /// one user as its `uid`.

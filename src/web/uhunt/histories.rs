@@ -6,12 +6,12 @@
 
 use std::collections::VecDeque;
 
-use super::json::Json;
 use super::params;
 use super::{codes, shapes};
 use crate::judge::site::{ProblemId, ProblemRef, Site, UserRef};
 use crate::ranking::SubmissionId;
 use crate::web::ApiError;
+use crate::web::json::Json;
 
 /// The work of one slice, in submissions passed over: about a millisecond.
 const SLICE: usize = 8192;

@@ -7,7 +7,6 @@ mod book;
 mod codes;
 mod contests;
 mod histories;
-mod json;
 mod params;
 mod poll;
 mod problems;
@@ -25,9 +24,9 @@ use axum::routing::get;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
+use super::json::Json;
 use super::{ApiError, App};
 use histories::Histories;
-use json::Json;
 
 const FAMILIES: [&str; 12] = [
     "/api/uname2uid",

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::json::Json;
 use super::params;
 use super::shapes;
 use crate::judge::site::SubmissionRef;
+use crate::web::json::Json;
 use crate::web::{ApiError, App};
 
 /// uHunt's pages give up after 55 seconds, and proxies often after 60.

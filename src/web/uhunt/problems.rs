@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::json::Json;
 use super::params;
 use super::{codes, shapes};
 use crate::judge::site::{History, ProblemRef, Site};
 use crate::web::ApiError;
+use crate::web::json::Json;
 
 /// Writes the answer to a path after `/api/p`.
 pub fn answer(out: &mut Json, site: &Site, path: &[&str]) -> Result<(), ApiError> {

@@ -1,9 +1,9 @@
 //! uHunt's shapes for a problem, a submission and a ranklist entry.
 
 use super::codes;
-use super::json::Json;
 use crate::judge::Verdict;
 use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
+use crate::web::json::Json;
 
 /// The best time or memory of a problem that has submissions but no such figure.
 const NO_BEST: i64 = 1_000_000_000;

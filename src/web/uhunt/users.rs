@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::json::Json;
 use super::params;
 use super::{codes, shapes};
 use crate::judge::site::{ProblemRef, Site, UserRef};
 use crate::web::ApiError;
+use crate::web::json::Json;
 
 pub fn uid(out: &mut Json, site: &Site, name: &str) {
     out.number(site.user_by_name(name).map_or(0, UserRef::uid));

@@ -58,7 +58,7 @@ pub async fn remove_list(
 }
 
 async fn store(app: &App, body: &RequestBody, list: Option<&str>) -> Result<Json<Value>, ApiError> {
-    let options = Options { list: list.map(str::to_owned), ..Options::default() };
+    let options = Options { list: list.map(str::to_owned), is_request: true, ..Options::default() };
     let mut records = Vec::new();
     let mut keep = |_, record: Record<'_>| {
         if records.len() == RECORDS {

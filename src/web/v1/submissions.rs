@@ -15,6 +15,7 @@ use crate::limits::request::RECORDS;
 use crate::store::{self, Receipt, Transaction};
 use crate::text::quoted;
 use crate::web::body::RequestBody;
+use crate::web::json::Json;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
@@ -48,26 +49,19 @@ pub async fn post(
     Ok((json, reply(&receipt.await?)).into_response())
 }
 
-/// Written by hand, since serde would take a twentieth of the request's time over the keys.
-fn reply(Receipt { counts, outcomes }: &Receipt) -> String {
-    let mut json = format!(
-        r#"{{"new":{},"unchanged":{},"rejudged":{},"results":["#,
-        counts.new, counts.unchanged, counts.rejudged
-    );
-    json.reserve(outcomes.len() * 64);
-    let mut digits = itoa::Buffer::new();
-    for (at, outcome) in outcomes.iter().enumerate() {
-        json += if at == 0 { r#"{"id":"# } else { r#",{"id":"# };
-        json += digits.format(outcome.id.0);
-        json += r#","improved":"#;
-        json += if outcome.improved { "true" } else { "false" };
-        json += r#","best_ms":"#;
-        json += outcome.fastest.map_or("null", |time| digits.format(time.0));
-        json += r#","rank":"#;
-        json += outcome.rank.map_or("null", |rank| digits.format(rank));
-        json += "}";
-    }
-    json + "]}"
+fn reply(Receipt { counts, outcomes }: &Receipt) -> Vec<u8> {
+    let mut out = Json::new();
+    out.raw(r#"{"new":"#).number(counts.new);
+    out.raw(r#","unchanged":"#).number(counts.unchanged);
+    out.raw(r#","rejudged":"#).number(counts.rejudged);
+    out.raw(r#","results":"#).array(outcomes, |out, outcome| {
+        out.raw(r#"{"id":"#).number(outcome.id.0);
+        out.raw(r#","improved":"#).raw(if outcome.improved { "true" } else { "false" });
+        out.raw(r#","best_ms":"#).optional(outcome.fastest.map(|time| time.0));
+        out.raw(r#","rank":"#).optional(outcome.rank).raw("}");
+    });
+    out.raw("}");
+    out.into_bytes()
 }
 
 /// Delivers the last piece only if the whole body is sound.
@@ -93,5 +87,5 @@ fn store_pieces(transaction: &mut Transaction, pieces: &Receiver<Piece>) -> stor
         }
     }
     let unfinished = InputError::new("the batch was not read to its end", "mend it");
-    Err(store::Error::Conflict(unfinished))
+    Err(store::Error::BadInput(unfinished))
 }

@@ -174,3 +174,24 @@ fn a_letter_is_joined_to_its_contest() {
     let codes: Vec<_> = read(csv).submissions.into_iter().map(|it| it.problem).collect();
     assert_eq!(codes, ["1874F", "fall-F", "sum"]);
 }
+
+#[test]
+fn dotted_dates_of_one_file_have_one_order() {
+    let rows = "1,01.02.2024 10:00,ann,100,AC,12\n2,01.13.2024 10:00,ann,100,AC,12\n";
+    assert_refused(format!("{HEADER}{rows}"), "in another order");
+}
+
+#[test]
+fn memory_may_have_a_cyrillic_unit_but_no_doubtful_comma() {
+    let log = |memory| {
+        format!("id,time,user,problem,verdict,memory\n1,1700000000,ann,100,AC,\"{memory}\"\n")
+    };
+    assert_eq!(read(log("12 Кб")).submissions[0].memory_kb, Some(12));
+    assert_refused(log("1,024 MB"), "1,024");
+}
+
+#[test]
+fn a_submission_with_a_comment_is_no_refusal_by_codeforces() {
+    let row = r#"{"submission_id": 1, "time": 1700000000, "user": "ann", "problem": "100", "status": "AC", "comment": "hi"}"#;
+    assert_eq!(read(row).submissions.len(), 1);
+}

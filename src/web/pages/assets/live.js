@@ -40,7 +40,8 @@ function follow(body, status, button) {
     source?.close();
     // A hidden tab would hold one of the browser's few connections to the site.
     if (paused || document.hidden) return show("paused");
-    source = new EventSource(`/events?after=${after}`);
+    const zone = new URLSearchParams(location.search).get("zone") ?? "";
+    source = new EventSource(`/events?${new URLSearchParams({ after, zone })}`);
     source.onopen = () => show("live");
     source.onmessage = (event) => {
       after = event.lastEventId;

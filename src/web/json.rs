@@ -20,6 +20,13 @@ impl Json {
         self.raw(itoa::Buffer::new().format(number))
     }
 
+    pub fn optional(&mut self, number: Option<impl itoa::Integer>) -> &mut Self {
+        match number {
+            Some(number) => self.number(number),
+            None => self.raw("null"),
+        }
+    }
+
     pub fn text(&mut self, text: &str) -> &mut Self {
         serde_json::to_writer(&mut self.0, text).expect("a vector takes any text");
         self
