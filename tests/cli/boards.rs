@@ -215,8 +215,10 @@ fn the_length_comes_from_the_page() {
         let page = format!("<p>{words}</p><table>{HEADER}{ANTS}</table>");
         assert_eq!(json(&["timeline"], page)["duration_minutes"], 240, "{words}");
     }
-    let page = format!("<p>Length: 0:05</p><table>{HEADER}{ANTS}</table>");
-    assert_eq!(json(&["timeline"], page)["duration_minutes"], 300);
+    for words in ["Length: 0:05", "Start: 2026-03-01 10:00 AM<br>End: 2026-03-01 11:59 PM"] {
+        let page = format!("<p>{words}</p><table>{HEADER}{ANTS}</table>");
+        assert_eq!(json(&["timeline"], page)["duration_minutes"], 300, "{words}");
+    }
 }
 
 #[test]

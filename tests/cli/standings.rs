@@ -130,3 +130,17 @@ fn hidden_seconds_excuse_a_whole_board_but_not_one_slip() {
     assert_eq!(json(&["check"], sheet([1, 2, 0, 1, 1]))["hidden_seconds"], true);
     assert_eq!(run(&["check"], sheet([0, 1, 0, 0, 0])).code, 1);
 }
+
+#[test]
+fn a_typed_penalty_outlasts_the_totals_of_the_final_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let results = folder.path().join("final.csv");
+    let board = "Team,Solved,Penalty,A,B\nX,2,330,2/50,3/250\nY,1,90,4/60,\nZ,1,80,2/70,\n";
+    std::fs::write(&results, board).unwrap();
+    let frozen = "Team,A,B\nX,2/50,0+3?\nY,4/60,\nZ,2/70,\n";
+    let penalty = |options: &[&str]| {
+        let args = ["standings", "--cells", "tries-first", "--results", results.to_str().unwrap()];
+        json(&[&args, options].concat(), frozen)["rows"][0]["penalty"].take()
+    };
+    assert_eq!([penalty(&[]), penalty(&["--penalty", "20"])], [330, 360]);
+}

@@ -4,6 +4,7 @@ use proptest::sample::select;
 
 use super::*;
 use crate::contest::Verdict::{Accepted, CompileError, Pending, WrongAnswer};
+use crate::contest::When;
 use crate::contest::standings::Standings;
 use crate::contest::{Rounding, TieBreak};
 
