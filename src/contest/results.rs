@@ -189,7 +189,7 @@ impl<'a> Pair<'a> {
             let (team, problem) = (&self.frozen.teams[team], &self.frozen.problems[problem]);
             format!("{} on {}", quoted(&team.name), problem.label)
         };
-        first_few(&cells.iter().map(name).collect::<Vec<_>>())
+        first_few(cells.iter().map(name))
     }
 
     /// A team's final totals; a feed prints none, so its runs give them.

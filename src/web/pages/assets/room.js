@@ -136,6 +136,7 @@ function showClock() {
   const isPaused = !running && (stage === "open" || stage === "frozen");
   say(find("#clock"), clockText(Math.ceil((at < 0 ? -at : clock.duration - at) / 1000) * 1000));
   say(find("#clock-words"), at < 0 ? "starts in" : at < clock.duration ? `${clockText(at)} elapsed` : "");
+  say(find("#clock-left"), at < 0 ? "" : "left");
   find("#elapsed").style.width = `${(100 * Math.max(at, 0)) / clock.duration}%`;
   say(find("#stage"), isPaused && stage === "open" ? "Paused" : STAGE_WORDS[stage]);
   const remarks = [
