@@ -30,7 +30,7 @@ pub fn home_page(site: &Site) {
     });
 }
 
-fn open(server: &Server, path: &str, count: usize) -> Result<Vec<Connection>> {
+pub fn open(server: &Server, path: &str, count: usize) -> Result<Vec<Connection>> {
     let open = |_| {
         let mut stream = server.connect()?;
         stream.follow(path).map(|()| stream)
@@ -39,7 +39,7 @@ fn open(server: &Server, path: &str, count: usize) -> Result<Vec<Connection>> {
 }
 
 /// Makes a change, and waits until every stream has shown a text.
-fn spread(
+pub fn spread(
     server: &Server,
     change: &Request,
     streams: &mut [Connection],
@@ -49,9 +49,13 @@ fn spread(
     thread::sleep(REST);
     timed(|| {
         writer.ask(change)?;
-        for stream in streams {
-            while memmem::find(stream.chunk()?, text.as_bytes()).is_none() {}
-        }
-        Ok(())
+        await_text(streams, text)
     })
+}
+
+pub fn await_text(streams: &mut [Connection], text: &str) -> Result<()> {
+    for stream in streams {
+        while memmem::find(stream.chunk()?, text.as_bytes()).is_none() {}
+    }
+    Ok(())
 }

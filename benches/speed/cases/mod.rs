@@ -5,6 +5,7 @@ mod elevator;
 mod import;
 mod ingest;
 mod live;
+mod practice;
 mod rank;
 mod routes;
 mod site;
@@ -12,11 +13,13 @@ mod writes;
 
 use crate::bench::Bench;
 
-pub const GROUPS: [fn(&Bench); 7] = [
+pub const GROUPS: [fn(&Bench); 9] = [
     elevator::run,
     rank::run,
     contests::boards,
     contests::feeds,
+    practice::routes,
+    practice::rooms,
     import::run,
     ingest::run,
     site::run,

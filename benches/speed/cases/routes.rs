@@ -12,7 +12,7 @@ use crate::figure::Figure;
 use crate::http::Request;
 use crate::inputs::judge::{self, BUSIEST_USER, CROWDED_CODE, FIRST_CODE, LAST_TIME, PROBLEMS};
 
-const ROUTES: [&str; 23] = [
+const ROUTES: [&str; 24] = [
     "/healthz",
     "/api/uname2uid/USER",
     "/api/p",
@@ -34,6 +34,7 @@ const ROUTES: [&str; 23] = [
     "/api/poll/0",
     "/api/cpbook/3",
     "/api/contests",
+    "/api/v1/untried?user=BUSY",
     "/api/v1/users/USER/next",
     "/api/v1/users/BUSY/next",
 ];
