@@ -127,6 +127,7 @@ impl Many {
         while !users.is_empty() {
             // Each probe is a cache miss, and those of several probes overlap.
             let probes: [_; PROBES] = array::from_fn(|nth| users.len() * (nth + 1) / (PROBES + 1));
+            probes.iter().for_each(|&at| self.by_user.prefetch(users[at]));
             let smaller = probes.iter().filter(|&&at| self.best_of(users[at]).id < run.id).count();
             let start = probes[..smaller].last().map_or(0, |at| at + 1);
             users = &users[start..*probes.get(smaller).unwrap_or(&users.len())];

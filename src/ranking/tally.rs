@@ -23,6 +23,8 @@ pub struct Tally {
     /// The number of bests, and of slots in the leaves.
     bests: usize,
     slots: usize,
+    /// The smallest time that is held, unless none is.
+    fastest: Millis,
 }
 
 impl Tally {
@@ -41,7 +43,7 @@ impl Tally {
             level = (0..parents).map(parent).collect();
         }
         let root = level.remove(0);
-        Self { bests: root.total() as usize, slots: counts.len(), root }
+        Self { bests: root.total() as usize, slots: counts.len(), fastest: root.fastest(), root }
     }
 
     /// Counts one more best, and returns the number that were already no slower.
@@ -51,6 +53,7 @@ impl Tally {
             self.deepen();
         }
         self.bests += 1;
+        self.fastest = self.fastest.min(time);
         let (mut node, mut ahead) = (&mut self.root, 0);
         loop {
             let (slot, through) = node.find(time);
@@ -83,6 +86,9 @@ impl Tally {
             next = node.children.get_mut(slot);
         }
         self.bests -= 1;
+        if time == self.fastest {
+            self.fastest = self.root.fastest();
+        }
         if self.slots > 2 * self.bests {
             self.drop_unheld_times();
         }
@@ -104,14 +110,7 @@ impl Tally {
     }
 
     pub fn fastest(&self) -> Option<Millis> {
-        let mut node = &self.root;
-        loop {
-            let slot = node.counts.iter().position(|&count| count > 0)?;
-            match node.children.get(slot) {
-                Some(child) => node = child,
-                None => return Some(node.times[slot]),
-            }
-        }
+        (self.bests > 0).then_some(self.fastest)
     }
 
     /// Prefetches the whole tree, if this many runs would visit most of its leaves anyway.
@@ -185,6 +184,14 @@ impl Node {
 
     fn total(&self) -> u32 {
         self.counts.iter().sum()
+    }
+
+    /// The largest of times, if none is held.
+    fn fastest(&self) -> Millis {
+        match self.counts.iter().position(|&count| count > 0) {
+            Some(slot) => self.children.get(slot).map_or(self.times[slot], Self::fastest),
+            None => Millis(u32::MAX),
+        }
     }
 
     /// The last slot at or before a time, and the total of the counts through that slot.

@@ -38,7 +38,19 @@ impl Store {
 }
 
 impl Bulk<'_> {
-    pub fn add(&mut self, place: Place, record: &Record) -> Result<()> {
+    pub fn add_all(&mut self, records: &[(Place, Record)]) -> Result<()> {
+        // As many as stay in the processor's nearest caches.
+        for records in records.chunks(256) {
+            self.transaction.names.warm(records.iter().filter_map(|(_, record)| match record {
+                Record::Submission(submission) => Some(submission),
+                _ => None,
+            }));
+            records.iter().try_for_each(|(place, record)| self.add(*place, record))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, place: Place, record: &Record) -> Result<()> {
         let transaction = &mut self.transaction;
         let Record::Submission(submission) = record else {
             return transaction.add(record).map_err(|error| match error {

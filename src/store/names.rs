@@ -23,12 +23,13 @@ pub struct Names {
 
 impl Names {
     /// Brings users' entries into the processor's cache. In loops this tight, the misses overlap.
-    pub fn warm(&self, submissions: &[Submission]) {
-        for submission in submissions {
+    pub fn warm<'a>(&self, submissions: impl Iterator<Item = &'a Submission<'a>> + Clone) {
+        for submission in submissions.clone() {
             prefetch(&*submission.user);
             prefetch(&*submission.problem);
+            submission.language.as_deref().inspect(|&name| prefetch(name));
         }
-        let keys = submissions.iter().filter_map(|it| Cache::short_key(&it.user));
+        let keys = submissions.filter_map(|it| Cache::short_key(&it.user));
         for key in keys.collect::<Vec<_>>() {
             hint::black_box(self.users.short.contains_key(&key));
         }

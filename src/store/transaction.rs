@@ -95,7 +95,7 @@ impl Transaction<'_> {
 
     /// Quicker than one at a time, because the look-ups of names overlap.
     pub fn submit_all(&mut self, submissions: &[Submission]) -> Result<()> {
-        self.names.warm(submissions);
+        self.names.warm(submissions.iter());
         submissions.iter().try_for_each(|it| self.submit(it))
     }
 

@@ -113,7 +113,7 @@ impl<'a> Contest<'a> {
         Ok(figure.baseline("timeline of a ghost file", baseline))
     }
 
-    /// A command on the field as a ghost file, which is the quickest to read.
+    /// A command on the field as a ghost file.
     fn upsolve(&self, arguments: &str) -> Result<Command> {
         let field = self.field.get()?;
         self.bench.input("field.dat", |out| feeds::ghost(out, field))?;

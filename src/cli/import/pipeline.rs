@@ -43,7 +43,7 @@ pub fn store(
         let (give_back, used) = mpsc::channel();
         let parser = scope.spawn(move || parse(log, options, &deliver, &used));
         for batch in batches {
-            for (place, record) in &batch {
+            for (_, record) in &batch {
                 if let Record::List(list) = record {
                     if earlier_lists.contains(&list.name) {
                         return Err(Error::BadInput(InputError::new(
@@ -56,9 +56,9 @@ pub fn store(
                     }
                     lists.push(list.name.clone());
                 }
-                bulk.add(*place, record)?;
                 summary.count(record);
             }
+            bulk.add_all(&batch)?;
             // Storing is the slower side, so the parser frees the names.
             let _ = give_back.send(batch);
         }

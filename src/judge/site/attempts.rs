@@ -61,9 +61,11 @@ impl KeptAttempts {
         }
         self.0.entry((user, problem)).or_insert_with(|| {
             let mut attempts = Attempts::default();
-            let is_theirs = |&&slot: &&Slot| log.problem(slot) == problem && log.user(slot) == user;
+            let is_theirs = |&slot: &Slot| log.problem(slot) == problem && log.user(slot) == user;
             let shorter = if one.len() < other.len() { one } else { other };
-            shorter.iter().filter(is_theirs).for_each(|&slot| attempts.add(slot, &log.row(slot)));
+            log.fetching(shorter)
+                .filter(is_theirs)
+                .for_each(|slot| attempts.add(slot, &log.row(slot)));
             attempts
         })
     }

@@ -157,13 +157,9 @@ impl Counter {
 
     /// Gives up, with `false`, if the submissions are not in order of time.
     fn gather(&mut self, log: &Log, problem: &mut ProblemData) -> bool {
-        const LOOKAHEAD: usize = 16;
         self.attempts.clear();
         (problem.latest, problem.verdicts) = Default::default();
-        for (at, &slot) in problem.submissions.iter().enumerate() {
-            if let Some(&later) = problem.submissions.get(at + LOOKAHEAD) {
-                log.prefetch(later);
-            }
+        for slot in log.fetching(&problem.submissions) {
             let moment = log.moment(slot);
             if moment < mem::replace(&mut problem.latest, moment) {
                 return false;

@@ -4,6 +4,7 @@ use std::mem;
 
 use super::credit::Entry;
 use super::log::{Slot, insert_tightly};
+use super::numbering::number_of;
 use super::problem::ProblemData;
 use super::user::UserData;
 use super::{ProblemFacts, ProblemId, Row, Site};
@@ -265,7 +266,8 @@ impl Site {
 
     fn describe(&mut self, id: ProblemId, facts: &ProblemFacts) {
         if id.index() == self.problems.len() {
-            self.problems.push(ProblemData::default());
+            self.problems
+                .push(ProblemData { number: number_of(&facts.code), ..Default::default() });
             self.problems_by_code.insert(facts.code.as_str().into(), id);
             self.code_search.set(id.index(), &facts.code);
         }

@@ -88,6 +88,9 @@ pub type Slot = u32;
 /// Tests use small chunks, so that a hundred submissions fill many.
 const CHUNK: usize = if cfg!(test) { 8 } else { 4096 };
 
+/// How many slots ahead of a reader their rows are fetched.
+pub const LOOKAHEAD: usize = 16;
+
 /// Rows in slots. At start-up, each thread fills one with a range of ids, in rising order.
 #[derive(Default)]
 pub struct LogPart {
@@ -254,6 +257,16 @@ impl Log {
         if let Some(chunk) = self.rows.chunks.get(chunk) {
             chunk.prefetch(at);
         }
+    }
+
+    /// The slots in turn, while the rows of later ones are fetched from memory.
+    #[inline]
+    pub fn fetching(&self, slots: &[Slot]) -> impl Iterator<Item = Slot> {
+        slots.iter().take(LOOKAHEAD).for_each(|&slot| self.prefetch(slot));
+        slots.iter().enumerate().map(move |(at, &slot)| {
+            slots.get(at + LOOKAHEAD).inspect(|&&later| self.prefetch(later));
+            slot
+        })
     }
 
     #[inline]

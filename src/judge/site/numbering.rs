@@ -2,15 +2,19 @@
 
 use super::ProblemRef;
 
+pub fn number_of(code: &str) -> Option<u32> {
+    match code.as_bytes() {
+        [b'0'] => Some(0),
+        [b'1'..=b'9', rest @ ..] if rest.len() < 9 => code.parse().ok(),
+        _ => None,
+    }
+}
+
 impl ProblemRef<'_> {
     /// The code as a number, if it is written as one: up to nine digits with no zero in front.
     /// Two problems never have the same.
     pub fn number(self) -> Option<u32> {
-        match self.code().as_bytes() {
-            [b'0'] => Some(0),
-            [b'1'..=b'9', rest @ ..] if rest.len() < 9 => self.code().parse().ok(),
-            _ => None,
-        }
+        self.data.number
     }
 
     pub fn volume(self) -> Option<u32> {

@@ -36,6 +36,8 @@ pub struct ProblemFacts {
 #[derive(Default)]
 pub struct ProblemData {
     pub facts: ProblemFacts,
+    /// See [`ProblemRef::number`].
+    pub number: Option<u32>,
     /// In order of time.
     pub submissions: Vec<Slot>,
     /// No submission is later.
@@ -60,7 +62,7 @@ impl ProblemData {
 pub struct ProblemRef<'a> {
     site: &'a Site,
     id: ProblemId,
-    data: &'a ProblemData,
+    pub(super) data: &'a ProblemData,
 }
 
 impl<'a> ProblemRef<'a> {

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::log::Slot;
+use super::log::{LOOKAHEAD, Slot};
 use super::{ProblemId, ProblemRef, Site, UserRef};
 use crate::judge::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
@@ -71,7 +71,20 @@ impl<'a> SubmissionRef<'a> {
     /// it. Only an accepted submission with a running time has a rank.
     pub fn rank(self) -> Option<usize> {
         let run = self.site.log.row(self.slot).run()?;
-        Some(self.problem().ranking().count_before(run) + 1)
+        let (ranking, user) = (self.problem().ranking(), self.user_id());
+        // A best is found by its user, which is quicker than by its id.
+        if ranking.best(user) == Some(run) {
+            return ranking.rank(user);
+        }
+        Some(ranking.count_before(run) + 1)
+    }
+
+    /// Prefetches for its [rank](Self::rank), by the steps of [`crate::ranking::Ranking::prefetch_step`].
+    pub fn prefetch_rank(self, step: usize) {
+        let row = self.site.log.row(self.slot);
+        if let Some(run) = row.run() {
+            self.site.problem(row.problem).ranking().prefetch_step(row.user, run.time, step);
+        }
     }
 
     /// Whether it is the earliest accepted submission of its user to its problem.
@@ -117,6 +130,7 @@ impl<'a> Iterator for History<'a> {
     type Item = SubmissionRef<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.get(LOOKAHEAD).inspect(|later| later.prefetch());
         Some(self.site.submission_at(*self.slots.split_off_first()?))
     }
 

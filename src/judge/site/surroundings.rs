@@ -68,12 +68,7 @@ impl Site {
         };
         let lengths = solvers.into_iter().map(stretch).collect();
 
-        const LOOKAHEAD: usize = 24;
-        let problem_at = |(at, &slot): (usize, &Slot)| {
-            log.prefetch(*slots.get(at + LOOKAHEAD).unwrap_or(&slot));
-            log.problem(slot)
-        };
-        let problems = slots.iter().enumerate().map(problem_at).collect();
+        let problems = log.fetching(&slots).map(|slot| log.problem(slot)).collect();
         Surroundings { problems, lengths }
     }
 }

@@ -40,7 +40,10 @@ pub fn by_code(a: &ProblemRef<'_>, b: &ProblemRef<'_>) -> Ordering {
             code.split_at(code.bytes().take_while(|byte| !byte.is_ascii_digit()).count());
         (letters, rest.bytes().take_while(u8::is_ascii_digit).count(), rest)
     }
-    key(a.code()).cmp(&key(b.code()))
+    match (a.number(), b.number()) {
+        (Some(a), Some(b)) => a.cmp(&b),
+        _ => key(a.code()).cmp(&key(b.code())),
+    }
 }
 
 pub struct Heading {

@@ -159,6 +159,10 @@ impl Histories {
         let all = user.submissions();
         let (asked, _) = all.split_at(all.partition_point(|it| it.id() <= place.last));
         let (_, left) = asked.split_at(asked.partition_point(|it| it.id() < place.next));
+        if self.problems.is_none() {
+            let slice = left.split_at(budget.div_ceil(ROW_COST)).0;
+            (0..2).for_each(|step| slice.clone().for_each(|it| it.prefetch_rank(step)));
+        }
         for submission in left {
             if *budget == 0 {
                 place.next = submission.id();
