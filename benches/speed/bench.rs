@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use tempfile::TempDir;
 
+use crate::Args;
 use crate::figure::Figure;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -39,16 +40,19 @@ pub type Results = Vec<(String, Result<Figure>)>;
 pub struct Bench<'a> {
     binary: &'a Path,
     pub scale: Scale,
+    /// Redis and `sqlite3` would take most of the time of a tenfold run.
+    pub has_slow_peers: bool,
     filters: &'a [String],
     folder: TempDir,
     results: RefCell<Results>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(binary: &'a Path, scale: Scale, filters: &'a [String]) -> Result<Self> {
+    pub fn new(binary: &'a Path, scale: Scale, args: &'a Args) -> Result<Self> {
         // The system's temporary folder may be in memory, where a sync costs nothing.
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-        Ok(Self { binary, scale, filters, folder, results: RefCell::default() })
+        let (filters, has_slow_peers) = (&args.filters, args.size != Scale::Tenfold);
+        Ok(Self { binary, scale, has_slow_peers, filters, folder, results: RefCell::default() })
     }
 
     /// An amount at the current scale.

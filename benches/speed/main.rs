@@ -48,7 +48,7 @@ fn main() -> Result<ExitCode> {
     let mut table = Table::default();
     for scale in args.size.with_the_one_below() {
         for group in cases::GROUPS {
-            let bench = Bench::new(&binary, scale, &args.filters)?;
+            let bench = Bench::new(&binary, scale, &args)?;
             group(&bench);
             table.add(bench.into_results());
         }

@@ -49,7 +49,7 @@ pub struct Words {
 impl Default for Words {
     fn default() -> Self {
         Self {
-            slots: vec![Slot::default(); 1024],
+            slots: vec![Slot::default(); 512],
             long: LongWords::default(),
             len: 0,
             hasher: RandomState::default(),
@@ -158,7 +158,9 @@ impl Words {
     }
 
     fn grow(&mut self) {
-        let larger = vec![Slot::default(); 2 * self.slots.len()];
+        // A small table costs little, and a sparse one seldom needs a second probe.
+        let factor = if self.slots.len() < 1 << 15 { 8 } else { 2 };
+        let larger = vec![Slot::default(); factor * self.slots.len()];
         for slot in mem::replace(&mut self.slots, larger) {
             if slot.key != Key::VACANT {
                 let at = self.probe(Key::VACANT, self.hash(slot.key));

@@ -5,7 +5,7 @@ use std::io;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use crate::bench::{Bench, Lazy, Out, Scale};
+use crate::bench::{Bench, Lazy, Out};
 use crate::figure::{Cost, Figure, median};
 use crate::inputs::judge;
 use crate::inputs::logs::{self, Runs};
@@ -66,7 +66,7 @@ pub fn beside_sqlite(bench: &Bench, file: &str, count: usize) -> Result<Figure> 
         + problem + length(verdict) + memory_kb + length(language)) FROM log";
     let figure = Figure::linear(median(|| import(bench, file))?, count, "rows");
     let peer = sqlite(bench, "peer.db", &[TABLE, &format!(".import --skip 1 {file} log")]);
-    let Some(peer) = peer.filter(|_| bench.scale != Scale::Tenfold) else {
+    let Some(peer) = peer.filter(|_| bench.has_slow_peers) else {
         return Ok(figure);
     };
     let theirs = median(|| bench.remove("peer.db").and_then(|()| measure(&peer)))?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::bench::{Bench, Lazy, Scale};
+use crate::bench::{Bench, Lazy};
 use crate::figure::{Cost, Figure, timed};
 use crate::http::Request;
 use crate::inputs::judge::{self, Submission};
@@ -31,7 +31,7 @@ pub fn run(bench: &Bench) {
     let count = bench.sized(20_000, 2_000_000);
     let costs = Lazy::new(|| {
         let (ours, ranks) = post(bench, count)?;
-        if !is_installed("redis-server") || bench.scale == Scale::Tenfold {
+        if !is_installed("redis-server") || !bench.has_slow_peers {
             return Ok((ours, None));
         }
         let mut redis = Redis::start(bench)?;

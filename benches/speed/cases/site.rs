@@ -69,6 +69,6 @@ fn export(bench: &Bench, format: &str, count: usize) -> Result<Figure> {
         ensure!(read_output(export(), lines)? > count, "rows were lost");
     }
     let peer = sqlite(bench, "upsolve.db", &["SELECT * FROM log"]);
-    let peer = peer.filter(|_| format == "csv" && bench.scale != Scale::Tenfold);
+    let peer = peer.filter(|_| format == "csv" && bench.has_slow_peers);
     Ok(figure.peer("sqlite3", peer.map(|peer| median(|| measure(&peer))).transpose()?))
 }
