@@ -58,6 +58,8 @@ pub mod log {
     pub const VALUE_BYTES: usize = 128 * MIB;
     /// The sections and problems in the lists of one file.
     pub const LIST_ENTRIES: usize = 1_000_000;
+    /// The levels of headings in a list.
+    pub const HEADINGS: usize = 3;
     /// How many times its size a gzipped log may unpack to, once past [`ANY_RATIO_BYTES`].
     pub const GZIP_RATIO: u64 = 200;
     pub const ANY_RATIO_BYTES: u64 = 64 * MIB as u64;
@@ -98,6 +100,11 @@ pub mod request {
     pub const LIST_ITEMS: usize = 100;
     /// Rows of an answer that is written in one go, while the site cannot change.
     pub const ROWS: usize = 10_000;
+    pub const SUGGESTIONS: usize = 1_000;
+    /// The users of a ranklist's group.
+    pub const GROUP: usize = 200;
+    /// What a live reader can catch up on.
+    pub const EVENTS: usize = 1_000;
     pub const COMPARED_NAMES: usize = 50;
     /// Brackets inside each other, in a comparison.
     pub const BRACKETS: usize = 20;

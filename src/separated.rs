@@ -5,7 +5,7 @@ use std::io::{Chain, Read, Take};
 
 use csv::ByteRecord;
 
-use crate::error::InputError;
+use crate::error::{InputError, from_csv};
 use crate::limits::{self, ROW_BYTES};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
@@ -83,13 +83,8 @@ impl<R: Read> Reader<R> {
         let start = self.csv.position().line();
         // A quote that is never closed must not draw the whole file into memory.
         self.csv.get_mut().set_limit((ROW_BYTES + 2 * BUFFER) as u64);
-        let found = (self.csv.read_byte_record(&mut self.record)).map_err(|error| {
-            let error = match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => std::io::Error::other(format!("{other:?}")),
-            };
-            InputError::unreadable(error).at_line(start)
-        })?;
+        let found = (self.csv.read_byte_record(&mut self.record))
+            .map_err(|error| InputError::unreadable(from_csv(error)).at_line(start))?;
         if self.csv.get_ref().limit() == 0 || self.record.as_slice().len() > ROW_BYTES {
             let mib = ROW_BYTES >> 20;
             let cause = format!("the row is longer than {mib} MiB, or a quote in it is not closed");

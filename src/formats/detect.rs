@@ -33,7 +33,7 @@ fn read_folder(
     if xcpcio::recognises(folder) {
         return xcpcio::read(folder);
     }
-    if folder.file("run.json").is_some() || folder.file("team.json").is_some() {
+    if folder.file(xcpcio::RUNS).is_some() || folder.file(xcpcio::TEAMS).is_some() {
         return Err(strangers::part_of_xcpcio("a part"));
     }
     clics::read_package(folder, options)

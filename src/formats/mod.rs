@@ -18,9 +18,9 @@ mod written;
 mod xcpcio;
 
 pub use board_cell::BoardCell;
-pub use clics::{LiveFeed, LiveUpdate, Resume};
+pub use clics::{FeedWatch, LiveFeed, LiveUpdate, Resume};
 pub use reading::{Evidence, ReadOptions, Reading, RuleOptions};
-pub use source::{FeedWatch, Folder, Source, Tree};
+pub use source::{Folder, Source, Tree};
 
 use crate::error::InputError;
 

@@ -6,7 +6,7 @@ mod choice;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
-pub use super::clics::FeedWatch;
+use super::clics::FeedWatch;
 use super::limits;
 use crate::error::InputError;
 pub use archive::{Archive, unpack};

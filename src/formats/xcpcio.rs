@@ -17,8 +17,9 @@ use crate::error::InputError;
 use crate::text::{self, counted};
 
 const CONFIG: &str = "config.json";
-const TEAMS: &str = "team.json";
-const RUNS: &str = "run.json";
+pub const TEAMS: &str = "team.json";
+pub const RUNS: &str = "run.json";
+pub const FILES: [&str; 3] = [CONFIG, TEAMS, RUNS];
 const ORGANIZATIONS: &str = "organizations.json";
 
 #[derive(Default, Deserialize)]

@@ -90,6 +90,23 @@ impl Verdict {
         self.names().1
     }
 
+    pub fn uhunt_number(self) -> u8 {
+        match self {
+            Self::SubmissionError => 10,
+            Self::Other => 15,
+            Self::Pending => 20,
+            Self::CompileError => 30,
+            Self::RestrictedFunction => 35,
+            Self::RuntimeError => 40,
+            Self::OutputLimit => 45,
+            Self::TimeLimit => 50,
+            Self::MemoryLimit => 60,
+            Self::WrongAnswer => 70,
+            Self::PresentationError => 80,
+            Self::Accepted => 90,
+        }
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "Accepted"),

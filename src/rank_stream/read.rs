@@ -25,7 +25,7 @@ pub struct Chunk {
 
 /// Hands over chunks until the input ends, a line is bad, or `deliver` returns false.
 pub fn chunks(input: impl Read, mut deliver: impl FnMut(Chunk) -> bool) -> Result<(), InputError> {
-    let mut input = decoded(input).map_err(unreadable)?;
+    let mut input = decoded(input).map_err(InputError::unreadable)?;
     let mut reader = Reader::default();
     let mut buffer = vec![0; Text::LONGEST];
     let mut filled = 0;
@@ -33,7 +33,7 @@ pub fn chunks(input: impl Read, mut deliver: impl FnMut(Chunk) -> bool) -> Resul
         let arrived = match input.read(&mut buffer[filled..]) {
             Ok(arrived) => arrived,
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-            Err(error) => return Err(unreadable(error)),
+            Err(error) => return Err(InputError::unreadable(error)),
         };
         filled += arrived;
         let mut whole = memchr::memrchr(b'\n', &buffer[..filled]).map_or(0, |newline| newline + 1);
@@ -65,10 +65,6 @@ fn decoded<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
         ),
     })
-}
-
-fn unreadable(error: io::Error) -> InputError {
-    InputError::new(error, "give a text file that can be read")
 }
 
 #[derive(Default)]

@@ -10,9 +10,8 @@ use serde::Deserialize;
 
 use super::{ApiError, App};
 use crate::judge::advice::{self, Advice, Request, Strategy};
+use crate::limits::request::SUGGESTIONS;
 use crate::text::quoted;
-
-const MOST_SUGGESTIONS: usize = 1000;
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/api/v1/users/{name}/next", get(next))
@@ -37,8 +36,8 @@ async fn next(
         count: options.count.unwrap_or(10),
         volume: options.volume,
     };
-    if !(1..=MOST_SUGGESTIONS).contains(&request.count) {
-        let message = format_args!("count must be from 1 to {MOST_SUGGESTIONS}");
+    if !(1..=SUGGESTIONS).contains(&request.count) {
+        let message = format_args!("count must be from 1 to {SUGGESTIONS}");
         return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
     }
     let site = app.site();

@@ -9,10 +9,8 @@ use jiff::Timestamp;
 use tokio::sync::watch;
 
 use crate::judge::site::{Outcome, Site};
+use crate::limits::request::EVENTS;
 use crate::ranking::SubmissionId;
-
-/// The number of events that are kept.
-const KEPT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -42,7 +40,7 @@ impl State {
 impl Feed {
     /// Starts with the site's newest submissions.
     pub(super) fn new(site: &Site) -> Self {
-        let mut newest: Vec<_> = site.newest().take(KEPT).map(|it| it.id()).collect();
+        let mut newest: Vec<_> = site.newest().take(EVENTS).map(|it| it.id()).collect();
         newest.reverse();
         let clock = Timestamp::now().as_microsecond().unsigned_abs();
         Self(watch::Sender::new(State {
@@ -84,9 +82,9 @@ impl Feed {
         let news = outcomes.iter().filter(|outcome| outcome.changed);
         let count = news.clone().count();
         self.0.send_if_modified(|state| {
-            let kept = news.skip(count.saturating_sub(KEPT));
+            let kept = news.skip(count.saturating_sub(EVENTS));
             state.submissions.extend(kept.map(|outcome| outcome.id));
-            let excess = state.submissions.len().saturating_sub(KEPT);
+            let excess = state.submissions.len().saturating_sub(EVENTS);
             state.submissions.drain(..excess);
             state.last_id += count as u64;
             count > 0
@@ -128,7 +126,7 @@ mod tests {
         assert_eq!(submissions(&feed.after(seen[0].id, 100)), [2, 3]);
         announce(&feed, 4..5000, true);
         assert_eq!(submissions(&feed.after(seen[2].id, 2)), [4998, 4999]);
-        assert_eq!(feed.after(u64::MAX, usize::MAX).len(), KEPT);
+        assert_eq!(feed.after(u64::MAX, usize::MAX).len(), EVENTS);
         assert_eq!(feed.last_id(), seen[2].id + 4996);
     }
 

@@ -77,8 +77,7 @@ fn read_ride(file: Option<&Path>) -> Result<Ride> {
 fn read_values(reader: impl Read, is_typed: bool) -> Result<Ride, InputError> {
     let mut reader = BufReader::new(reader).take(INPUT_BYTES as u64);
     let mut bytes = Vec::new();
-    let unreadable = |error| InputError::new(error, "name a text file that can be read");
-    while reader.read_until(b'\n', &mut bytes).map_err(unreadable)? > 0 {
+    while reader.read_until(b'\n', &mut bytes).map_err(InputError::unreadable)? > 0 {
         if is_typed && parse::is_complete(&text::decode(&bytes)) {
             break;
         }

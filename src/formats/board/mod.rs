@@ -33,6 +33,7 @@ mod table;
 mod tests;
 mod tokens;
 mod totals;
+mod vetting;
 mod vjudge;
 mod words;
 mod workbook;

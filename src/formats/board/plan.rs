@@ -12,6 +12,7 @@ use super::sample::Sample;
 use super::search::{Candidate, Search};
 use super::tokens::{NUMBER, Tokens};
 use super::totals::Field;
+use super::vetting;
 use super::words::Role;
 use crate::contest::inference::penalties_to_try;
 use crate::contest::{ContestTime, Rule};
@@ -108,7 +109,7 @@ pub fn settle(
         reading,
         doubt: None,
     };
-    refusal::unless_understood(&plan, &search)?;
+    vetting::unless_understood(&plan, &search)?;
     Ok(Plan { doubt: doubt?.or(unsure_of_letters), ..plan })
 }
 

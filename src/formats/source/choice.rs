@@ -3,12 +3,12 @@
 use super::Tree;
 use crate::error::InputError;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
+use crate::formats::xcpcio;
 use crate::text::first_few;
 use crate::text::quoted;
 
 /// How many folders, each the only one in its parent, may wrap the contest.
 const MOST_WRAPPERS: usize = 4;
-const XCPCIO_FILES: [&str; 3] = ["config.json", "team.json", "run.json"];
 const EXTENSIONS: [&str; 16] = [
     "html", "htm", "xhtml", "json", "ndjson", "jsonl", "xml", "csv", "tsv", "txt", "dat", "xlsx",
     "xlsb", "xls", "ods", "zip",
@@ -26,12 +26,12 @@ pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError>
         let (package, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|name| {
             is_among(name, &RECORD_FILES)
                 || is_among(name, &PACKAGE_FILES)
-                || is_among(name, &XCPCIO_FILES)
+                || is_among(name, &xcpcio::FILES)
         });
         others.retain(|name| could_be_contest(name));
 
         let records =
-            |name: &String| is_among(name, &RECORD_FILES) || is_among(name, &["run.json"]);
+            |name: &String| is_among(name, &RECORD_FILES) || is_among(name, &[xcpcio::RUNS]);
         if package.iter().any(records) || !package.is_empty() && others.is_empty() {
             return Ok((path, package));
         }

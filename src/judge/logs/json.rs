@@ -6,15 +6,15 @@ use std::io::Read;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json_stream::{self, Item, Member};
+use super::json_stream::{self, Item, Member, is_nested, scalar};
 use super::layout::{Field, Layout};
 use super::lists::Lists;
+use super::names::headings;
 use super::numbers::Marks;
 use super::rows::{Cells, Row, Rows};
 use super::{codeforces, names, uhunt};
 use crate::error::InputError;
 use crate::judge::{Record, UserNames};
-use crate::text::quoted;
 
 /// The keys under which APIs put their rows.
 const WRAPPERS: [&str; 9] =
@@ -117,28 +117,6 @@ fn wrapped<'a>(item: &Item<'a>) -> Vec<&'a RawValue> {
     members.map(|it| it.1).collect()
 }
 
-fn is_nested(value: &RawValue) -> bool {
-    value.get().starts_with(['{', '['])
-}
-
-/// A single value as a table's cell would hold it.
-pub fn scalar(value: &RawValue) -> Result<Cow<'_, str>, InputError> {
-    let not_text = || {
-        let cause = format_args!("{} is not text or a number", quoted(value.get()));
-        InputError::new(cause, "write a single value")
-    };
-    Ok(match value.get() {
-        "null" => "".into(),
-        _ if is_nested(value) => return Err(not_text()),
-        raw if !raw.starts_with('"') => raw.into(),
-        raw if !raw.contains('\\') => raw[1..raw.len() - 1].trim().into(),
-        raw => {
-            let text: String = serde_json::from_str(raw).map_err(|_| not_text())?;
-            text.trim().to_owned().into()
-        }
-    })
-}
-
 impl Cells for &[Member<'_>] {
     #[inline]
     fn cell(&self, column: usize) -> Result<Cow<'_, str>, InputError> {
@@ -183,11 +161,6 @@ fn list(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
         }
     }
     Ok(())
-}
-
-pub fn headings(texts: &[impl AsRef<str>]) -> Result<Vec<String>, InputError> {
-    let titles = texts.iter().map(|it| names::title(it.as_ref()));
-    titles.filter_map(Result::transpose).collect()
 }
 
 fn user(item: &Item, rows: &mut Rows) -> Result<(), InputError> {

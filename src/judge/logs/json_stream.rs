@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 use super::Place;
 use crate::error::{InputError, json_cause};
 use crate::limits::log::{COLUMNS, LIST_ENTRIES, VALUE_BYTES};
+use crate::text::quoted;
 
 pub const CHUNK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 
@@ -167,6 +168,28 @@ impl Window<'_> {
             return Err(malformed(&json_cause(&error)).at(place));
         }
     }
+}
+
+pub fn is_nested(value: &RawValue) -> bool {
+    value.get().starts_with(['{', '['])
+}
+
+/// A single value as a table's cell would hold it.
+pub fn scalar(value: &RawValue) -> Result<Cow<'_, str>, InputError> {
+    let not_text = || {
+        let cause = format_args!("{} is not text or a number", quoted(value.get()));
+        InputError::new(cause, "write a single value")
+    };
+    Ok(match value.get() {
+        "null" => "".into(),
+        _ if is_nested(value) => return Err(not_text()),
+        raw if !raw.starts_with('"') => raw.into(),
+        raw if !raw.contains('\\') => raw[1..raw.len() - 1].trim().into(),
+        raw => {
+            let text: String = serde_json::from_str(raw).map_err(|_| not_text())?;
+            text.trim().to_owned().into()
+        }
+    })
 }
 
 fn line_breaks(text: &[u8]) -> u64 {

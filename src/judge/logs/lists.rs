@@ -6,9 +6,8 @@ use super::names;
 use super::options::Options;
 use crate::error::InputError;
 use crate::judge::{ProblemList, Section};
+use crate::limits::log::HEADINGS;
 use crate::limits::log::LIST_ENTRIES;
-
-const MOST_HEADINGS: usize = 3;
 
 #[derive(Default)]
 pub struct Lists {
@@ -43,8 +42,8 @@ impl Lists {
     }
 
     pub fn begin_section(&mut self, list: &str, headings: Vec<String>) -> Result<(), InputError> {
-        if headings.len() > MOST_HEADINGS {
-            let cause = format_args!("a section has at most {MOST_HEADINGS} headings");
+        if headings.len() > HEADINGS {
+            let cause = format_args!("a section has at most {HEADINGS} headings");
             return Err(InputError::new(cause, "join the last ones"));
         }
         let list = self.list(list)?;

@@ -19,6 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod uhunt;
+mod uhunt_codes;
 mod verdicts;
 pub mod write;
 

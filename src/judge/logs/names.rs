@@ -28,6 +28,11 @@ pub fn title(text: &str) -> Result<Option<String>, InputError> {
     Ok((!text.is_empty()).then(|| text.to_owned()))
 }
 
+pub fn headings(texts: &[impl AsRef<str>]) -> Result<Vec<String>, InputError> {
+    let titles = texts.iter().map(|it| title(it.as_ref()));
+    titles.filter_map(Result::transpose).collect()
+}
+
 /// Pages link to it, so a scheme such as `javascript:` must not pass.
 pub fn link(text: &str) -> Result<String, InputError> {
     within(text, LINK_LENGTH)?;

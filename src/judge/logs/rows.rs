@@ -11,7 +11,7 @@ use super::lists::Lists;
 use super::names::{self, is_absent};
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
-use super::{Place, Sink, uhunt, verdict_named};
+use super::{Place, Sink, uhunt_codes, verdict_named};
 use crate::error::InputError;
 use crate::judge::{ProblemInfo, Record, Submission, Verdict};
 use crate::ranking::Millis;
@@ -143,9 +143,9 @@ impl<'a> Rows<'a> {
         };
         self.drop_point_zero(row, &mut submission)?;
         if layout.judge == Some(Judge::Uhunt) {
-            let pid = row.read(Field::UhuntId, |it| uhunt::pid(&it))?;
-            submission.problem = uhunt::code(pid, options)?.into();
-            submission.language = submission.language.and_then(|it| uhunt::language(&it));
+            let pid = row.read(Field::UhuntId, |it| uhunt_codes::pid(&it))?;
+            submission.problem = uhunt_codes::code(pid, options)?.into();
+            submission.language = submission.language.and_then(|it| uhunt_codes::language(&it));
             submission.memory_kb = submission.memory_kb.filter(|&it| it > 0);
         }
         let has_facts = layout.has(Field::Title) || layout.has(Field::Link);
@@ -280,7 +280,7 @@ impl<'a> Rows<'a> {
             title: row.title(Field::Title)?,
             url: row.optional(Field::Link, |it| names::link(&it))?,
             time_limit: self.duration(row, Field::TimeLimit)?,
-            uhunt_pid: row.optional(Field::UhuntId, |it| uhunt::pid(&it))?,
+            uhunt_pid: row.optional(Field::UhuntId, |it| uhunt_codes::pid(&it))?,
             code,
         };
         if facts.url.is_none() {
@@ -288,7 +288,7 @@ impl<'a> Rows<'a> {
                 (Some(Judge::AtCoder), Some(contest)) => {
                     Some(format!("https://atcoder.jp/contests/{contest}/tasks/{}", facts.code))
                 }
-                (Some(Judge::Uhunt), _) => facts.uhunt_pid.map(uhunt::link),
+                (Some(Judge::Uhunt), _) => facts.uhunt_pid.map(uhunt_codes::link),
                 _ => None,
             };
         }

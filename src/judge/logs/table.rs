@@ -5,7 +5,7 @@ use std::io::Read;
 
 use csv::ByteRecord;
 
-use super::layout::{self, Field, Layout};
+use super::layout::{self, Field, Kind, Layout};
 use super::numbers::Marks;
 use super::options::Options;
 use super::rows::{Cells, Row, Rows};
@@ -28,6 +28,17 @@ pub fn read(source: &mut Source, rows: &mut Rows) -> Result<Layout, InputError> 
             continue;
         }
         rows.place.line = line;
+        let options = rows.options;
+        // Files that were joined end to end bring their headers along. In a log such a row fails,
+        // but any words will do for a problem's code and title.
+        let next_header = |record| header(record, options).filter(|it| it.check(options).is_ok());
+        if layout.kind == Kind::Problems
+            && let Some(next) =
+                next_header(&reader.record).filter(|it| it.known() >= layout.known())
+        {
+            layout = next;
+            continue;
+        }
         let row = Row { layout: &layout, cells: Line::new(&reader.record), marks };
         let taken = check(&reader, &layout).and_then(|()| match row.cells.is_filler() {
             true => Ok(()),
@@ -40,10 +51,7 @@ pub fn read(source: &mut Source, rows: &mut Rows) -> Result<Layout, InputError> 
             }
         });
         if let Err(error) = taken {
-            // Files that were joined end to end bring their headers along.
-            layout = header(&reader.record, rows.options)
-                .filter(|it| it.check(rows.options).is_ok())
-                .ok_or_else(|| error.at_line(line))?;
+            layout = next_header(&reader.record).ok_or_else(|| error.at_line(line))?;
         }
     }
     Ok(layout)

@@ -1,55 +1,24 @@
 //! Saved replies of uHunt: `p`, `subs-user` and `cpbook`.
 
-use std::borrow::Cow;
-
 use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::json::{headings, scalar};
-use super::json_stream::{self, Item};
+use super::json_stream::{self, Item, scalar};
 use super::layout::Judge;
 use super::lists::Lists;
+use super::names::headings;
 use super::options::Options;
 use super::rows::Rows;
+use super::uhunt_codes::{code, language, link, pid};
 use super::{names, numbers};
 use crate::error::InputError;
 use crate::judge::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
-use crate::text::quoted;
 
 /// Whether the start of a JSON file has the keys of uHunt's submissions.
 pub fn has_submissions(head: &[u8]) -> bool {
     (["\"subs\"", "\"sbt\""].iter()).any(|key| memmem::find(head, key.as_bytes()).is_some())
-}
-
-pub fn pid(text: &str) -> Result<u32, InputError> {
-    text.parse().map_err(|_| {
-        let cause = format_args!("{} is not one of uHunt's problem ids", quoted(text));
-        InputError::new(cause, "write a whole number")
-    })
-}
-
-pub fn code(pid: u32, options: &Options) -> Result<&str, InputError> {
-    let code = options.uhunt_codes.get(&pid).ok_or_else(|| {
-        InputError::new(
-            format_args!("uHunt names the problem by its own id, {pid}, whose number is not known"),
-            "save https://uhunt.onlinejudge.org/api/p, and import it before or with this file",
-        )
-    })?;
-    Ok(code)
-}
-
-pub fn link(pid: u32) -> String {
-    format!(
-        "https://onlinejudge.org/index.php?option=com_onlinejudge&Itemid=8&page=show_problem&problem={pid}"
-    )
-}
-
-pub fn language(code: &str) -> Option<Cow<'static, str>> {
-    const NAMES: [&str; 7] = ["ANSI C", "Java", "C++", "Pascal", "C++11", "Python", "Go"];
-    let index = code.parse::<usize>().ok()?.checked_sub(1)?;
-    NAMES.get(index).map(|&name| name.into())
 }
 
 /// A row of `p`.

@@ -29,28 +29,29 @@ pub fn verdict_named(text: &str) -> Option<Verdict> {
 }
 
 fn spelled(folded: &str) -> Option<Verdict> {
+    if let Ok(number) = folded.parse::<u8>() {
+        return Verdict::ALL.into_iter().find(|verdict| verdict.uhunt_number() == number);
+    }
     let short = folded.strip_suffix("exceeded").or(folded.strip_suffix("exceed"));
     Some(match short.unwrap_or(folded) {
         "ac" | "ok" | "accepted" | "correct" | "correctanswer" | "yes" | "solved"
-        | "perfectresult" | "happynewyear" | "90" => Verdict::Accepted,
+        | "perfectresult" | "happynewyear" => Verdict::Accepted,
         "wa" | "wrong" | "wronganswer" | "incorrect" | "rejected" | "no" | "nooutput"
         | "hacked" | "challenged" | "partial" | "partialresult" | "partiallycorrect"
-        | "partiallyaccepted" | "qle" | "querylimit" | "70" => Verdict::WrongAnswer,
-        "tl" | "tle" | "timelimit" | "timeout" | "il" | "ile" | "idlenesslimit" | "wtl" | "50" => {
+        | "partiallyaccepted" | "qle" | "querylimit" => Verdict::WrongAnswer,
+        "tl" | "tle" | "timelimit" | "timeout" | "il" | "ile" | "idlenesslimit" | "wtl" => {
             Verdict::TimeLimit
         }
-        "ml" | "mle" | "memorylimit" | "60" => Verdict::MemoryLimit,
-        "ol" | "ole" | "outputlimit" | "45" => Verdict::OutputLimit,
+        "ml" | "mle" | "memorylimit" => Verdict::MemoryLimit,
+        "ol" | "ole" | "outputlimit" => Verdict::OutputLimit,
         "re" | "rt" | "rte" | "runtimeerror" | "runerror" | "ir" | "invalidreturn" | "nzec"
-        | "segmentationfault" | "40" => Verdict::RuntimeError,
-        "pe" | "presentationerror" | "presentatione" | "80" => Verdict::PresentationError,
-        "ce" | "compileerror" | "compilererror" | "compilationerror" | "30" => {
-            Verdict::CompileError
-        }
-        "rf" | "restrictedfunction" | "sv" | "securityviolated" | "securityviolation" | "35" => {
+        | "segmentationfault" => Verdict::RuntimeError,
+        "pe" | "presentationerror" | "presentatione" => Verdict::PresentationError,
+        "ce" | "compileerror" | "compilererror" | "compilationerror" => Verdict::CompileError,
+        "rf" | "restrictedfunction" | "sv" | "securityviolated" | "securityviolation" => {
             Verdict::RestrictedFunction
         }
-        "se" | "sube" | "submissionerror" | "10" => Verdict::SubmissionError,
+        "se" | "sube" | "submissionerror" => Verdict::SubmissionError,
         "pending"
         | "pd"
         | "qu"
@@ -74,8 +75,7 @@ fn spelled(folded: &str) -> Option<Verdict> {
         | "submitted"
         | "received"
         | "senttojudge"
-        | "pretestspassed"
-        | "20" => Verdict::Pending,
+        | "pretestspassed" => Verdict::Pending,
         "other"
         | "notjudged"
         | "skipped"
@@ -100,8 +100,7 @@ fn spelled(folded: &str) -> Option<Verdict> {
         | "toolate"
         | "ignored"
         | "canceled"
-        | "cancelled"
-        | "15" => Verdict::Other,
+        | "cancelled" => Verdict::Other,
         _ => return None,
     })
 }

@@ -5,9 +5,9 @@ use askama::Template;
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
 use crate::judge::site::UserRef;
+use crate::limits::request::GROUP;
 
 const ROWS: usize = 50;
-const LARGEST_GROUP: usize = 200;
 
 #[derive(Template)]
 #[template(path = "ranklist.html")]
@@ -45,7 +45,7 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
         Some(_) => vec![entry],
         None => entry.split_whitespace().collect(),
     });
-    for name in names.by_ref().take(LARGEST_GROUP) {
+    for name in names.by_ref().take(GROUP) {
         match site.user_by_name(name) {
             Some(user) => page.rows.push((user.position(), user)),
             None => page.unknown.push(name),

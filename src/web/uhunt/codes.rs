@@ -1,24 +1,6 @@
-//! uHunt's numbers for verdicts, languages, problems and users.
+//! uHunt's numbers for languages, problems and users.
 
-use crate::judge::Verdict;
 use crate::judge::site::{ProblemRef, Site, UserRef};
-
-pub fn verdict(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::SubmissionError => 10,
-        Verdict::Other => 15,
-        Verdict::Pending => 20,
-        Verdict::CompileError => 30,
-        Verdict::RestrictedFunction => 35,
-        Verdict::RuntimeError => 40,
-        Verdict::OutputLimit => 45,
-        Verdict::TimeLimit => 50,
-        Verdict::MemoryLimit => 60,
-        Verdict::WrongAnswer => 70,
-        Verdict::PresentationError => 80,
-        Verdict::Accepted => 90,
-    }
-}
 
 /// uHunt has no number for "another language", and clients fail on one outside their table of six.
 /// Any other language, or none, therefore goes as plain C++.

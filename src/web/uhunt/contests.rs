@@ -84,7 +84,7 @@ impl Numbers {
             let uid = team.checked_sub(view.first_own_team).and_then(|own| self.own_uids[own]);
             let name = &view.contest.teams[team].name;
             out.raw("[").number(self.nums[usize::from(run.problem)]);
-            out.raw(",").number(codes::verdict(judged(run.verdict)));
+            out.raw(",").number(judged(run.verdict).uhunt_number());
             out.raw(",0,").number(uid.map_or(NOT_OF_THE_SITE + 1 + i64::from(run.team), i64::from));
             out.raw(",").number(start + time.seconds());
             out.raw(",").number(codes::language(None));

@@ -72,7 +72,7 @@ fn rank_or_none(rank: Option<usize>) -> i64 {
 pub fn submission_row(out: &mut Json, submission: SubmissionRef) {
     out.raw("[").number(submission.id().0);
     out.raw(",").number(submission.problem().pid());
-    out.raw(",").number(codes::verdict(submission.verdict()));
+    out.raw(",").number(submission.verdict().uhunt_number());
     out.raw(",").number(runtime(submission));
     out.raw(",").number(submission.time());
     out.raw(",").number(codes::language(submission.language()));
@@ -93,7 +93,7 @@ pub fn submission_fields(out: &mut Json, submission: SubmissionRef, rank: Option
     let memory_kb = submission.memory_kb().unwrap_or(0);
     out.raw(r#""sid":"#).number(submission.id().0);
     out.raw(r#","pid":"#).number(submission.problem().pid());
-    out.raw(r#","ver":"#).number(codes::verdict(verdict));
+    out.raw(r#","ver":"#).number(verdict.uhunt_number());
     out.raw(r#","run":"#).number(runtime(submission));
     out.raw(r#","mem":"#).number(memory_kb);
     out.raw(r#","uid":"#).number(user.uid());

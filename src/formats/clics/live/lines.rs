@@ -2,7 +2,7 @@
 
 use encoding_rs::{Decoder, UTF_8};
 
-use crate::formats::FeedWatch;
+use crate::formats::clics::feed::FeedWatch;
 
 pub struct Line {
     pub number: usize,

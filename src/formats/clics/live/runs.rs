@@ -72,6 +72,7 @@ impl Runs {
     pub fn updates(&mut self, notes: &mut Vec<String>) -> Vec<LiveUpdate> {
         let mut updates = Vec::new();
         let Objects { state, contest, .. } = &self.objects;
+        // A live contest may begin later than it was meant to.
         let start = state.started.timestamp().or(contest.start_time.timestamp());
         if start.is_some() && start != self.sent_start {
             self.sent_start = start;

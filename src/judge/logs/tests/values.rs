@@ -195,3 +195,8 @@ fn a_submission_with_a_comment_is_no_refusal_by_codeforces() {
     let row = r#"{"submission_id": 1, "time": 1700000000, "user": "ann", "problem": "100", "status": "AC", "comment": "hi"}"#;
     assert_eq!(read(row).submissions.len(), 1);
 }
+
+#[test]
+fn a_repeated_header_is_no_problem() {
+    assert_eq!(read("problem,title\n1,One\nproblem,title\n2,Two\n").problems.len(), 2);
+}

@@ -50,6 +50,10 @@ impl Text<'_> {
         &self.0
     }
 
+    pub fn into_string(self) -> String {
+        self.0.into_owned()
+    }
+
     /// The text, unless it is blank.
     pub fn filled(&self) -> Option<String> {
         let text = self.0.trim();
@@ -69,7 +73,7 @@ impl<'de> Visitor<'de> for TextVisitor {
     type Value = Cow<'de, str>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("text or a whole number")
+        f.write_str("text or a number")
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
@@ -85,6 +89,10 @@ impl<'de> Visitor<'de> for TextVisitor {
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(number.to_string().into())
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
         Ok(number.to_string().into())
     }
 

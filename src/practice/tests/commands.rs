@@ -1,0 +1,91 @@
+//! Making a practice, and asking for it again.
+
+use super::*;
+
+#[test]
+fn the_freeze_is_the_sources_else_the_last_hour() {
+    let freeze = |length, stated: Option<i64>| {
+        let (length, freeze_length) = (Learned::stated(minutes(length)), stated.map(minutes));
+        practice_of(Contest { length, freeze_length, ..ghosts() }, true).setup.freeze.minutes()
+    };
+    assert_eq!(
+        [freeze(300, Some(30)), freeze(300, Some(0)), freeze(120, None), freeze(60, None)],
+        [30, 0, 60, 12]
+    );
+}
+
+#[test]
+fn the_picker_leaves_out_what_anyone_has_tried() {
+    // Problem n has n solvers.
+    let solves =
+        (1..=9).flat_map(|problem| (0..problem).map(move |user| (format!("u{user}"), problem)));
+    let solves = solves.map(|(user, problem)| (user, problem, judge::Verdict::Accepted));
+    let tried = [("ann", 9, judge::Verdict::WrongAnswer), ("bo", 4, judge::Verdict::Accepted)];
+    let all =
+        solves.chain(tried.map(|(user, problem, verdict)| (user.to_owned(), problem, verdict)));
+    let site = site_of((1..).zip(all).map(|(id, (user, problem, verdict))| {
+        submission(id, 0, &user, &problem.to_string(), verdict)
+    }));
+    let users = ["ann", "bo"].map(|name| site.user_by_name(name).unwrap());
+    let picked = |count, level| {
+        let picked = picker::pick(&site, &users, count, level, &mut fastrand::Rng::with_seed(1));
+        let mut codes: Vec<_> = picked.iter().map(|problem| problem.code()).collect();
+        codes.sort_unstable();
+        codes.concat()
+    };
+    assert_eq!(picked(100, Level::Spread), "1235678");
+    assert_eq!(
+        [Level::Easy, Level::Medium, Level::Hard].map(|level| picked(3, level)),
+        ["678", "356", "123"]
+    );
+}
+
+fn command(options: serde_json::Value) -> Plan {
+    Plan {
+        field: Some(Field::new(ghosts(), Evidence::Log)),
+        command: Some(Wish::Resume),
+        ..parsed(options)
+    }
+}
+
+#[test]
+fn a_command_returns_to_the_practice_of_its_own_teams() {
+    let made = |id, options| Arc::new(command(options).build(id, wall(0)).unwrap());
+    let mut done = command(json!({"follows": true, "freeze": 0})).build(3, wall(0)).unwrap();
+    set(&mut done, 0, json!({"at": 300}));
+    let uploaded = Practice { id: 4, ..practice_of(ghosts(), true) };
+    let all = [
+        made(1, json!({"teams": ["Owls"]})),
+        made(2, json!({"teams": ["Larks", "Wrens"]})),
+        done.into(),
+        uploaded.into(),
+    ];
+    let earlier = |options, among: &[_]| command(options).earlier(among, wall(0));
+    assert_eq!(earlier(json!({"teams": ["owls"]}), &all), Ok(Some(1)));
+    assert_eq!(earlier(json!({"teams": ["Wrens", "Late"]}), &all), Ok(Some(2)));
+    assert!(earlier(json!({"teams": ["Late"]}), &all).is_err());
+    assert_eq!(earlier(json!({"teams": ["Us", "Them"]}), &all[2..]), Ok(None));
+    assert_eq!(earlier(json!({"follows": true}), &all[2..]), Ok(None));
+}
+
+#[test]
+fn the_same_command_keeps_what_the_coach_changed_since() {
+    let options =
+        json!({"teams": [{"name": "Owls", "members": ["ann"]}], "freeze": 30, "title": "Week 1"});
+    let mut practice = command(options.clone()).build(1, wall(0)).unwrap();
+    set(&mut practice, 0, json!({"at": 1}));
+    practice
+        .change(parsed(json!({"rename": {"Owls": "Larks"}, "freeze": 45, "title": "Final"})))
+        .unwrap();
+    let before = practice.setup.clone();
+    command(options).apply_to(&mut practice, wall(0)).unwrap();
+    assert_eq!(practice.setup, before);
+}
+
+#[test]
+fn a_command_does_not_lift_a_freeze_that_has_begun() {
+    let mut practice = command(json!({"teams": ["Owls"]})).build(1, wall(0)).unwrap();
+    set(&mut practice, 0, json!({"at": 260}));
+    let notes = command(json!({"teams": ["Owls"], "freeze": 30})).apply_to(&mut practice, wall(0));
+    assert_eq!((practice.setup.freeze, notes.unwrap().len()), (minutes(60), 1));
+}

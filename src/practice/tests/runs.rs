@@ -1,0 +1,144 @@
+//! The clock, and where our runs come from.
+
+use super::*;
+
+#[test]
+fn the_clock_runs_pauses_speeds_up_and_stops_at_the_end() {
+    let mut practice = practice_of(ghosts(), true);
+    let face = |practice: &Practice, second| {
+        let Face { at, running, .. } = practice.face(wall(second));
+        (at.seconds(), running)
+    };
+    assert_eq!(face(&practice, 99), (0, false));
+    set(&mut practice, 100, json!({"running": true}));
+    set(&mut practice, 110, json!({"speed": 60}));
+    assert_eq!(face(&practice, 112), (130, true));
+    set(&mut practice, 112, json!({"running": false}));
+    assert_eq!(face(&practice, 500), (130, false));
+    set(&mut practice, 500, json!({"running": true}));
+    assert_eq!(face(&practice, 9000), (18_000, false));
+    set(&mut practice, 9000, json!({"start": EPOCH + 9100, "speed": 1}));
+    set(&mut practice, 9010, json!({"speed": 2}));
+    assert_eq!([face(&practice, 9040), face(&practice, 9110)], [(-60, true), (20, true)]);
+    assert!(practice.set_clock(parsed(json!({"speed": 0})), wall(0)).is_err());
+}
+
+#[test]
+fn a_submission_counts_at_the_time_that_the_clock_showed() {
+    let plan = json!({"users": ["ann"], "problems": ["100", "101"], "duration": "1:00"});
+    let mut practice = parsed::<Plan>(plan).build(1, wall(0)).unwrap();
+    set(&mut practice, 100, json!({"running": true}));
+    set(&mut practice, 160, json!({"running": false}));
+    set(&mut practice, 1000, json!({"running": true, "speed": 10}));
+    let sent = [
+        (99, "ann", "100"),
+        (130, "ann", "100"),
+        (130, "bo", "100"),
+        (131, "ann", "7"),
+        (500, "ann", "101"),
+        (1006, "ann", "101"),
+        (1353, "ann", "101"),
+        (1354, "ann", "101"),
+    ];
+    let site = site_of((1..).zip(sent).map(|(id, (second, user, problem))| {
+        submission(id, second, user, problem, judge::Verdict::WrongAnswer)
+    }));
+    let runs = practice.own_runs(&site).into_iter();
+    let runs: Vec<_> =
+        runs.map(|it| (it.run.problem, it.run.when.latest().unwrap().seconds())).collect();
+    assert_eq!(runs, [(0, 30), (1, 60), (1, 120), (1, 3590)]);
+}
+
+#[test]
+fn a_followed_judge_is_matched_by_name_and_may_rejudge() {
+    let mut practice = practice_of(ghosts(), true);
+    let run = |id, team, verdict| json!({"run": {"id": id, "team": [team, "t7"], "problem": ["b"], "ms": 60_000, "verdict": verdict}});
+    let news = json!([run("1", "US", "?"), run("2", "Guests", "AC"), run("3", "Us", "WA"), run("1", "US", "AC"),
+        {"removed": "3"}, {"start": EPOCH - 30}]);
+    practice.follow(parsed(news), wall(0)).unwrap();
+    let counted = |practice: &Practice| {
+        let runs = practice.own_runs(&Site::default()).into_iter();
+        runs.map(|it| (it.run.team, it.run.problem, it.run.verdict)).collect::<Vec<_>>()
+    };
+    assert_eq!(counted(&practice), [(0, 1, Verdict::Accepted)]);
+    assert!(practice.feed_warnings()[0].contains("\"Guests\""));
+    assert_eq!(practice.face(wall(0)).at.seconds(), 30);
+
+    practice
+        .change(parsed(json!({"teams": ["Us", {"name": "Them", "members": ["Guests"]}]})))
+        .unwrap();
+    assert_eq!(counted(&practice), [(0, 1, Verdict::Accepted), (1, 1, Verdict::Accepted)]);
+}
+
+#[test]
+fn a_judges_contest_that_is_long_over_leaves_the_clock_alone() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.follow(parsed(json!([{"start": EPOCH - 20_000}])), wall(0)).unwrap();
+    assert!(!practice.face(wall(0)).has_begun());
+}
+
+#[test]
+fn a_team_with_runs_can_be_renamed_but_not_dropped() {
+    let mut practice = practice_of(ghosts(), true);
+    enter(&mut practice, (0, 0, 10, Verdict::Accepted));
+    assert!(practice.clone().change(parsed(json!({"teams": ["Them"]}))).is_err());
+    practice.change(parsed(json!({"rename": {"Us": "Them", "Them": "Us"}}))).unwrap();
+    let view = view_at(&mut practice, 20);
+    assert_eq!(view.contest.teams[view.standings.rows[0].team].name, "Them");
+}
+
+#[test]
+fn a_start_that_is_put_off_leaves_no_trace() {
+    let mut practice = practice_of(ghosts(), true);
+    set(&mut practice, 0, json!({"start": EPOCH + 10}));
+    set(&mut practice, 5, json!({"start": EPOCH + 100}));
+    assert_eq!(
+        (practice.clock.start(), practice.clock.time_of((EPOCH + 50) as u32, minutes(300))),
+        (Some(EPOCH + 100), None)
+    );
+}
+
+fn followed_run(id: &str, team: [&str; 2], problem: &str, minute: i64) -> serde_json::Value {
+    json!({"run": {"id": id, "team": team, "problem": [problem], "ms": minute * 60_000, "verdict": "AC"}})
+}
+
+fn own_spots(practice: &Practice) -> Vec<(&str, u16)> {
+    let runs = practice.own_runs(&Site::default()).into_iter();
+    runs.map(|it| (&*practice.setup.teams[it.run.team as usize].name, it.run.problem)).collect()
+}
+
+#[test]
+fn a_judges_teams_stay_apart_and_keep_their_runs_when_renamed() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.setup.takes_all = true;
+    let news = json!([
+        followed_run("1", ["Polytechnic", "1"], "A", 1),
+        followed_run("2", ["Polytechnic", "2"], "A", 2),
+        followed_run("3", ["Us", "3"], "B", 3)
+    ]);
+    practice.follow(parsed(news.clone()), wall(0)).unwrap();
+    practice.change(parsed(json!({"rename": {"Polytechnic": "Owls", "Us": "Larks"}}))).unwrap();
+    practice.follow(parsed(news), wall(0)).unwrap();
+    assert_eq!(own_spots(&practice), [("Owls", 0), ("Polytechnic (id:2)", 0), ("Larks", 1)]);
+    assert_eq!(practice.setup.teams.len(), 4);
+}
+
+#[test]
+fn a_mapped_problem_leaves_its_label_and_another_judges_ids_erase_nothing() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.change(parsed(json!({"problems": {"A": "C"}}))).unwrap();
+    let news = json!([
+        followed_run("1", ["Us", "1"], "A", 1),
+        followed_run("2", ["Us", "1"], "C", 2),
+        followed_run("2", ["Them", "5"], "B", 3)
+    ]);
+    practice.follow(parsed(news), wall(0)).unwrap();
+    assert_eq!(own_spots(&practice), [("Us", 0), ("Them", 1)]);
+}
+
+#[test]
+fn a_run_that_is_sent_again_with_its_tag_counts_once() {
+    let mut practice = practice_of(ghosts(), true);
+    let run = parsed(json!({"team": "Us", "problem": "A", "verdict": "WA", "tag": "t"}));
+    assert_eq!([practice.enter(&run, wall(0)), practice.enter(&run, wall(1))], [Ok(1), Ok(1)]);
+}
