@@ -127,6 +127,7 @@ impl ContestArgs {
             },
             cells: self.cells.unwrap_or_default(),
             table: self.table,
+            trusts_times: false,
         };
         let mut reading = read(self.file.as_deref(), &options)?;
         if let Some(path) = &self.results {

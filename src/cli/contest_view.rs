@@ -5,13 +5,13 @@ pub mod board_text;
 use super::output::{self, Format};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Team};
+use crate::contest::{Contest, ContestTime, Origin, Team};
 use crate::error::InputError;
 use crate::text::{self, counted};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
-    /// Show only this team: its name, its id, or a part of its name (may be repeated)
+    /// Show only this team: its name, its id, or a part of its name or affiliation (may be repeated)
     #[arg(long, value_name = "NAME")]
     pub team: Vec<String>,
 
@@ -77,6 +77,18 @@ fn note_pending(cells: &Cells) {
         output::note(format_args!(
             "no verdict for {}, so solves may be missing; --results takes them from a final scoreboard",
             counted(pending, "run")
+        ));
+    }
+}
+
+/// A board's solves all count, which one who gives a shorter length may not expect.
+pub fn note_late_solves(contest: &Contest, cells: &Cells) {
+    let length = contest.length;
+    let late = cells.iter().filter(|cell| cell.solved > Some(length.value)).count();
+    if late > 0 && length.origin == Origin::Given {
+        let (solves, length) = (counted(late, "solve"), length.value);
+        output::note(format_args!(
+            "this counts {solves} after {length}; `standings --at {length}` leaves them out"
         ));
     }
 }

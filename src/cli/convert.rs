@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long)]
     allow_changes: bool,
 
-    /// With --to html, a team to pin: its name, its id, or a part of its name (may be repeated)
+    /// With --to html, a team to pin: its name, its id, or a part of its name or affiliation (may be repeated)
     #[arg(long, value_name = "NAME")]
     pin: Vec<String>,
 

@@ -32,7 +32,9 @@ pub fn run(args: &Args) -> Result<()> {
     let destination = args.contest.destination(args.output.as_deref())?;
     let contest = args.contest.read()?.contest;
     let team = only_team(&contest, &args.team)?;
-    contest_view::note_doubts(&contest, &Cells::at_end(&contest));
+    let cells = Cells::at_end(&contest);
+    contest_view::note_doubts(&contest, &cells);
+    contest_view::note_late_solves(&contest, &cells);
     let stem = file_stem(&contest.teams[team].name);
     destination.write_page(&report::debrief(&contest, team).html, &stem)
 }

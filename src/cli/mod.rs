@@ -33,7 +33,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::text::printable;
 
-/// Solve order and standings from any contest scoreboard, a statistics site for an online judge, and the
+/// Solve order, standings and live practice from any contest scoreboard, a statistics site for an online judge, and the
 /// elevator paradox.
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  upsolve timeline scoreboard.html")]

@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "FACTOR", default_value = "60")]
     speed: Speed,
 
-    /// Follow this team or, when piped, print only it: its name, its id, or a part of its name (may be repeated)
+    /// Follow this team or, when piped, print only it: its name, its id, or a part of its name or affiliation (may be repeated)
     #[arg(long, value_name = "NAME")]
     team: Vec<String>,
 

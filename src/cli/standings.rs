@@ -32,7 +32,11 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
     let shown = contest_view::chosen_teams(&contest, &args.view.team)?;
-    contest_view::note_doubts(&contest, &Cells::at_end(&contest));
+    let cells = Cells::at_end(&contest);
+    contest_view::note_doubts(&contest, &cells);
+    if args.at.is_none() {
+        contest_view::note_late_solves(&contest, &cells);
+    }
     contest_view::note_hidden_seconds(&contest);
     let mut standings = Standings::new(&contest, args.at);
     standings.rows.retain(|row| shown[row.team]);

@@ -29,13 +29,26 @@ pub struct Args {
 enum Action {
     /// Give a user a new name
     #[command(after_help = "Example:\n  upsolve user rename ann ann_k")]
-    Rename { old: String, new: String },
+    Rename {
+        /// The present name
+        old: String,
+        /// The new name
+        new: String,
+    },
     /// Hand one user's submissions and name to another, for good
     #[command(after_help = "Example:\n  upsolve user merge ann2 ann_k")]
-    Merge { from: String, into: String },
+    Merge {
+        /// The user who goes
+        from: String,
+        /// The user who stays
+        into: String,
+    },
     /// Delete a user and all their submissions; a name that submits again is a new user
     #[command(after_help = "Example:\n  upsolve user remove mallory")]
-    Remove { name: String },
+    Remove {
+        /// Their present name
+        name: String,
+    },
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -21,6 +21,8 @@ pub struct ReadOptions {
     pub cells: CellLayout,
     /// Which scoreboard to read, from 1, where a file has several.
     pub table: Option<usize>,
+    /// Whether to take even made-up times as they stand, as another program would.
+    pub trusts_times: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,7 +95,8 @@ impl Reading {
         self.contest.sort_runs();
         limits::check(&self.contest)?;
         tidy_names(&mut self.contest);
-        let made_up = forget_made_up_times(&mut self.contest);
+        let made_up =
+            if options.trusts_times { 0 } else { forget_made_up_times(&mut self.contest) };
         if made_up > 0 {
             self.notes.push(format!(
                 "the file piles wrong tries up at the very start or end, so the times of {made_up} are taken as unknown"

@@ -100,7 +100,13 @@ impl Plan {
     ) -> Result<Vec<String>, InputError> {
         let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
         if practice.clock.settings.is_empty() && practice.runs.is_empty() && !old.is_overruled {
-            *practice = Practice { created: practice.created, ..self.build(practice.id, now)? };
+            let plan = Self {
+                title: self.title.or(old.title),
+                freeze: self.freeze.or(old.freeze),
+                problems: self.problems.or(old.problems),
+                ..self
+            };
+            *practice = Practice { created: practice.created, ..plan.build(practice.id, now)? };
             let note = "nothing had happened in it yet, so these teams replace the earlier ones";
             let drops_a_team = old.teams.iter().any(|team| new.team(team).is_none());
             return Ok(drops_a_team.then(|| note.to_owned()).into_iter().collect());
@@ -130,7 +136,9 @@ impl Plan {
             problems: self.problems.filter(|_| new.problems != old.problems),
             ..Changes::default()
         })?;
-        practice.setup.takes_all |= takes_all;
+        if new.follows {
+            practice.setup.takes_all = takes_all;
+        }
         // A team that was named once is not added anew after the coach has renamed or removed it.
         let unnamed: Vec<_> =
             old.teams.iter().filter(|team| new.team(team).is_none()).cloned().collect();

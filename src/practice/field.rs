@@ -42,6 +42,7 @@ impl Field {
         let is_late = |run: &Run| run.when.latest().is_some_and(|time| time > length);
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
             source.runs.retain(|run| run.when != When::Unknown && !is_late(run));
+            source.freeze_length.take_if(|freeze| *freeze * 2 > length);
         }
         let contest = Contest {
             start: None,
@@ -127,12 +128,16 @@ impl Field {
         &self.contest
     }
 
-    /// The source's, else the last hour, or the last fifth of a contest that is no longer than that.
+    /// The source's, else the last hour or, if that would be most of the contest, the last fifth.
     pub(super) fn usual_freeze(&self) -> ContestTime {
-        let length = self.contest.length.value;
-        let choices = self.contest.freeze_length.into_iter().chain([ContestTime::from_minutes(60)]);
-        let mut fitting = choices.filter(|freeze| (ContestTime::ZERO..length).contains(freeze));
-        fitting.next().unwrap_or(ContestTime::from_minutes(length.minutes() / 5))
+        let (length, hour) = (self.contest.length.value, ContestTime::from_minutes(60));
+        let stated =
+            self.contest.freeze_length.filter(|it| (ContestTime::ZERO..length).contains(it));
+        stated.unwrap_or(if hour * 2 <= length {
+            hour
+        } else {
+            ContestTime::from_minutes(length.minutes() / 5)
+        })
     }
 
     /// Whether wrong tries have their true times, going only by what is public before the freeze.

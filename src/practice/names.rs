@@ -52,8 +52,8 @@ impl<'a> Names<'a> {
         };
         // The last is the id, which is no name unless there is no other.
         let names = &run.team[..run.team.len().saturating_sub(1).max(1).min(run.team.len())];
-        first_in(&self.members, judge_id(run).as_slice())
-            .or_else(|| first_in(&self.members, &run.team))
+        first_in(&self.members, &run.team)
+            .or_else(|| first_in(&self.members, judge_id(run).as_slice()))
             .or_else(|| first_in(&self.teams, names).filter(has_no_id))
     }
 

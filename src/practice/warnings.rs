@@ -53,14 +53,14 @@ impl Practice {
                 "; to take just one, make its id a member, as in id:7",
             ),
             about(
-                "the judge has runs by",
+                "runs by the judge's",
                 others.iter().filter_map(|run| run.team.first()),
-                ", which count once that is the name of a team or a member here",
+                " do not count yet; add each as a team or a member under Settings",
             ),
             about(
-                "the judge has runs on",
+                "runs on the judge's",
                 unplaced.filter_map(|run| run.problem.first()),
-                ", which count once that is a problem's code here",
+                " do not count yet; enter each as a problem's code under Settings",
             ),
             ours.iter().any(|run| !self.is_in_time(run)).then(|| {
                 format!(

@@ -43,20 +43,12 @@ impl Club {
     }
 }
 
-#[track_caller]
-fn post(server: &Server, path: &str, body: &Value) -> Value {
-    let reply = server.write("POST", path, &body.to_string());
-    assert_eq!(reply.status, 200, "{path}: {}", reply.body);
-    reply.json()
-}
-
 fn seek(server: &Server, at: &str) {
-    post(server, &format!("{CONTEST}/clock"), &json!({"at": at, "running": false}));
+    server.post(&format!("{CONTEST}/clock"), &json!({"at": at, "running": false}));
 }
 
 fn enter(server: &Server, problem: &str, verdict: &str) -> Value {
-    post(
-        server,
+    server.post(
         &format!("{CONTEST}/runs"),
         &json!({"team": "us", "problem": problem, "verdict": verdict}),
     )
@@ -71,8 +63,7 @@ fn rows(server: &Server, id: u32) -> String {
 }
 
 fn key_of(server: &Server, id: u32) -> String {
-    let desk = server.write("GET", &format!("/api/v1/contests/{id}/desk"), "").json();
-    desk["key"].as_str().unwrap().to_owned()
+    server.desk(id)["key"].as_str().unwrap().to_owned()
 }
 
 /// A room's event stream.
@@ -107,7 +98,7 @@ fn runs_count_can_be_changed_and_survive_a_kill() {
     );
     let undo = || server.write("DELETE", &format!("{CONTEST}/runs/{}", slip["id"]), "");
     assert_eq!([undo().status, undo().status], [204, 404]);
-    post(&server, &format!("{CONTEST}/runs/{}", pending["id"]), &json!({"verdict": "AC"}));
+    server.post(&format!("{CONTEST}/runs/{}", pending["id"]), &json!({"verdict": "AC"}));
     seek(&server, "1:00");
     drop(server);
 
@@ -119,11 +110,8 @@ fn runs_count_can_be_changed_and_survive_a_kill() {
 #[test]
 fn a_running_clock_goes_on_while_the_server_is_down() {
     let club = Club::with(BOARD);
-    post(
-        &club.practice(&["--team", "Us"]),
-        &format!("{CONTEST}/clock"),
-        &json!({"at": 95, "running": true}),
-    );
+    club.practice(&["--team", "Us"])
+        .post(&format!("{CONTEST}/clock"), &json!({"at": 95, "running": true}));
     let clock = club.serve().json(CONTEST)["clock"].take();
     assert!(clock["running"] == true && clock["at_ms"].as_i64().unwrap() > 95 * 60_000, "{clock}");
 }
@@ -178,11 +166,8 @@ fn the_public_gets_the_same_bytes_whatever_the_future_holds() {
             if at == "4:30" {
                 let run = enter(&server, "A", "WA");
                 seen.push(events.message());
-                post(
-                    &server,
-                    &format!("{CONTEST}/runs/{}", run["id"]),
-                    &json!({ "verdict": verdict }),
-                );
+                server
+                    .post(&format!("{CONTEST}/runs/{}", run["id"]), &json!({ "verdict": verdict }));
             }
             let paths = [
                 "/contests",
@@ -215,7 +200,7 @@ fn the_reveal_goes_from_the_bottom_up_and_opens_the_debriefs() {
     enter(&server, "A", "AC");
     seek(&server, "5:00");
     let step =
-        |step| post(&server, &format!("{CONTEST}/reveal"), &json!({ "step": step }))["left"].take();
+        |step| server.post(&format!("{CONTEST}/reveal"), &json!({ "step": step }))["left"].take();
     assert_eq!(rows(&server, 1), "Ants 1 10, Bees 1 50, Cats 1 90, Us 0 0");
     assert_eq!([step("next"), step("next"), step("back")], [2, 1, 2]);
     assert_eq!(rows(&server, 1), "Ants 1 10, Bees 1 50, Cats 1 90, Us 1 241");
@@ -362,7 +347,7 @@ fn a_virtual_contest_takes_the_sites_submissions_and_can_be_shadowed() {
     assert_eq!(untried, json!({"problems": [{"problem": "102", "title": null, "solvers": 1}]}));
 
     let plan = json!({"users": ["ann", "bo"], "problems": ["100", "101"], "start": start, "duration": "1:00", "title": "Week 1"});
-    post(&server, "/api/v1/contests", &plan);
+    server.post("/api/v1/contests", &plan);
     assert_eq!(rows(&server, 1), "bo 1 22, ann 0 0");
     let subs = json!([
         [100, 30, 0, 2, start + 60, 3, "bo", "bo"],
@@ -374,13 +359,13 @@ fn a_virtual_contest_takes_the_sites_submissions_and_can_be_shadowed() {
 
     let shadowed = json!({"users": ["cy"], "shadows": 1, "start": now + 3600});
     server.write("POST", "/api/v1/contests", &shadowed.to_string()).error(409);
-    post(&server, &format!("{CONTEST}/reveal"), &json!({"step": "all"}));
+    server.post(&format!("{CONTEST}/reveal"), &json!({"step": "all"}));
     server.submit(&[sent_at(2, start + 60, "bo", "100", "AC")]);
     assert_eq!(rows(&server, 1), "bo 1 1, ann 1 58", "a rejudge on the site counts");
 
-    post(&server, "/api/v1/contests", &shadowed);
+    server.post("/api/v1/contests", &shadowed);
     assert_eq!(server.json("/api/contests")[1]["problems"], json!([-1, -1]));
-    post(&server, "/api/v1/contests/2/clock", &json!({"at": "0:05"}));
+    server.post("/api/v1/contests/2/clock", &json!({"at": "0:05"}));
     assert_eq!(rows(&server, 2), "bo (shadow) 1 1, ann (shadow) 0 0, cy 0 0");
     assert_eq!(server.json("/api/contests")[1]["problems"], json!([100, 101]));
 }
@@ -435,9 +420,9 @@ fn a_followed_feed_is_cut_in_mid_line_rejudged_and_read_again() {
     append(&feed, &judged("j2", "WA"));
     let server = club.practice(&["--follow", "feed.ndjson"]);
     await_rows(&server, "Ants 1 10, Bees 0 0, Cats 0 0, Club Owls 0 0");
-    assert_eq!(server.write("GET", &format!("{CONTEST}/desk"), "").json()["run_count"], 1);
+    assert_eq!(server.desk(1)["run_count"], 1);
     drop(server);
 
-    let desk = club.serve().write("GET", &format!("{CONTEST}/desk"), "").json();
+    let desk = club.serve().desk(1);
     assert!(desk["judge"]["trouble"].as_str().unwrap().starts_with("nothing follows it"));
 }

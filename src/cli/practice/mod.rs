@@ -26,7 +26,7 @@ const EXAMPLES: &str = "\
 Examples:
   upsolve practice scoreboard.html --team Ants Bees
   upsolve practice scoreboard.html --team Ants --listen 0.0.0.0:8080
-  upsolve practice scoreboard.html --follow http://coach@judge.local/api/contests/4/event-feed
+  upsolve practice scoreboard.html --follow http://coach@judge.local/api/v4/contests/2/event-feed
   upsolve practice scoreboard.html --team Ants --members Ants=ann,bo --problems A=100,B=101";
 
 const RUNS: &str = "Runs from a judge (without these, the coach enters verdicts)";
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "follow")]
     team: Vec<String>,
 
-    /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00]
+    /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00, or a fifth of a contest under 2:00]
     #[arg(long, value_name = "TIME")]
     freeze: Option<ContestTime>,
 
@@ -84,6 +84,9 @@ pub fn run(args: &Args) -> Result<()> {
                 args.server.database.name()
             ));
             links::print(address, &founded, false);
+            if follower.is_some() {
+                output::note("leave this running, for it follows the judge");
+            }
             follower.map_or(Ok(()), |follower| relay::run(follower, address, &founded))
         }
         None => serve(&args.server, plan, follower),
@@ -148,6 +151,11 @@ fn plan(args: &Args) -> Result<Plan> {
 fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
     let team = |name: &String| OwnTeam { name: name.clone(), members: Vec::new() };
     let mut teams: Vec<_> = args.team.iter().map(team).collect();
+    if let [only] = &args.team[..]
+        && only.contains(',')
+    {
+        output::note(format_args!("{} is one team; put spaces between several", quoted(only)));
+    }
     for given in &args.members {
         // A team's name may hold = too, so each = is tried.
         let mut splits = given.match_indices('=').map(|(at, _)| (&given[..at], &given[at + 1..]));
@@ -156,7 +164,7 @@ fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
             Some((teams.iter().position(is_it)?, members))
         });
         let (team, members) = found.ok_or_else(|| {
-            let cause = format_args!("{} does not begin with a team's name and =", quoted(given));
+            let cause = format_args!("{} does not begin with one of --team and =", quoted(given));
             InputError::new(cause, "write it as in --team Ants --members Ants=ann,bo")
         })?;
         teams[team].members.extend(members.split(',').map(str::to_owned));

@@ -39,7 +39,7 @@ pub fn run(follower: Follower, address: SocketAddr, founded: &Founded) -> Result
             thread::sleep(PULSE);
         }
     });
-    let (mut told, mut outcome) = (Vec::new(), Ok(()));
+    let (mut told, mut outcome) = (founded.warnings.clone(), Ok(()));
     follower.run(|updates| {
         let news: Vec<_> = updates.into_iter().map(news).collect();
         outcome = news.chunks(MOST_AT_ONCE).try_for_each(|news| {

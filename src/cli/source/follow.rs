@@ -111,6 +111,7 @@ impl Follower {
         } else {
             self.feed.reconnect();
         }
+        *self.teller.current.lock() = None;
         self.connection = Some(Connection::new(opened.reader));
         self.busy_since = Instant::now();
         Ok(())

@@ -77,7 +77,10 @@ pub fn convert(source: &Contest, target: Target) -> Conversion {
 }
 
 fn read_back(bytes: &[u8]) -> Result<Contest, InputError> {
-    let reading = super::read(Source::File(bytes.to_vec()), &ReadOptions::default())?;
+    let reading = super::read(
+        Source::File(bytes.to_vec()),
+        &ReadOptions { trusts_times: true, ..ReadOptions::default() },
+    )?;
     Ok(reading.contest)
 }
 

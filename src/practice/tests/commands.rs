@@ -9,8 +9,8 @@ fn the_freeze_is_the_sources_else_the_last_hour() {
         practice_of(Contest { length, freeze_length, ..ghosts() }, true).setup.freeze.minutes()
     };
     assert_eq!(
-        [freeze(300, Some(30)), freeze(300, Some(0)), freeze(120, None), freeze(60, None)],
-        [30, 0, 60, 12]
+        [freeze(300, Some(30)), freeze(300, Some(0)), freeze(120, None), freeze(65, None)],
+        [30, 0, 60, 13]
     );
 }
 

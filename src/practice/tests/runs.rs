@@ -142,3 +142,12 @@ fn a_run_that_is_sent_again_with_its_tag_counts_once() {
     let run = parsed(json!({"team": "Us", "problem": "A", "verdict": "WA", "tag": "t"}));
     assert_eq!([practice.enter(&run, wall(0)), practice.enter(&run, wall(1))], [Ok(1), Ok(1)]);
 }
+
+#[test]
+fn a_member_takes_over_a_judges_team_that_joined_by_itself() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.setup.takes_all = true;
+    practice.follow(parsed(json!([followed_run("1", ["team7", "7"], "A", 1)])), wall(0)).unwrap();
+    practice.setup.teams[0].members.push("team7".into());
+    assert_eq!(own_spots(&practice), [("Us", 0)]);
+}

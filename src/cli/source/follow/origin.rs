@@ -154,8 +154,7 @@ fn request(
 
 impl Failure {
     fn of_request(error: ureq::Error) -> Self {
-        const LOG_IN: &str =
-            "write the URL as https://user@host/… and put the password in UPSOLVE_PASSWORD";
+        const LOG_IN: &str = "write the URL as https://user@host/… and put the password in UPSOLVE_PASSWORD; if you did, check both and the account's role";
         let (cause, remedy) = match error {
             StatusCode(status @ (401 | 403)) => {
                 (format!("the judge refused access (status {status})"), Some(LOG_IN))
