@@ -21,7 +21,7 @@ mod writer;
 
 use std::path::Path;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, ffi};
 
 pub use error::{Error, Result};
 pub use transaction::{Counts, Transaction};
@@ -50,6 +50,8 @@ impl Store {
         }
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
         let connection = connect(path, flags)?;
+        // Only a writer can undo an unfinished journal, and see what lies under it.
+        schema_version(&connection)?;
         let ownership = Ownership::take(path)?;
         connection.execute_batch(
             "PRAGMA page_size = 16384;
@@ -119,7 +121,14 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
 fn schema_version(connection: &Connection) -> Result<usize> {
     let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                  FROM pragma_application_id, pragma_user_version";
-    match connection.query_one(query, [], |row| <(i32, i32, u32)>::try_from(row))? {
+    let found = connection.query_one(query, [], |row| <(i32, i32, u32)>::try_from(row));
+    // Ours has such a journal only if the process that was making it was killed.
+    let is_unfinished =
+        |error: &ffi::Error| error.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK;
+    if found.as_ref().is_err_and(|error| error.sqlite_error().is_some_and(is_unfinished)) {
+        return Ok(0);
+    }
+    match found? {
         (0, 0, 0) => Ok(0),
         (APPLICATION_ID, version @ 1.., _) if version as usize <= MIGRATIONS.len() => {
             Ok(version as usize)

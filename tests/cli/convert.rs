@@ -245,6 +245,6 @@ fn links_and_permissions_outlive_a_replacement() {
 #[test]
 fn a_ghost_file_owns_up_to_its_made_up_times_and_loses_them_when_read() {
     let ghost = crate::support::run(&["convert", "examples/scoreboard.html", "--to", "ghost"], "");
-    assert!(ghost.stderr.contains("made up the times of 32 runs"), "{}", ghost.stderr);
+    assert!(ghost.stderr.contains("made up: the times of 32 runs"), "{}", ghost.stderr);
     assert!(crate::support::output(&["check"], ghost.stdout).contains("32 of unknown time"));
 }

@@ -276,3 +276,18 @@ fn search_puts_whole_names_first_and_beginnings_next() {
     let problems = site.search_problems("7", 9).into_iter();
     assert!(problems.map(|it| it.code()).eq(["7", "17"]));
 }
+
+#[test]
+fn a_database_that_was_killed_while_it_was_made_can_be_made_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let maker = Connection::open(path("live.db")).unwrap();
+    let spill = "PRAGMA cache_size = 1; BEGIN; CREATE TABLE t AS SELECT zeroblob(1000000)";
+    maker.execute_batch(spill).unwrap();
+    for suffix in [".db", ".db-journal"] {
+        std::fs::copy(path(&format!("live{suffix}")), path(&format!("killed{suffix}"))).unwrap();
+    }
+    let refusal = Store::open_read_only(&path("killed.db")).err().unwrap();
+    assert!(refusal.to_string().contains("there is no site here"), "{refusal}");
+    assert_eq!(Store::open(&path("killed.db")).unwrap().load().unwrap().user_count(), 0);
+}
