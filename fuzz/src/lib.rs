@@ -1,0 +1,71 @@
+//! What the targets for contests share.
+
+use std::io::{Cursor, Write};
+
+use upsolve::contest::standings::Standings;
+use upsolve::contest::{Contest, ContestTime, audit, timeline};
+use upsolve::formats::export::{self, Target};
+use upsolve::formats::{self, ReadOptions, Source};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+/// Reads a contest and, if that succeeds, scores it and writes it in one of the formats.
+pub fn exercise(input: &[u8]) {
+    let file = zipped(input).unwrap_or_else(|| input.to_vec());
+    let read = Source::from_reader(&file[..], None)
+        .and_then(|source| formats::read(source, &ReadOptions::default()));
+    // A few bytes may count millions of tries, which would take all the time.
+    if let Some(reading) = read.ok().filter(|it| it.contest.runs.len() < 2_000) {
+        score(&reading.contest);
+        convert(&reading.contest, input.len());
+    }
+}
+
+fn score(contest: &Contest) {
+    let last = Standings::new(contest, None);
+    assert_eq!(last.rows.len(), contest.teams.len());
+    let solved = |it: &Standings| it.rows.iter().map(|row| row.solved as usize).sum::<usize>();
+    assert_eq!(solved(&last), timeline::solve_order(contest, &last.cells).len());
+    assert!(solved(&Standings::new(contest, Some(ContestTime::from_minutes(60)))) <= solved(&last));
+    audit::differences(contest, &last.cells);
+}
+
+fn convert(contest: &Contest, choice: usize) {
+    let target = match choice % 16 {
+        0..4 => Target::Clics,
+        4..8 => Target::Srk,
+        8..12 => Target::Ghost,
+        12..15 => Target::Csv,
+        _ => Target::Vjudge,
+    };
+    let changed = export::convert(contest, target).changed_scores;
+    // `convert` rightly refuses a sheet that loses the rule, and a feed with no runs.
+    if !matches!(target, Target::Csv | Target::Vjudge) && !contest.runs.is_empty() {
+        assert_eq!(changed, None, "{target:?}");
+    }
+}
+
+/// Packs several files, each under a line `==> NAME <==` as `tail` prints them, so that mutations
+/// reach their content and are not stopped by a checksum.
+fn zipped(input: &[u8]) -> Option<Vec<u8>> {
+    input.starts_with(b"==> ").then_some(())?;
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for line in input.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_prefix(b"==> ").and_then(|it| it.strip_suffix(b" <==\n")) {
+            Some(name) => zip.start_file(String::from_utf8_lossy(name), stored).ok()?,
+            None => zip.write_all(line).ok()?,
+        }
+    }
+    Some(zip.finish().ok()?.into_inner())
+}
+
+/// Runs an input that begins in one of these ways. The fuzzer keeps no other, because anything
+/// unknown is read as a board, and every corpus would fill with boards.
+pub fn exercise_if_it_begins(input: &[u8], starts: &[&[u8]]) -> libfuzzer_sys::Corpus {
+    if !starts.iter().any(|start| input.starts_with(start)) {
+        return libfuzzer_sys::Corpus::Reject;
+    }
+    exercise(input);
+    libfuzzer_sys::Corpus::Keep
+}

@@ -1,0 +1,8 @@
+//! CLICS event feeds in JSON and XML, scoreboards and packages.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|input: &[u8]| -> Corpus {
+    upsolve_fuzz::exercise_if_it_begins(input, &[b"{", b"[{", b"<?xml", b"<contest", b"==> "])
+});

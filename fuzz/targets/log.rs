@@ -1,0 +1,45 @@
+//! Submission logs, problem tables and lists, as files and as the bodies of requests.
+#![no_main]
+
+use upsolve::judge::Record;
+use upsolve::judge::logs::{self, BodyFormat, DateOrder, Log, Options, TimeUnit, write};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    for format in [BodyFormat::Csv, BodyFormat::Json] {
+        let _ = logs::read_batch(input, format, 100, |_| ());
+    }
+    let has_hints = input.len().is_multiple_of(2);
+    let options = Options {
+        file_stem: Some("cpbook-3".to_owned()),
+        uhunt_codes: (30..50).map(|pid| (pid, (pid + 64).to_string())).collect(),
+        runtime_unit: has_hints.then_some(TimeUnit::Seconds),
+        date_order: has_hints.then_some(DateOrder::DayFirst),
+        ..Options::default()
+    };
+    if let Some(records) = read(input, &options).filter(|it| !it.is_empty()) {
+        survive_export(records);
+    }
+});
+
+fn read(input: &[u8], options: &Options) -> Option<Vec<Record<'static>>> {
+    let mut records = Vec::new();
+    let mut keep = |_, record: Record| {
+        records.push(record.into_owned());
+        Ok(())
+    };
+    Log::open(input, options).and_then(|log| log.read(options, &mut keep)).ok()?;
+    Some(records)
+}
+
+fn survive_export(mut records: Vec<Record<'static>>) {
+    let mut json = Vec::new();
+    records.iter().for_each(|record| write::json_line(&mut json, record).unwrap());
+    assert_eq!(read(&json, &Options::default()).as_ref(), Some(&records));
+
+    records.retain(|record| matches!(record, Record::Submission(_)));
+    let mut table = Vec::new();
+    let mut writer = write::Csv::new(&mut table).unwrap();
+    records.iter().for_each(|record| writer.add(record).unwrap());
+    writer.finish().unwrap();
+    assert_eq!(read(&table, &Options::default()), Some(records));
+}

@@ -1,0 +1,8 @@
+//! XLSX, ODS and XLS workbooks, and ZIP archives.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|input: &[u8]| -> Corpus {
+    upsolve_fuzz::exercise_if_it_begins(input, &[b"==> ", b"PK", b"\xd0\xcf\x11\xe0"])
+});
