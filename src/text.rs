@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::string::FromUtf8Error;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
@@ -23,9 +24,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         .bom_override(true)
         .strip_bom(true)
         .build(bytes);
-    let mut text = String::with_capacity(bytes.len() + bytes.len() / 2);
-    reader.read_to_string(&mut text).expect("a decoder gives UTF-8, and memory can be read");
-    Cow::Owned(text)
+    let mut text = Vec::with_capacity(bytes.len() + bytes.len() / 2);
+    reader.read_to_end(&mut text).expect("memory can be read");
+    // Into a nearly full buffer, the reader gives only a part of a last replacement character.
+    let repaired = |cut: FromUtf8Error| String::from_utf8_lossy(cut.as_bytes()).into_owned();
+    Cow::Owned(String::from_utf8(text).unwrap_or_else(repaired))
 }
 
 /// Text that is mostly UTF-8 stays so: a stray byte then garbles no other name.
@@ -136,6 +139,7 @@ mod tests {
     fn utf8_cut_inside_a_character_stays_utf8() {
         let bytes = "Żubr 思考".as_bytes();
         assert_eq!(decode(&bytes[..bytes.len() - 1]), "Żubr 思\u{fffd}");
+        assert_eq!(decode(b"a\xe6"), "a\u{fffd}");
     }
 
     #[test]
