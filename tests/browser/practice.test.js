@@ -40,6 +40,9 @@ async function startPractice(t, args, port) {
   return { ...site, room, coach };
 }
 
+const setClock = (site, clock) =>
+  fetch(`${site.url}/api/v1/contests/1/clock`, { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(clock) });
+
 // The rows that the room has drawn are those of the API, in the same places.
 async function assertRoomShowsTheBoard(room, site) {
   for (let tries = 0; ; tries++) {
@@ -131,13 +134,11 @@ test("a practice goes from its start to its debrief", async (t) => {
 test("the room of 5,000 teams draws only what is in sight, and outlives a restart", async (t) => {
   const args = [scoreboard(t, 5000), "--team", "Owls", ...newDatabase(t)];
   const site = await startPractice(t, args);
-  const setClock = (clock) =>
-    fetch(`${site.url}/api/v1/contests/1/clock`, { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(clock) });
   const room = await openPage(t, browser, site, { ...PHONE, reducedMotion: "reduce" });
   await room.goto(site.room);
   await room.getByLabel("Find a team").fill("Ghost 2500");
   for (const at of [100, 101, 102, 30]) {
-    await setClock({ at });
+    await setClock(site, { at });
     await assertRoomShowsTheBoard(room, site);
   }
   assert.ok((await room.locator(".board-row").count()) < 40);
@@ -146,7 +147,7 @@ test("the room of 5,000 teams draws only what is in sight, and outlives a restar
   await site.stop();
   await room.getByText("reconnecting").waitFor();
   await startPractice(t, args, site.port);
-  await setClock({ at: 200 });
+  await setClock(site, { at: 200 });
   await room.locator("#clock", { hasText: "1:40:00" }).waitFor();
   await assertRoomShowsTheBoard(room, site);
 });
@@ -205,4 +206,25 @@ test("a virtual contest is made with picked problems, and counts a submission", 
   await page.getByRole("link", { name: "101" }).waitFor();
   await site.submit({ id: 3, user: "ann", problem: "101", time: Math.floor(Date.now() / 1000) });
   await page.locator('.board-list [data-kind="first"]').waitFor();
+});
+
+test("a tour visits our team's rivals, and a clicker on the room's page steps the reveal", async (t) => {
+  const site = await startPractice(t, [scoreboard(t, 60), "--team", "Owls", ...newDatabase(t)]);
+  await setClock(site, { at: "3:00" });
+  // Both pages must be in one browser, as on a laptop with a projector.
+  const laptop = await browser.newContext({ reducedMotion: "reduce" });
+  t.after(() => laptop.close());
+  const [room, coach] = await Promise.all([openPage(t, laptop, site), openPage(t, laptop, site)]);
+  await Promise.all([room.goto(site.room), coach.goto(site.coach)]);
+  const ourPlace = room.locator(".board-list .board-row", { hasText: "Owls" });
+  await room.locator("#stage", { hasText: "Paused" }).waitFor();
+  assert.equal(await ourPlace.count(), 0);
+  await room.getByRole("button", { name: "Tour" }).click();
+  await ourPlace.waitFor();
+
+  await setClock(site, { at: "5:00" });
+  await room.locator("#stage", { hasText: "Time is up" }).waitFor();
+  const left = parseInt((await room.locator("#remark").innerText()).slice(2));
+  await room.keyboard.press("PageDown");
+  await room.getByText(`${left - 1} frozen results`).waitFor();
 });
