@@ -23,7 +23,8 @@ pub fn run(bench: &Bench) {
         beside_sqlite(bench, "shuffled.csv", count)
     });
 
-    let count = bench.sized(2000, 200_000);
+    // Ten times this still fits the limit on one reply of Codeforces.
+    let count = bench.sized(2000, 40_000);
     let cost = |write: Writer, other_files: &str| {
         bench.remove("log")?;
         bench.input("log", |out| write(out, &mut judge::site(count)))?;
