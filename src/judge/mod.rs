@@ -8,3 +8,6 @@ mod record;
 pub mod site;
 
 pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
+
+/// The name that uHunt gives a user whom it does not know.
+pub const UHUNT_NOBODY: &str = "--- ? ---";

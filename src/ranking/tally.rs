@@ -7,8 +7,8 @@
 //! its path. A time that nobody holds any longer keeps its slot until the tree is rebuilt.
 
 use std::iter::zip;
-use std::mem;
 use std::ops::Range;
+use std::{array, mem};
 
 use wide::u32x4;
 
@@ -142,14 +142,21 @@ impl Tally {
     }
 }
 
-/// Drops the last value. Moving a fixed number of values needs no call and no branch.
+/// Drops the last value. Each lane is chosen without a branch, and none is read back from a store.
 #[inline(always)]
-fn insert_in_array<T: Copy>(values: &mut [T; WIDTH], at: usize, value: T) {
-    let mut room = [*values; 2];
-    let room = room.as_flattened_mut();
-    room.copy_within(at..at + WIDTH, at + 1);
-    room[at] = value;
-    values.copy_from_slice(&room[..WIDTH]);
+fn insert_in_array(values: [u32; WIDTH], at: usize, value: u32) -> [u32; WIDTH] {
+    let shifted: [u32; WIDTH] = array::from_fn(|slot| values[slot.saturating_sub(1)]);
+    let (at, value, mut slots) =
+        (u32x4::splat(at as u32), u32x4::splat(value), u32x4::from_array([0, 1, 2, 3]));
+    let mut result = [0; WIDTH];
+    for (result, (&kept, &shifted)) in
+        zip(result.as_chunks_mut().0, zip(values.as_chunks().0, shifted.as_chunks().0))
+    {
+        let moved = slots.simd_gt(at).select(u32x4::from_array(shifted), u32x4::from_array(kept));
+        *result = slots.simd_eq(at).select(value, moved).to_array();
+        slots += u32x4::splat(4);
+    }
+    result
 }
 
 /// In a branch, a slot has a child's smallest time and the total of its counts.
@@ -208,9 +215,10 @@ impl Node {
         (self.len.min(slots as usize) - 1, through.reduce_add())
     }
 
+    #[inline(always)]
     fn insert(&mut self, slot: usize, time: Millis, count: u32) {
-        insert_in_array(&mut self.times, slot, time);
-        insert_in_array(&mut self.counts, slot, count);
+        self.times = insert_in_array(self.times.map(|held| held.0), slot, time.0).map(Millis);
+        self.counts = insert_in_array(self.counts, slot, count);
         self.len += 1;
     }
 

@@ -13,7 +13,7 @@ use super::rows::Rows;
 use super::uhunt_codes::{code, language, link, pid};
 use super::{names, numbers};
 use crate::error::InputError;
-use crate::judge::{ProblemInfo, Record, Submission};
+use crate::judge::{ProblemInfo, Record, Submission, UHUNT_NOBODY};
 use crate::ranking::Millis;
 
 /// Whether the start of a JSON file has the keys of uHunt's submissions.
@@ -55,7 +55,7 @@ pub fn history(item: &Item, subs: &RawValue, rows: &mut Rows) -> Result<(), Inpu
 
 fn user(item: &Item) -> Result<String, InputError> {
     let name = item.get("uname").map(scalar).transpose()?.unwrap_or_default();
-    if name == "--- ? ---" {
+    if name == UHUNT_NOBODY {
         let remedy = "ask with the number that /api/uname2uid gives for the name";
         return Err(InputError::new("uHunt did not know this user", remedy));
     }

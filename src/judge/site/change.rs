@@ -64,7 +64,6 @@ impl Site {
     /// Applies changes in turn, and adds an outcome for each submission among them. It is quickest
     /// with a few hundred at a time.
     pub fn apply(&mut self, changes: &[Change], outcomes: &mut Vec<Outcome>) {
-        self.version += 1;
         let are_newest = self.are_newest(changes);
         let mut newest = Vec::new();
         for change in changes {

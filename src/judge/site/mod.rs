@@ -62,18 +62,12 @@ pub struct Site {
     languages: Vec<Box<str>>,
     lists: BTreeMap<String, ProblemList>,
     verdicts: VerdictCounts,
-    version: u64,
     /// Those that are yet to enter their problems' lists. It is empty between changes.
     late: Vec<Slot>,
     kept_attempts: KeptAttempts,
 }
 
 impl Site {
-    /// Grows with every change, so that what is computed from the site can be cached.
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
     /// Of all submissions.
     pub fn verdicts(&self) -> &VerdictCounts {
         &self.verdicts

@@ -1,7 +1,5 @@
 //! What the site knows of a user.
 
-use std::ops::Range;
-
 use super::log::{Moment, Slot};
 use super::ranklist::Standing;
 use super::{History, ProblemId, ProblemRef, Site, VerdictCounts};
@@ -74,11 +72,6 @@ impl<'a> UserRef<'a> {
     /// The earliest accepted submission to each solved problem, in order of time.
     pub fn solves(self) -> History<'a> {
         self.site.history(&self.data.solves)
-    }
-
-    /// Those of the [solves](Self::solves) that fall within some Unix seconds.
-    pub fn solves_within(self, times: Range<i64>) -> History<'a> {
-        (self.site).history(self.site.log.within(&self.data.solves, times))
     }
 
     /// Whether each problem is solved, by [`ProblemId::index`]. It is quicker than asking about each.

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use super::params;
 use super::{codes, shapes};
+use crate::judge::UHUNT_NOBODY;
 use crate::judge::site::{ProblemId, ProblemRef, Site, UserRef};
 use crate::ranking::SubmissionId;
 use crate::web::ApiError;
@@ -17,8 +18,6 @@ use crate::web::json::Json;
 const SLICE: usize = 8192;
 /// Of one that is written, whose rank has to be found.
 const ROW_COST: usize = 32;
-
-const UNKNOWN_NAME: &str = "--- ? ---";
 
 pub struct Histories {
     /// Those that are not finished, the one being written first.
@@ -130,7 +129,7 @@ impl Histories {
             out.number(uid).raw("\":");
         }
         self.has_begun = true;
-        let name = user.map_or(UNKNOWN_NAME, UserRef::name);
+        let name = user.map_or(UHUNT_NOBODY, UserRef::name);
         out.raw(r#"{"name":"#).text(name);
         out.raw(r#","uname":"#).text(name).raw(r#","subs":["#);
         let id_before_the_newest = |count| {
