@@ -34,7 +34,7 @@ pub mod contest {
     /// An XLS sheet is held as a whole rectangle, however few of its cells are filled.
     pub const XLS_CELLS: usize = 4_000_000;
 
-    /// The objects of a JSON document. Each takes far more memory than its two bytes.
+    /// The objects of a JSON document, and the entries of its lists. Each takes far more memory than its two bytes.
     pub const OBJECTS: usize = 20_000_000;
     /// A line of a feed that is being followed.
     pub const STREAMED_LINE: usize = 16 * MIB;

@@ -103,13 +103,5 @@ impl Drop for Running {
 
 /// The usual limit of 1,024 is too near the number of live pages. Servers inherit the new one.
 pub fn allow_many_files() -> io::Result<()> {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls touch only the structure that they are given.
-    let is_raised = unsafe {
-        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 && {
-            limit.rlim_cur = limit.rlim_max;
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit) == 0
-        }
-    };
-    if is_raised { Ok(()) } else { Err(io::Error::last_os_error()) }
+    rlimit::increase_nofile_limit(u64::MAX).map(drop)
 }

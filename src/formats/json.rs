@@ -26,10 +26,13 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, I
     })
 }
 
-/// Refuses a document of too many objects, before any of them takes memory.
+/// Refuses a document of too many objects or entries, before any of them takes memory.
 pub fn check_size(text: &str) -> Result<(), InputError> {
-    let objects = memchr::memchr_iter(b'{', text.as_bytes()).count();
-    limits::at_most(limits::OBJECTS, objects, "objects in one JSON document")
+    let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+    limits::at_most(limits::OBJECTS, count(b'{'), "objects in one JSON document")?;
+    // An object's member has a colon for its comma, so the other commas are those of lists.
+    let entries = count(b',').saturating_sub(count(b':'));
+    limits::at_most(limits::OBJECTS, entries, "entries in the lists of one JSON document")
 }
 
 pub fn too_long(most: usize) -> String {
@@ -176,6 +179,12 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Records<T, MO
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_flood_of_small_values_is_refused_unread() {
+        let flood = format!("[{}0]", "0,".repeat(limits::OBJECTS + 1));
+        assert!(parse::<Vec<Text<'_>>>(&flood, "").unwrap_err().to_string().contains("entries"));
+    }
 
     #[test]
     fn a_name_is_the_same_in_each_spelling() {
