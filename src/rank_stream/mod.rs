@@ -71,9 +71,7 @@ fn rank_batches(chunks: &Receiver<Chunk>, batches: &SyncSender<(Vec<Chunk>, Answ
         }
     }
     // Freeing millions of bests takes a while, and the process is about to end.
-    if !cfg!(fuzzing) {
-        mem::forget(problems);
-    }
+    mem::forget(problems);
 }
 
 fn finish<T>(stage: thread::JoinHandle<T>) -> T {
