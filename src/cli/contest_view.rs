@@ -84,7 +84,7 @@ fn note_pending(cells: &Cells) {
 /// A board's solves all count, which one who gives a shorter length may not expect.
 pub fn note_late_solves(contest: &Contest, cells: &Cells) {
     let length = contest.length;
-    let late = cells.iter().filter(|cell| cell.solved > Some(length.value)).count();
+    let late = cells.solves_after(length.value);
     if late > 0 && length.origin == Origin::Given {
         let (solves, length) = (counted(late, "solve"), length.value);
         output::note(format_args!(

@@ -71,6 +71,10 @@ impl Cells {
         self.iter().map(|cell| cell.open_runs() as usize).sum()
     }
 
+    pub fn solves_after(&self, time: ContestTime) -> usize {
+        self.iter().filter(|cell| cell.solved > Some(time)).count()
+    }
+
     pub fn of_team(&self, team: usize) -> &[Cell] {
         &self.cells[team * self.problems..][..self.problems]
     }

@@ -122,7 +122,7 @@ impl Plan {
             }
         }
         let (mut notes, takes_all) = (Vec::new(), self.takes_all());
-        let is_frozen = practice.freeze_at().is_some_and(|at| practice.face(now).at >= at);
+        let is_frozen = practice.is_frozen_at(practice.face(now).at);
         let mut freeze = self.freeze.filter(|_| new.freeze != old.freeze);
         if freeze.take_if(|it| is_frozen && it.0 < practice.setup.freeze).is_some() {
             notes.push(

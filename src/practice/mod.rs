@@ -68,6 +68,15 @@ impl Practice {
         (self.setup.freeze > ContestTime::ZERO).then(|| self.length() - self.setup.freeze)
     }
 
+    pub fn is_frozen_at(&self, time: ContestTime) -> bool {
+        self.freeze_at().is_some_and(|freeze_at| time >= freeze_at)
+    }
+
+    /// Whether the command that asked for it follows a judge.
+    pub fn follows(&self) -> bool {
+        self.command.as_ref().is_some_and(|command| command.follows)
+    }
+
     pub fn face(&self, now: Timestamp) -> Face {
         self.clock.face(now, self.length())
     }

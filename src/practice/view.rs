@@ -61,9 +61,7 @@ impl Practice {
         let (stage, ghost_runs) = match face.at {
             at if at >= self.length() => (None, self.field.contest().runs.len()),
             _ if !face.has_begun() => (Some(Stage::Waiting), 0),
-            at if self.freeze_at().is_some_and(|freeze| at >= freeze) => {
-                (Some(Stage::Frozen), sent)
-            }
+            at if self.is_frozen_at(at) => (Some(Stage::Frozen), sent),
             _ => (Some(Stage::Open), sent),
         };
         let own_runs = self.own_runs(site).into_iter().map(|placed| placed.run);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
-use super::Practice;
 use super::names::{ID_MARK, Names};
 use super::setup::{folded, listed};
+use super::{Placed, Practice};
 use crate::contest::standings::{Cell, Cells};
 use crate::judge::site::Site;
 use crate::text::{counted, quoted};
@@ -20,17 +20,18 @@ fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str)
 }
 
 impl Practice {
-    pub fn warnings(&self, site: &Site, now: Timestamp) -> Vec<String> {
-        let cells = self.own_cells(&self.own_runs(site), self.length());
-        let teams = self.setup.teams.iter().enumerate().filter(|_| self.is_over(now));
-        let is_open = |cell: &Cell| cell.open_runs() > 0;
-        let waiting = teams.filter(|&(team, _)| cells.of_team(team).iter().any(is_open));
-        let unjudged = about(
-            "the time is up, and a run is still not judged for",
-            waiting.map(|it| &it.1.name),
-            "",
-        );
+    /// `runs` are the [own runs](Self::own_runs).
+    pub fn warnings(&self, site: &Site, runs: &[Placed], now: Timestamp) -> Vec<String> {
+        let unjudged = self.is_over(now).then(|| self.unjudged_warning(runs)).flatten();
         [self.feed_warnings(), self.site_warnings(site), Vec::from_iter(unjudged)].concat()
+    }
+
+    fn unjudged_warning(&self, runs: &[Placed]) -> Option<String> {
+        let cells = self.own_cells(runs, self.length());
+        let is_open = |cell: &Cell| cell.open_runs() > 0;
+        let teams = self.setup.teams.iter().enumerate();
+        let waiting = teams.filter(|&(team, _)| cells.of_team(team).iter().any(is_open));
+        about("the time is up, and a run is still not judged for", waiting.map(|it| &it.1.name), "")
     }
 
     pub fn feed_warnings(&self) -> Vec<String> {
@@ -92,8 +93,11 @@ impl Practice {
             }),
         ];
         // The names may be meant for a judge that has yet to be heard from.
-        let follows = self.command.as_ref().is_some_and(|command| command.follows);
-        warnings.into_iter().flatten().filter(|_| !follows || site.submission_count() > 0).collect()
+        warnings
+            .into_iter()
+            .flatten()
+            .filter(|_| !self.follows() || site.submission_count() > 0)
+            .collect()
     }
 
     /// What was made, so that a slip in the command shows at once.
@@ -137,7 +141,7 @@ impl Practice {
     pub fn field_notes(&self) -> Vec<String> {
         let (ghosts, length) = (self.field.contest(), self.length());
         let cells = Cells::at_end(ghosts);
-        let late = cells.iter().filter(|cell| cell.solved > Some(length)).count();
+        let late = cells.solves_after(length);
         let open = cells.iter().filter(|cell| cell.open_runs() > 0).count();
         let notes = [
             (late > 0).then(|| {

@@ -105,7 +105,7 @@ fn run_json(practice: &Practice, id: RunId) -> Json<Value> {
 pub async fn follow(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
     let news = body.json(r#"[{"removed": "17"}]"#)?;
     let follow = |practice: &mut Practice| Ok(practice.follow(news, Timestamp::now())?);
-    let (practice, ()) = hall::change(app.clone(), coach.id(), follow).await?;
+    let (practice, ()) = hall::change(app, coach.id(), follow).await?;
     Ok(Json(json!({ "warnings": practice.feed_warnings() })))
 }
 

@@ -18,19 +18,18 @@ use crate::web::App;
 /// The newest ones.
 const LISTED_RUNS: usize = 200;
 
-pub fn warnings(app: &App, practice: &Practice) -> Vec<String> {
+pub fn warnings(app: &App, practice: &Practice, runs: &[Placed]) -> Vec<String> {
     let now = Timestamp::now();
-    let mut warnings = practice.warnings(&app.site(), now);
+    let mut warnings = practice.warnings(&app.site(), runs, now);
     warnings.extend(practice.twin_warning(&app.hall().practices(), now));
     warnings
 }
 
 /// How the following of a judge goes, if one is followed.
 fn judge(room: &Room, practice: &Practice) -> Option<Value> {
-    let follows = practice.command.as_ref().is_some_and(|command| command.follows);
     let trouble = match room.pulse.lock().clone() {
         Some((heard, trouble)) if heard.elapsed() < 3 * PULSE => trouble,
-        _ if follows && !practice.is_over(Timestamp::now()) => {
+        _ if practice.follows() && !practice.is_over(Timestamp::now()) => {
             Some("nothing follows it now; run the `upsolve practice` command again".to_owned())
         }
         _ => return None,
@@ -75,7 +74,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
         "runs": runs.iter().rev().take(LISTED_RUNS).map(run).collect::<Vec<_>>(),
         "run_count": runs.len(),
         "reveal": {"shown": view.reveal.shown().len(), "left": view.reveal.left(), "next": next},
-        "warnings": warnings(&app, practice),
+        "warnings": warnings(&app, practice, &runs),
         "judge": judge(&room, practice),
         "key": coach_key(&app, practice).reveal(),
     });

@@ -129,6 +129,7 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         None => (hall::add(app.clone(), move |id| plan.build(id, now)).await?, Vec::new()),
     };
     let (id, key) = (practice.id, coach_key(&app, &practice).reveal().to_owned());
+    let runs = practice.own_runs(&app.site());
     Ok(Founded {
         id,
         room: format!("/contests/{id}"),
@@ -136,7 +137,7 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         key,
         resumed: earlier.is_some(),
         summary: practice.summary(now),
-        warnings: desk::warnings(&app, &practice),
+        warnings: desk::warnings(&app, &practice, &runs),
         notes: [notes, practice.field_notes()].concat(),
     })
 }
