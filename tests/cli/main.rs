@@ -3,6 +3,7 @@
 mod boards;
 mod clics;
 mod convert;
+mod dialects;
 mod docs;
 mod durability;
 mod elevator;
