@@ -1,8 +1,8 @@
 //! Submission logs, problem tables and lists, as files and as the bodies of requests.
 #![no_main]
 
-use upsolve::judge::Record;
-use upsolve::judge::logs::{self, BodyFormat, DateOrder, Log, Options, TimeUnit, write};
+use upsolve::logs::Record;
+use upsolve::logs::{self, BodyFormat, DateOrder, Log, Options, TimeUnit, write};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for format in [BodyFormat::Csv, BodyFormat::Json] {

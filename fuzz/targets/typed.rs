@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use upsolve::contest::ContestTime;
 use upsolve::elevator::{Stop, parse};
 use upsolve::formats::board::CellLayout;
-use upsolve::judge::comparison;
-use upsolve::judge::logs::{self, BodyFormat};
-use upsolve::judge::site::Site;
+use upsolve::site::comparison;
+use upsolve::logs::{self, BodyFormat};
+use upsolve::site::Site;
 use upsolve::store::Store;
-use upsolve::text;
+use upsolve::base::text;
 
 static SITE: LazyLock<Site> = LazyLock::new(|| {
     let log = include_bytes!("../../examples/submissions.csv");

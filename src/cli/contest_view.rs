@@ -3,11 +3,11 @@
 pub mod board_text;
 
 use super::output::{self, Format};
+use crate::base::error::InputError;
+use crate::base::text::{self, counted};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
 use crate::contest::{Contest, ContestTime, Origin, Team};
-use crate::error::InputError;
-use crate::text::{self, counted};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {

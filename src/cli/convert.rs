@@ -7,8 +7,8 @@ use clap::ValueEnum;
 
 use super::contest_args::ContestArgs;
 use super::{contest_view, output};
+use crate::base::error::InputError;
 use crate::contest::standings::Cells;
-use crate::error::InputError;
 use crate::formats::export::{self, Target};
 use crate::report;
 

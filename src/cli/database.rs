@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::judge::site::Site;
+use crate::site::Site;
 use crate::store::Store;
 
 #[derive(clap::Args)]

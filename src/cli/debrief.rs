@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::contest_args::ContestArgs;
 use super::contest_view;
+use crate::base::error::InputError;
+use crate::base::text::{isolated, quoted};
 use crate::contest::Contest;
 use crate::contest::standings::Cells;
-use crate::error::InputError;
 use crate::report;
-use crate::text::{isolated, quoted};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve debrief scoreboard.html --team Ants -o ants.html")]

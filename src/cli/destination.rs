@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use same_file::Handle;
 
+use crate::base::error::InputError;
 use crate::cli::input::named_file;
 use crate::cli::output::{self, Screened};
 use crate::cli::source;
-use crate::error::InputError;
 
 pub enum Destination {
     StandardOutput,

@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use super::database::Database;
 use super::destination::Destination;
 use super::output;
-use crate::judge::logs::write::{self, Csv};
+use crate::logs::write::{self, Csv};
 use crate::store::Store;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::error::InputError;
+use crate::base::error::InputError;
 
 pub struct Input {
     /// What messages call this input.

@@ -31,7 +31,7 @@ use std::{env, io};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::text::printable;
+use crate::base::text::printable;
 
 /// Solve order, standings and live practice from any contest scoreboard, a statistics site for an online judge, and the
 /// elevator paradox.

@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use super::database::Database;
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
-use crate::error::InputError;
-use crate::judge::advice::{self, Advice, Request, Strategy, Suggestion};
-use crate::judge::site::{Site, UserRef};
-use crate::text::{self, guard_formula, quoted};
+use crate::base::error::InputError;
+use crate::base::text::{self, guard_formula, quoted};
+use crate::site::advice::{self, Advice, Request, Strategy, Suggestion};
+use crate::site::{Site, UserRef};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  upsolve next ann\n  \

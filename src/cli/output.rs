@@ -9,8 +9,8 @@ use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::error::from_csv;
-use crate::text;
+use crate::base::error::from_csv;
+use crate::base::text;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {

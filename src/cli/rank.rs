@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{input, output};
-use crate::rank_stream::{self, Failure};
+use crate::rank::{self, Failure};
 
 const AFTER_HELP: &str = "\
 Each line is PROBLEM USER SECONDS; a first line with the number of lines is optional.
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let input = input::open(args.file.as_deref(), "lines of PROBLEM USER SECONDS")?;
-    match rank_stream::answer(input.reader, output::stdout()) {
+    match rank::answer(input.reader, output::stdout()) {
         Ok(()) => Ok(()),
         Err(Failure::Input(error)) => Err(error).context(input.name),
         Err(Failure::Output(error)) => Err(error).context("standard output"),

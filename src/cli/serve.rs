@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::output;
 use super::server_args::ServerArgs;
-use crate::judge::demo::Demo;
+use crate::site::demo::Demo;
 use crate::store::Store;
 use crate::web::{self, Token};
 

@@ -10,10 +10,10 @@ use jiff::tz::TimeZone;
 
 use super::database::Database;
 use super::output;
-use crate::error::InputError;
-use crate::judge::logs;
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
+use crate::logs;
 use crate::store::Store;
-use crate::text::{counted, quoted};
 use crate::web::{App, Settings, Token, log};
 
 #[derive(clap::Args)]

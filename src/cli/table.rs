@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 
-use crate::text;
+use crate::base::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {

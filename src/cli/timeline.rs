@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::contest_args::ContestArgs;
 use super::contest_view::{self, ViewArgs};
 use super::output::{self, Format};
+use crate::base::text::{self, counted};
 use crate::contest::standings::Cells;
 use crate::contest::timeline::{Solve, solve_order};
 use crate::contest::{Contest, ContestTime, Origin};
-use crate::text::{self, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve timeline scoreboard.html --team \"Null Pointers\"")]

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 
 use super::database::Database;
-use crate::judge::logs;
-use crate::text::{counted, quoted};
+use crate::base::text::{counted, quoted};
+use crate::logs;
 
 const EXAMPLES: &str = "\
 Submissions that still come under a former name go to the user who had it.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::standings::{Cell, Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Rule};
-use crate::text::counted;
+use crate::base::text::counted;
 
 /// A team whose printed total is not what its runs give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

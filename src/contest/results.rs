@@ -8,9 +8,9 @@ mod pairing;
 
 use super::standings::{Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Run, Verdict, When};
-use crate::error::InputError;
-use crate::text::first_few;
-use crate::text::{counted, quoted};
+use crate::base::error::InputError;
+use crate::base::text::first_few;
+use crate::base::text::{counted, quoted};
 use cell::Settler;
 
 /// Gives the pending runs of a frozen contest the verdicts that its final board implies. Returns notes.

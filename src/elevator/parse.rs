@@ -3,8 +3,8 @@
 use std::num::{IntErrorKind, NonZeroU64};
 
 use super::{Detail, Direction, Landing, Ride, TimeOfDay};
-use crate::error::InputError;
-use crate::text::quoted;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 
 type Parsed<T> = Result<T, InputError>;
 

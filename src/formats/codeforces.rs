@@ -11,9 +11,9 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use super::json::{self, Text};
 use super::verdict_names::UnknownVerdicts;
 use super::{BoardCell, Evidence, Reading, limits};
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
 use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, Verdict, When};
-use crate::error::InputError;
-use crate::text::{counted, quoted};
 
 const FIRST_GYM_ID: u64 = 100_000;
 const METHODS: &str = "save the reply to contest.standings or contest.status for one contest";

@@ -7,8 +7,8 @@ mod strangers;
 
 use super::source::{self, Archive};
 use super::{Folder, ReadOptions, Reading, Source, board, clics, codeforces, ghost, srk, xcpcio};
-use crate::error::InputError;
-use crate::text;
+use crate::base::error::InputError;
+use crate::base::text;
 use json::JsonFormat;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];

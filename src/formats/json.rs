@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::formats::limits;
 
 /// Parses a whole file. `format` is what the file should be, as in "an srk ranklist".
@@ -18,7 +18,7 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, I
             InputError::new("the file is cut short", "download or export it again")
         } else {
             InputError::new(
-                crate::error::json_cause(&error),
+                crate::base::error::json_cause(&error),
                 format_args!("this is not valid in {format}; correct it, or export the file again"),
             )
         };

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
+use crate::base::error::InputError;
+pub use crate::base::limits::contest::*;
 use crate::contest::{Contest, ContestTime};
-use crate::error::InputError;
-pub use crate::limits::contest::*;
 
 pub const LENGTH: ContestTime = ContestTime::from_minutes(DAYS * 24 * 60);
 const REMEDY: &str = "that is past the limit; check that this is one contest's results";
@@ -24,7 +24,7 @@ pub fn at_most_bytes(limit: usize, bytes: usize, what: &str) -> Result<(), Input
 /// A reader checks a name early if it would copy it to many teams.
 pub fn check_name(name: &str) -> Result<(), InputError> {
     at_most(NAME_LENGTH, name.chars().count(), "characters in a name")
-        .map_err(|error| error.at(crate::text::quoted(name)))
+        .map_err(|error| error.at(crate::base::text::quoted(name)))
 }
 
 pub fn check(contest: &Contest) -> Result<(), InputError> {

@@ -22,7 +22,7 @@ pub use clics::{FeedWatch, LiveFeed, LiveUpdate, Resume};
 pub use reading::{Evidence, ReadOptions, Reading, RuleOptions};
 pub use source::{Folder, Source, Tree};
 
-use crate::error::InputError;
+use crate::base::error::InputError;
 
 /// Reads a contest in any known format, told from its content.
 pub fn read(source: Source, options: &ReadOptions) -> Result<Reading, InputError> {

@@ -4,14 +4,14 @@ use foldhash::HashSet;
 
 use super::board::CellLayout;
 use super::limits;
+use crate::base::error::InputError;
+use crate::base::text::counted;
 use crate::contest::inference::infer_rule;
 use crate::contest::placeholders::forget_made_up_times;
 use crate::contest::results;
 use crate::contest::{
     Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, Verdict, VerdictSet,
 };
-use crate::error::InputError;
-use crate::text::counted;
 
 /// What the user knows better than the file.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::clics::FeedWatch;
 use super::limits;
-use crate::error::InputError;
+use crate::base::error::InputError;
 pub use archive::{Archive, unpack};
 
 pub enum Source {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::text::{counted, first_few, quoted};
 use crate::contest::{ContestTime, Verdict};
-use crate::text::{counted, first_few, quoted};
 
 /// The verdict with this name, in any letter case. `RE` is a run-time error, unlike in CLICS.
 pub fn verdict_named(name: &str) -> Option<Verdict> {

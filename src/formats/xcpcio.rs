@@ -10,11 +10,11 @@ use serde_json::Value;
 use super::json::{self, Flag, Records, Text};
 use super::verdict_names::{UnknownVerdicts, time_inside};
 use super::{Evidence, Folder, Reading, limits};
+use crate::base::error::InputError;
+use crate::base::text::{self, counted};
 use crate::contest::{
     Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, Verdict, When,
 };
-use crate::error::InputError;
-use crate::text::{self, counted};
 
 const CONFIG: &str = "config.json";
 pub const TEAMS: &str = "team.json";

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Moment, Typed};
+use crate::base::error::InputError;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
 

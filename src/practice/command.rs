@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::setup::folded;
 use super::{Changes, Codes, Field, OwnTeam, Plan, Practice, Typed};
+use crate::base::error::InputError;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 
 /// The options of the command that last asked for a practice. This is stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

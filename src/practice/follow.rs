@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::names::{Names, judge_id};
 use super::setup::folded;
 use super::{ClockChange, Moment, OwnRun, OwnTeam, Practice, Typed};
+use crate::base::error::InputError;
+use crate::base::limits;
 use crate::contest::{ContestTime, Verdict};
-use crate::error::InputError;
-use crate::judge::logs;
-use crate::limits;
+use crate::logs;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -39,8 +39,8 @@ pub use ticker::{Happening, TickerEntry};
 pub use typed::{Moment, Typed};
 pub use view::{Sight, Stage, View};
 
+use crate::base::error::InputError;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Practice {

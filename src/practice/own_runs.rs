@@ -10,12 +10,12 @@ use serde::Deserialize;
 
 use super::names::Names;
 use super::{Practice, Typed};
+use crate::base::error::InputError;
+use crate::base::limits::practice::RUNS;
 use crate::contest::standings::Cells;
 use crate::contest::{Contest, ContestTime, Run, Team, Verdict, When};
-use crate::error::InputError;
-use crate::judge::logs;
-use crate::judge::site::Site;
-use crate::limits::practice::RUNS;
+use crate::logs;
+use crate::site::Site;
 
 pub type RunId = u32;
 

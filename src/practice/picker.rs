@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Deserialize;
 
-use crate::judge::site::{ProblemRef, Site, UserRef};
+use crate::site::{ProblemRef, Site, UserRef};
 
 /// Going by how many people have solved a problem.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

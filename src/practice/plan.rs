@@ -11,10 +11,10 @@ use super::{
     Changes, Clock, ClockChange, Codes, Command, Field, Moment, OwnTeam, Practice, Revealed, Setup,
     Typed,
 };
+use crate::base::error::InputError;
+use crate::base::limits::log::TITLE_LENGTH;
 use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};
-use crate::error::InputError;
 use crate::formats::limits;
-use crate::limits::log::TITLE_LENGTH;
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id};
 use super::{Practice, Revealed, Typed};
+use crate::base::error::InputError;
+use crate::base::limits::practice::{MEMBERS, TEAMS};
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 use crate::formats::limits::{CELLS, at_most};
-use crate::judge::logs;
-use crate::limits::practice::{MEMBERS, TEAMS};
-use crate::text::quoted;
+use crate::logs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {

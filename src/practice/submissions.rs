@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use super::own_runs::placed;
 use super::{Placed, Practice, Source};
 use crate::contest::Verdict;
-use crate::judge;
-use crate::judge::site::Site;
+use crate::logs as judge;
+use crate::site::Site;
 
 impl Practice {
     pub(super) fn add_submissions(&self, site: &Site, runs: &mut Vec<Placed>) {

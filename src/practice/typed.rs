@@ -5,9 +5,9 @@ use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+use crate::base::text::quoted;
 use crate::contest::{ContestTime, Verdict};
 use crate::formats::verdict_names::verdict_named;
-use crate::text::quoted;
 
 /// A value that is written as people type it: `"1:30"` or `90`, `"AC"` or `"accepted"`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::setup::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::{Contest, ContestTime, Problem, Run, Team, Verdict, When};
-use crate::judge::site::Site;
+use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

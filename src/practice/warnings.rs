@@ -9,9 +9,9 @@ use jiff::Timestamp;
 use super::names::{ID_MARK, Names};
 use super::setup::{folded, listed};
 use super::{Placed, Practice};
+use crate::base::text::{counted, quoted};
 use crate::contest::standings::{Cell, Cells};
-use crate::judge::site::Site;
-use crate::text::{counted, quoted};
+use crate::site::Site;
 
 /// Nothing, if there are no names.
 fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str) -> Option<String> {

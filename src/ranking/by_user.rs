@@ -11,7 +11,7 @@ use std::mem;
 use wide::u32x16;
 
 use super::{Best, Millis, Run, SubmissionId, User};
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 
 const SLOTS: usize = 16;
 /// The average number of filled slots at which the table grows.

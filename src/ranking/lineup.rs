@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::{Best, SubmissionId, User};
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 
 /// Tests use small blocks, so that a few hundred solvers make many.
 const BLOCK: usize = if cfg!(test) { 8 } else { 256 };

@@ -12,7 +12,7 @@ use super::by_user::{ByUser, Growth, Offer};
 use super::lineup::{IdOf, Lineup};
 use super::tally::Tally;
 use super::{Best, Millis, Run, SubmissionId, User};
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 
 pub struct Many {
     by_user: ByUser,

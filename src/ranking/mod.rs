@@ -18,7 +18,7 @@ use std::mem;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 use many::Many;
 
 /// A running time in milliseconds.

@@ -13,7 +13,7 @@ use std::{array, mem};
 use wide::u32x4;
 
 use super::Millis;
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
 
 /// Tests use narrow nodes, so that a few hundred times make a deep tree.
 const WIDTH: usize = if cfg!(test) { 4 } else { 16 };

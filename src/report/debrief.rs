@@ -4,11 +4,11 @@ use askama::Template;
 
 use super::chart::{RankChart, SolveCharts, TimeAxis};
 use super::{Page, wording};
+use crate::base::text::isolated;
 use crate::contest::debrief::{Debrief, Outcome};
 use crate::contest::history::History;
 use crate::contest::standings::{Row, Standings};
 use crate::contest::{Contest, ContestTime, Problem, Team};
-use crate::text::isolated;
 
 /// `team` is an index into the contest's teams.
 pub fn debrief(contest: &Contest, team: usize) -> Page {

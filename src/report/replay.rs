@@ -4,10 +4,10 @@ use askama::Template;
 
 use super::chart::{SolveCharts, TimeAxis};
 use super::{BOARD_CSS, BOARD_JS, Page, recording, wording};
+use crate::base::text::isolated;
 use crate::contest::Contest;
 use crate::contest::history::History;
 use crate::contest::standings::Standings;
-use crate::text::isolated;
 
 /// How much of the final board is shown where scripts do not run, as in a mail program's preview.
 const ROWS_WITHOUT_SCRIPT: usize = 150;

@@ -2,9 +2,9 @@
 
 use std::borrow::Borrow;
 
+use crate::base::text::counted;
 use crate::contest::standings::Standings;
 use crate::contest::{Contest, ContestTime};
-use crate::text::counted;
 
 pub fn count(number: impl Borrow<u32>, noun: &str) -> String {
     counted(*number.borrow() as usize, noun)

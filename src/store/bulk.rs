@@ -10,9 +10,9 @@ use std::path::Path;
 use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::sorter::{Entry, Sorter};
 use super::{Counts, Error, Result, Store, Transaction};
-use crate::judge::logs::Place;
-use crate::judge::site::Row;
-use crate::judge::{Record, Verdict};
+use crate::logs::Place;
+use crate::logs::{Record, Verdict};
+use crate::site::Row;
 
 const CHUNK: usize = 10 * ROWS_AT_ONCE;
 
@@ -155,7 +155,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::judge::Submission;
+    use crate::logs::Submission;
     use crate::ranking::{Millis, SubmissionId};
 
     fn record(id: u64, variety: u32) -> Record<'static> {

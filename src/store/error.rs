@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rusqlite::ErrorCode;
 
-use crate::error::InputError;
+use crate::base::error::InputError;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {

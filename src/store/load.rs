@@ -6,9 +6,9 @@ use rusqlite::{Connection, OpenFlags};
 use super::rows::{self, Index};
 use super::scan::{ALL_IDS, Ids, Known};
 use super::{Error, Result, Store, connect, problems};
-use crate::judge::site::{Change, ProblemFacts, ProblemId, Site};
-use crate::judge::{ProblemInfo, ProblemList, Record, Submission, UserNames};
+use crate::logs::{ProblemInfo, ProblemList, Record, Submission, UserNames};
 use crate::ranking::User;
+use crate::site::{Change, ProblemFacts, ProblemId, Site};
 
 /// Ids can be spread unevenly, so there are more parts than threads.
 const PARTS_PER_THREAD: u64 = 8;

@@ -148,8 +148,8 @@ fn schema_version(connection: &Connection) -> Result<usize> {
 /// The site that some records make.
 #[cfg(test)]
 pub fn site_of<'a>(
-    records: impl IntoIterator<Item = crate::judge::Record<'a>>,
-) -> crate::judge::site::Site {
+    records: impl IntoIterator<Item = crate::logs::Record<'a>>,
+) -> crate::site::Site {
     let mut store = Store::in_memory().unwrap();
     let mut transaction = store.transaction().unwrap();
     for record in records {

@@ -7,10 +7,10 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::rows::Index;
 use super::{Result, Transaction};
-use crate::judge::Submission;
-use crate::judge::site::{Change, ProblemId};
-use crate::prefetch::prefetch;
+use crate::base::prefetch::prefetch;
+use crate::logs::Submission;
 use crate::ranking::User;
+use crate::site::{Change, ProblemId};
 
 /// The names that have been looked up so far. Forgetting them is always safe, and is due after a
 /// rollback or a change to a user.

@@ -5,10 +5,10 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::rows::{Index, problem_id};
 use super::{Error, Result, Store, Transaction};
-use crate::judge::site::{Change, ProblemFacts, ProblemId};
-use crate::judge::{ProblemInfo, ProblemList, Section};
+use crate::base::text::quoted;
+use crate::logs::{ProblemInfo, ProblemList, Section};
 use crate::ranking::Millis;
-use crate::text::quoted;
+use crate::site::{Change, ProblemFacts, ProblemId};
 
 /// uHunt's API gives a user's solves as a bit for each pid, so a pid must stay small.
 const LARGEST_IMPORTED_PID: u32 = 100_000;

@@ -7,9 +7,9 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Statement};
 
 use super::Result;
-use crate::judge::Verdict;
-use crate::judge::site::{ProblemId, Row};
+use crate::logs::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
+use crate::site::{ProblemId, Row};
 
 pub const NAMES: &str =
     "id, time, user_id, problem_id, verdict, runtime_ms, memory_kb, language_id";

@@ -7,7 +7,7 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 
 use super::rows::{self, COLUMNS, NAMES};
 use super::{Error, Result};
-use crate::judge::site::{LogPart, Row};
+use crate::site::{LogPart, Row};
 
 /// The first and the last of some ids.
 pub type Ids = [i64; 2];

@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 use std::{array, env};
 
 use super::{Error, Result};
-use crate::judge::Verdict;
-use crate::judge::logs::Place;
-use crate::judge::site::{ProblemId, Row};
+use crate::logs::Place;
+use crate::logs::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
+use crate::site::{ProblemId, Row};
 
 const RUN: usize = if cfg!(test) { 300 } else { 1 << 18 };
 /// How many rows of each run are in memory during the merge.

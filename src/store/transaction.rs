@@ -7,10 +7,10 @@ use rusqlite::Connection;
 use super::names::Names;
 use super::rows::{self, ROWS_AT_ONCE};
 use super::{Error, Result, Store};
-use crate::error::InputError;
-use crate::judge::site::{Change, Row};
-use crate::judge::{Record, Submission};
-use crate::text::quoted;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
+use crate::logs::{Record, Submission};
+use crate::site::{Change, Row};
 
 /// What a transaction did with the records that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,11 +5,11 @@ use rusqlite::params;
 use super::names::{Names, find_user};
 use super::rows::user_id;
 use super::{Error, Result, Transaction};
-use crate::error::InputError;
-use crate::judge::UserNames;
-use crate::judge::site::Change;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
+use crate::logs::UserNames;
 use crate::ranking::User;
-use crate::text::quoted;
+use crate::site::Change;
 
 impl Transaction<'_> {
     /// The new name may be one that someone has given up, but not one that is in use.

@@ -14,7 +14,7 @@ use parking_lot::{RwLock, RwLockWriteGuard};
 
 use super::transaction::Part;
 use super::{Counts, Result, Store, Transaction};
-use crate::judge::site::{Change, Outcome, Site};
+use crate::site::{Change, Outcome, Site};
 
 /// Readers get their turn after this many changes, which mostly take about 0.3 ms.
 const MOST_PER_TURN: usize = 320;

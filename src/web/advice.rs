@@ -9,9 +9,9 @@ use axum::{Json, Router};
 use serde::Deserialize;
 
 use super::{ApiError, App};
-use crate::judge::advice::{self, Advice, Request, Strategy};
-use crate::limits::request::SUGGESTIONS;
-use crate::text::quoted;
+use crate::base::limits::request::SUGGESTIONS;
+use crate::base::text::quoted;
+use crate::site::advice::{self, Advice, Request, Strategy};
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/api/v1/users/{name}/next", get(next))

@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 
 use super::contests::Hall;
 use super::{Feed, Token};
-use crate::judge::site::{Outcome, Site};
+use crate::site::{Outcome, Site};
 use crate::store::{self, Receipt, Store, Transaction, Writer};
 
 pub struct Settings {

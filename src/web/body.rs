@@ -7,8 +7,8 @@ use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
-use crate::error::InputError;
-use crate::limits::request::{BODY_BYTES, PATIENCE};
+use crate::base::error::InputError;
+use crate::base::limits::request::{BODY_BYTES, PATIENCE};
 use crate::web::{ApiError, App};
 
 /// A handler takes it last, after the extractor that checks who is asking.
@@ -20,7 +20,7 @@ pub struct RequestBody {
 
 /// `example` shows the shape that is expected.
 pub fn json<T: DeserializeOwned>(bytes: &[u8], example: &str) -> Result<T, InputError> {
-    serde_json::from_str(&crate::text::decode(bytes))
+    serde_json::from_str(&crate::base::text::decode(bytes))
         .map_err(|error| InputError::new(error, format_args!("send JSON such as {example}")))
 }
 

@@ -23,9 +23,9 @@ use tokio_io_timeout::TimeoutWriter;
 
 use super::log::{self, Exchange, Recurring};
 use super::{ApiError, App, Feed, demo, router};
-use crate::error::InputError;
-use crate::judge::demo::Demo;
-use crate::limits::request::{CONNECTIONS, HEAD_BYTES, PATIENCE};
+use crate::base::error::InputError;
+use crate::base::limits::request::{CONNECTIONS, HEAD_BYTES, PATIENCE};
+use crate::site::demo::Demo;
 
 /// How long a stop waits for replies that are under way. A write is finished in any case.
 const GRACE: Duration = Duration::from_secs(3);
@@ -183,7 +183,7 @@ mod tests {
     use futures_util::stream;
 
     use super::*;
-    use crate::judge::site::Site;
+    use crate::site::Site;
 
     /// Sends `requests` and reads nothing until the conversation has ended.
     async fn converse_with(

@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use super::App;
-use crate::judge::demo::Demo;
-use crate::judge::{Submission, Verdict};
+use crate::logs::{Submission, Verdict};
+use crate::site::demo::Demo;
 
 /// Each submission is first in the queue and then judged, as on a real judge.
 pub async fn keep_submitting(app: App, mut demo: Demo) {

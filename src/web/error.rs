@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::store;
 
 /// Replies `{"error": "..."}`.

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use jiff::Timestamp;
 use tokio::sync::watch;
 
-use crate::judge::site::{Outcome, Site};
-use crate::limits::request::EVENTS;
+use crate::base::limits::request::EVENTS;
 use crate::ranking::SubmissionId;
+use crate::site::{Outcome, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {

@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::ApiError;
-use crate::text::printable;
+use crate::base::text::printable;
 
 const LONGEST_PATH: usize = 300;
 const QUIET: Duration = Duration::from_secs(60);

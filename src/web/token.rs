@@ -13,8 +13,8 @@ use ring::hmac;
 use subtle::ConstantTimeEq;
 
 use super::{ApiError, App};
-use crate::error::InputError;
-use crate::text;
+use crate::base::error::InputError;
+use crate::base::text;
 
 /// It has no `Debug` or `Display`, so it cannot slip into a message.
 pub struct Token(String);

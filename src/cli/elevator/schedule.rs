@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ArgGroup;
 
+use crate::base::error::InputError;
+use crate::base::limits::elevator::INPUT_BYTES;
+use crate::base::text;
 use crate::cli::{input, output};
 use crate::elevator::{Detail, Direction, Landing, Ride, Stop, TimeOfDay, parse};
-use crate::error::InputError;
-use crate::limits::elevator::INPUT_BYTES;
-use crate::text;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, group = ArgGroup::new("ride")

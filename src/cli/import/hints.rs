@@ -4,8 +4,8 @@ use clap::ValueEnum;
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
-use crate::judge::Verdict;
-use crate::judge::logs::{self, DateOrder, MemoryUnit, Options, TimeUnit};
+use crate::logs::Verdict;
+use crate::logs::{self, DateOrder, MemoryUnit, Options, TimeUnit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "If a file leaves it open")]

@@ -13,10 +13,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::database::Database;
 use super::input::{self, named_file};
 use super::output;
-use crate::error::InputError;
-use crate::judge::logs::{Log, Options};
+use crate::base::error::InputError;
+use crate::base::text::printable;
+use crate::logs::{Log, Options};
 use crate::store::{self, Store};
-use crate::text::printable;
 use hints::Hints;
 
 #[derive(clap::Args)]

@@ -6,12 +6,12 @@ use std::{mem, panic, thread};
 
 use foldhash::HashSet;
 
-use crate::error::InputError;
-use crate::judge::Record;
-use crate::judge::logs::{Log, Options, Place};
+use crate::base::error::InputError;
+use crate::base::text::counted;
+use crate::base::text::quoted;
+use crate::logs::Record;
+use crate::logs::{Log, Options, Place};
 use crate::store::{Counts, Error, Store};
-use crate::text::counted;
-use crate::text::quoted;
 
 const BATCH: usize = 2048;
 const BATCHES_AHEAD: usize = 4;

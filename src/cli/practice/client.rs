@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::web::Token;
 
 #[derive(Clone)]

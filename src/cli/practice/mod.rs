@@ -13,12 +13,12 @@ use super::contest_args::ContestArgs;
 use super::server_args::ServerArgs;
 use super::source::Follower;
 use super::{contest_view, input, output};
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::contest::standings::Cells;
-use crate::error::InputError;
 use crate::practice::{Codes, Field, OwnTeam, Plan, Typed, Wish, folded};
 use crate::store::Store;
-use crate::text::quoted;
 use crate::web::{self, Token};
 use client::Client;
 

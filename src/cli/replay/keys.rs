@@ -3,9 +3,9 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::player::{Mode, Player, Question};
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::formats::limits;
-use crate::text::quoted;
 
 /// Most needed first, since a narrow screen leaves out the last.
 pub const LEGEND: [(&str, &str); 10] = [

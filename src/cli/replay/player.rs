@@ -5,11 +5,11 @@
 
 use super::clock::Clock;
 use super::columns::Needs;
+use crate::base::error::InputError;
 use crate::cli::contest_view;
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
 use crate::contest::timeline::Solve;
-use crate::error::InputError;
 
 /// What the bottom line, or the whole screen, is given over to.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,8 +14,8 @@ use ureq::tls::TlsConfig;
 use ureq::typestate::WithoutBody;
 
 use super::address::Address;
+use crate::base::error::InputError;
 use crate::cli::output;
-use crate::error::InputError;
 use crate::formats::{FeedWatch, Source};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);

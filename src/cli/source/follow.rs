@@ -10,8 +10,8 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::base::error::InputError;
 use crate::cli::output;
-use crate::error::InputError;
 use crate::formats::{LiveFeed, LiveUpdate};
 use connection::{Arrival, Connection};
 use origin::{Failure, Origin};

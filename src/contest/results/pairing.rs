@@ -5,10 +5,10 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::{Pair, another_contest, same_moment};
+use crate::base::error::InputError;
+use crate::base::text::counted;
 use crate::contest::standings::Cell;
 use crate::contest::{Contest, Problem, Team};
-use crate::error::InputError;
-use crate::text::counted;
 
 /// For each frozen problem its index on the final board: by title or label, else by position.
 pub fn problems(frozen: &Contest, final_board: &Contest) -> Result<Vec<usize>, InputError> {

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::num::NonZeroU64;
 
+use crate::base::text::grouped;
 use crate::elevator::{Direction, Landing, Odds};
-use crate::text::grouped;
 
 /// The minutes of each round trip in which the next departure goes this way.
 pub fn waiting_minutes(landing: Landing, leaves: Direction) -> u64 {

@@ -9,10 +9,10 @@ use super::prose::Prose;
 use super::refusal::{self, Refusal};
 use super::split;
 use super::table::{self, Board};
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
 use crate::contest::{ContestTime, Learned, Verdict};
-use crate::error::InputError;
 use crate::formats::{Evidence, ReadOptions, Reading, limits};
-use crate::text::{counted, quoted};
 
 pub const HTML: &str = "HTML";
 

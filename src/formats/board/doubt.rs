@@ -6,8 +6,8 @@ use super::markup;
 use super::refusal::{self, Refusal};
 use super::sample::Sample;
 use super::search::{Candidate, Search};
+use crate::base::text::quoted;
 use crate::formats::BoardCell;
-use crate::text::quoted;
 
 /// A note on a reading that the totals do not single out; a refusal if a rival is as likely and gives other times.
 pub fn doubt(

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::markup::{self, BREAK};
 use super::tokens::Tokens;
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::formats::limits;
 
 /// Where a cell's text is in its grid.

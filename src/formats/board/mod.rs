@@ -45,9 +45,9 @@ pub use workbook::Workbook;
 pub use write::{sheet_rows, write_csv};
 
 use super::{Evidence, ReadOptions, Reading};
+use crate::base::error::InputError;
+use crate::base::separated;
 use crate::contest::{Contest, Problem};
-use crate::error::InputError;
-use crate::separated;
 
 /// Reads HTML, or text with separated values.
 pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {

@@ -4,9 +4,9 @@
 
 use super::grid::{Grid, Place};
 use super::markup::{self, BREAK};
-use crate::error::InputError;
+use crate::base::error::InputError;
+use crate::base::limits::ROW_BYTES;
 use crate::formats::limits;
-use crate::limits::ROW_BYTES;
 
 /// The tables of a page or a workbook, and the text around them.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use super::markup;
 use super::sample::Sample;
 use super::search::Search;
 use super::words::{self, Role};
-use crate::error::InputError;
-use crate::text::quoted;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 
 /// Why a table was not read. Of a page's tables, the most telling refusal is reported.
 pub struct Refusal {

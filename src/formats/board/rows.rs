@@ -11,10 +11,10 @@ use super::sections::Sections;
 use super::tokens::Tokens;
 use super::totals::{Field, Sum};
 use super::words;
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
 use crate::contest::{Contest, ContestTime, Printed, Team};
-use crate::error::InputError;
 use crate::formats::{BoardCell, limits};
-use crate::text::{counted, quoted};
 
 pub struct RowReader<'a> {
     pub header: &'a Header<'a>,

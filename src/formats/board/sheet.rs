@@ -3,11 +3,11 @@
 use super::grid::Grid;
 use super::page::Page;
 use super::words;
-use crate::error::InputError;
+use crate::base::error::InputError;
+use crate::base::separated::{self, Reader};
+use crate::base::text;
+use crate::base::text::with_line_feeds;
 use crate::formats::limits;
-use crate::separated::{self, Reader};
-use crate::text;
-use crate::text::with_line_feeds;
 
 pub fn parse_separated(text: &str) -> Result<Page, InputError> {
     let text = with_line_feeds(text);

@@ -5,8 +5,8 @@ use super::plan::Plan;
 use super::search::Search;
 use super::tokens::{NUMBER, Tokens};
 use super::{markup, oddity};
-use crate::error::InputError;
-use crate::text::quoted;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 
 use super::refusal::{Refusal, SAVE_INSTEAD, no_problems, not_a_board};
 

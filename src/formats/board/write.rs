@@ -1,9 +1,9 @@
 //! Writes a board for a spreadsheet.
 
+use crate::base::text::guard_formula;
 use crate::contest::standings::{Cell, Row, Standings};
 use crate::contest::{Contest, ContestTime, Rounding};
 use crate::formats::written::Written;
-use crate::text::guard_formula;
 
 /// The board with a header row, and a column for each number.
 ///

@@ -7,10 +7,10 @@ use foldhash::HashMap;
 use super::objects::{self, Group, Judgement, Objects, Submission};
 use super::scalars::Text;
 use super::verdicts::Verdicts;
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
 use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, Verdict, When};
-use crate::error::InputError;
 use crate::formats::{Evidence, Reading, limits};
-use crate::text::{counted, quoted};
 
 /// The id of the group in which the writer puts unofficial teams.
 pub const UNOFFICIAL_GROUP: &str = "unofficial";

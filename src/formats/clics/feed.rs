@@ -13,9 +13,9 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visito
 
 use super::objects::{Collection, ContestInfo, Identified, Objects, State};
 use super::scalars::Text;
-use crate::error::{InputError, json_cause};
+use crate::base::error::{InputError, json_cause};
+use crate::base::text::quoted;
 use crate::formats::json;
-use crate::text::quoted;
 
 const TYPE_KEY: &str = "\"type\"";
 static TYPE_FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(TYPE_KEY));
@@ -187,7 +187,7 @@ pub struct FeedWatch {
 }
 
 impl FeedWatch {
-    pub const LONGEST_LINE: usize = crate::limits::contest::STREAMED_LINE;
+    pub const LONGEST_LINE: usize = crate::base::limits::contest::STREAMED_LINE;
 
     pub fn is_event(line: &[u8]) -> bool {
         // The glance at the start spares a large document on one line from being parsed.

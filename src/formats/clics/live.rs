@@ -152,7 +152,7 @@ impl LiveFeed {
         const MOST_NOTES: usize = 10;
         let too_long = || format!("it is longer than {} MiB", FeedWatch::LONGEST_LINE >> 20);
         let events = |text: String| {
-            self.read_events(&text).map_err(|error| crate::error::json_cause(&error))
+            self.read_events(&text).map_err(|error| crate::base::error::json_cause(&error))
         };
         if let Err(cause) = text.ok_or_else(too_long).and_then(events) {
             self.has_skipped = true;

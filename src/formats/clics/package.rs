@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use super::objects::{Collection, Identified, Objects};
 use super::scoreboard::Scoreboard;
 use super::{assemble, feed, malformed, xml};
+use crate::base::error::InputError;
+use crate::base::text;
 use crate::contest::{Contest, Verdict};
-use crate::error::InputError;
 use crate::formats::{Folder, ReadOptions, Reading, json, limits};
-use crate::text;
 
 const FORMAT: &str = "CLICS contest package";
 

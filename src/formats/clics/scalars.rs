@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use serde::de::{Deserialize, Deserializer, Error};
 
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::formats::json;
-use crate::text::quoted;
 
 /// A string or a number, as text. Ids, labels and names come as both; null is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

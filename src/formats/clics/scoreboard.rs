@@ -8,10 +8,10 @@ use super::assemble::{Frame, scored_by_points};
 use super::malformed;
 use super::objects::{Collection, Objects, State, Team};
 use super::scalars::{Minutes, Text, Whole};
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding};
-use crate::error::InputError;
 use crate::formats::{BoardCell, Evidence, Reading, json, limits};
-use crate::text::quoted;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a scoreboard")]

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::assemble::UNOFFICIAL_GROUP;
 use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
+use crate::base::text::counted;
 use crate::contest::{Contest, ContestTime, Rounding, TieBreak, Verdict, When};
 use crate::formats::written::Written;
-use crate::text::counted;
 
 /// 2000-01-01, for a contest whose date is unknown.
 const INVENTED_START: Timestamp = Timestamp::constant(946_684_800, 0);

@@ -7,10 +7,10 @@ use quick_xml::events::Event;
 use super::malformed;
 use super::objects::{Group, Judgement, JudgementType, Objects, Problem, Submission, Team};
 use super::scalars::{Clock, Minutes, Text, Whole};
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 use crate::formats::limits;
-use crate::text::quoted;
 
 pub fn is_xml_feed(text: &str) -> bool {
     let mut reader = Reader::from_str(text);

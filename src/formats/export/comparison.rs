@@ -7,9 +7,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
+use crate::base::text::{counted, quoted};
 use crate::contest::standings::{Cell, Row, Standings};
 use crate::contest::{Contest, Team, TieBreak};
-use crate::text::{counted, quoted};
 
 pub struct Comparison<'a> {
     pub source: &'a Contest,

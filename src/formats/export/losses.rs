@@ -1,9 +1,9 @@
 //! Lists what a copy of a contest lost, changed or made up, apart from scores and ranks.
 
 use super::comparison::{Comparison, Side};
+use crate::base::text::{counted, quoted};
 use crate::contest::standings::Cells;
 use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak, Verdict};
-use crate::text::{counted, quoted};
 
 /// At most one note for each kind. `written` is the source as the writer was given it.
 pub fn notes(comparison: &Comparison<'_>, written: &Contest) -> Vec<String> {

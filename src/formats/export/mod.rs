@@ -6,9 +6,9 @@ mod whole_minutes;
 
 use super::written::Written;
 use super::{ReadOptions, Source, board, clics, ghost, srk};
+use crate::base::error::InputError;
+use crate::base::text::counted;
 use crate::contest::Contest;
-use crate::error::InputError;
-use crate::text::counted;
 use comparison::Comparison;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

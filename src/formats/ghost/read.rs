@@ -7,13 +7,13 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
 use super::{DIVIDER, GUEST};
+use crate::base::error::InputError;
+use crate::base::text::{self, quoted};
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, VerdictSet, When,
 };
-use crate::error::InputError;
 use crate::formats::verdict_names::{UnknownVerdicts, time_inside};
 use crate::formats::{Evidence, Reading, limits};
-use crate::text::{self, quoted};
 
 /// Some exporters add a hundred empty teams of this name.
 const PADDING_TEAM: &str = "Пополнить команду";

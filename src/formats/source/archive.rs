@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::{Folder, Source, Tree};
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::formats::board::Workbook;
 use crate::formats::limits;
 

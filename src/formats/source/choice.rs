@@ -1,11 +1,11 @@
 //! Picks the files to read from a folder or an archive, by their names alone.
 
 use super::Tree;
-use crate::error::InputError;
+use crate::base::error::InputError;
+use crate::base::text::first_few;
+use crate::base::text::quoted;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
 use crate::formats::xcpcio;
-use crate::text::first_few;
-use crate::text::quoted;
 
 /// How many folders, each the only one in its parent, may wrap the contest.
 const MOST_WRAPPERS: usize = 4;

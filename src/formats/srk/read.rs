@@ -4,15 +4,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::result_name;
 use super::schema::{Config, Direction, Outcome, Ranklist, Row, Status, Unit};
+use crate::base::error::InputError;
+use crate::base::text::{counted, quoted};
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict,
     When,
 };
-use crate::error::InputError;
 use crate::formats::json;
 use crate::formats::verdict_names::{UnknownVerdicts, time_inside, verdict_named};
 use crate::formats::{BoardCell, Evidence, Reading, limits};
-use crate::text::{counted, quoted};
 
 const FULLER_SOURCE: &str = "use the contest's own scoreboard page, event feed or XCPCIO folder";
 

@@ -12,9 +12,9 @@ use crate::contest::standings::Standings;
 use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, Verdict, When};
 use crate::formats::standings_json::Board;
 use crate::formats::{BoardCell, Evidence};
-use crate::judge::site::Site;
-use crate::judge::{self, Record, Submission};
+use crate::logs::{self, Record, Submission};
 use crate::ranking::SubmissionId;
+use crate::site::Site;
 use crate::store::site_of;
 use crate::testing::seeded;
 
@@ -91,7 +91,7 @@ fn submission(
     second: i64,
     user: &str,
     problem: &str,
-    verdict: judge::Verdict,
+    verdict: logs::Verdict,
 ) -> Record<'static> {
     Record::Submission(Submission {
         id: SubmissionId(id),

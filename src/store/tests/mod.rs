@@ -8,9 +8,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::judge::site::{Outcome, Site};
-use crate::judge::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
+use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
 use crate::ranking::{Millis, SubmissionId};
+use crate::site::{Outcome, Site};
 use recount::Recount;
 
 const DAY: u32 = 86_400;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::judge::site::{ACTIVITY_DAYS, ProblemRef, Site, SubmissionRef, UserRef, VerdictCounts};
-use crate::judge::{Submission, Verdict};
+use crate::logs::{Submission, Verdict};
 use crate::ranking::{Run, SubmissionId};
+use crate::site::{ACTIVITY_DAYS, ProblemRef, Site, SubmissionRef, UserRef, VerdictCounts};
 
 type Stored = Submission<'static>;
 

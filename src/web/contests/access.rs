@@ -12,9 +12,9 @@ use axum::http::request::Parts;
 
 use super::hall::no_such_contest;
 use super::room::Room;
-use crate::error::InputError;
+use crate::base::error::InputError;
+use crate::base::text::quoted;
 use crate::practice::Practice;
-use crate::text::quoted;
 use crate::web::token::{self, Token};
 use crate::web::{ApiError, App};
 

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::access::{Bearer, coach_key};
 use super::{desk, hall, in_background};
+use crate::base::error::InputError;
+use crate::base::text::counted;
 use crate::contest::audit;
 use crate::contest::standings::Cells;
-use crate::error::InputError;
 use crate::formats::{self, ReadOptions, Source, limits};
 use crate::practice::{Field, Plan, Stage, Wish};
-use crate::text::counted;
 use crate::web::body::{self, RequestBody};
 use crate::web::{ApiError, App};
 

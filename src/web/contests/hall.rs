@@ -9,8 +9,8 @@ use tokio::sync::Mutex;
 
 use super::room::Room;
 use super::{finished, in_background};
-use crate::error::InputError;
-use crate::limits::practice::CONTESTS;
+use crate::base::error::InputError;
+use crate::base::limits::practice::CONTESTS;
 use crate::practice::Practice;
 use crate::web::{ApiError, App};
 

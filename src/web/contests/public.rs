@@ -10,12 +10,12 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::access::Public;
+use crate::base::error::InputError;
+use crate::base::limits::practice::PICKED_PROBLEMS;
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::error::InputError;
-use crate::limits::practice::PICKED_PROBLEMS;
 use crate::practice::picker::{self, Level};
 use crate::practice::{Face, Practice, Stage, Typed};
-use crate::text::quoted;
 use crate::web::{ApiError, App};
 
 #[derive(Serialize)]

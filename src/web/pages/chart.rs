@@ -9,7 +9,7 @@ use jiff::civil::{Date, Weekday, date};
 use jiff::{Span, ToSpan};
 
 use super::calendar::Calendar;
-use crate::judge::site::History;
+use crate::site::History;
 
 const MOST_PERIODS: i32 = 72;
 

@@ -5,8 +5,8 @@ use askama::Template;
 use super::problems::ProblemTable;
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
-use crate::judge::comparison;
-use crate::judge::site::UserRef;
+use crate::site::UserRef;
+use crate::site::comparison;
 
 #[derive(Template)]
 #[template(path = "compare.html")]

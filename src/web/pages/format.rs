@@ -2,10 +2,10 @@
 
 use std::borrow::Borrow;
 
-use crate::judge::Verdict;
-use crate::judge::site::{ProblemRef, SubmissionRef, VerdictCounts};
+pub use crate::base::text::grouped as count;
+use crate::logs::Verdict;
 use crate::ranking::Millis;
-pub use crate::text::grouped as count;
+use crate::site::{ProblemRef, SubmissionRef, VerdictCounts};
 
 /// Seconds with three decimals, or a dash.
 pub fn seconds(time: impl Borrow<Option<Millis>>) -> String {

@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use super::live::ROWS;
 use super::visit::{Outcome, Visit, render};
 use super::{contests, format, links};
-use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
 use crate::practice::Practice;
+use crate::site::{ProblemRef, SubmissionRef, UserRef};
 
 #[derive(Template)]
 #[template(path = "home.html")]

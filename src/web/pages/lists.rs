@@ -5,9 +5,9 @@ use foldhash::HashMap;
 
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
-use crate::judge::site::{ProblemRef, Site, UserRef};
-use crate::judge::{ProblemList, Section};
-use crate::text::quoted;
+use crate::base::text::quoted;
+use crate::logs::{ProblemList, Section};
+use crate::site::{ProblemRef, Site, UserRef};
 
 /// Which problems a user has solved. Reading them once beats a lookup for each problem of a list.
 pub struct Solved<'a> {

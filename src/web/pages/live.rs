@@ -18,7 +18,7 @@ use jiff::tz::TimeZone;
 use super::calendar::Calendar;
 use super::visit::zone_asked;
 use super::{format, links};
-use crate::judge::site::SubmissionRef;
+use crate::site::SubmissionRef;
 use crate::web::App;
 
 /// The rows that the home page shows.

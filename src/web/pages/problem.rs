@@ -5,8 +5,8 @@ use askama::Template;
 use super::chart::Timeline;
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
-use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
-use crate::text::quoted;
+use crate::base::text::quoted;
+use crate::site::{ProblemRef, SubmissionRef, UserRef};
 
 const RANKS: usize = 25;
 const LATEST: usize = 10;

@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
-use crate::judge::site::{ProblemRef, Site, UserRef};
+use crate::site::{ProblemRef, Site, UserRef};
 
 const ROWS: usize = 100;
 

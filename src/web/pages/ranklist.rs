@@ -4,8 +4,8 @@ use askama::Template;
 
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
-use crate::judge::site::UserRef;
-use crate::limits::request::GROUP;
+use crate::base::limits::request::GROUP;
+use crate::site::UserRef;
 
 const ROWS: usize = 50;
 

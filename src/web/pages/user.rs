@@ -10,8 +10,8 @@ use super::chart::{HeatMap, Timeline};
 use super::lists::{Progress, Solved};
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
-use crate::judge::ProblemList;
-use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
+use crate::logs::ProblemList;
+use crate::site::{ProblemRef, SubmissionRef, UserRef};
 
 const LATEST: usize = 10;
 const LATEST_SOLVES: usize = 60;

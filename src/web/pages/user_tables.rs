@@ -7,9 +7,9 @@ use askama::Template;
 
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links, problems};
-use crate::judge::advice::{self, Request, Strategy, Suggestion};
-use crate::judge::site::{SubmissionRef, UserRef};
 use crate::ranking::Millis;
+use crate::site::advice::{self, Request, Strategy, Suggestion};
+use crate::site::{SubmissionRef, UserRef};
 
 const ROWS: usize = 50;
 

@@ -13,9 +13,9 @@ use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
 use super::links;
-use crate::judge::logs;
-use crate::judge::site::{Site, UserRef};
-use crate::text::quoted;
+use crate::base::text::quoted;
+use crate::logs;
+use crate::site::{Site, UserRef};
 use crate::web::App;
 use crate::web::contests::Hall;
 

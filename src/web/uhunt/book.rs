@@ -1,8 +1,8 @@
 //! `/api/cpbook`: a problem list as chapters, parts and sections.
 
 use super::codes;
-use crate::judge::Section;
-use crate::judge::site::Site;
+use crate::logs::Section;
+use crate::site::Site;
 use crate::web::json::Json;
 
 /// The edition 3 is the list `cp3`. Any other list goes by its own name.

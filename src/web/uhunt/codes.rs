@@ -1,6 +1,6 @@
 //! uHunt's numbers for languages, problems and users.
 
-use crate::judge::site::{ProblemRef, Site, UserRef};
+use crate::site::{ProblemRef, Site, UserRef};
 
 /// uHunt has no number for "another language", and clients fail on one outside their table of six.
 /// Any other language, or none, therefore goes as plain C++.

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 
 use super::codes;
 use crate::contest::{ContestTime, Run, Verdict};
-use crate::judge;
-use crate::judge::site::Site;
+use crate::logs as judge;
 use crate::practice::{Practice, Stage, View};
+use crate::site::Site;
 use crate::web::App;
 use crate::web::contests::in_background;
 use crate::web::json::Json;

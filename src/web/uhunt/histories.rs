@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use super::params;
 use super::{codes, shapes};
-use crate::judge::UHUNT_NOBODY;
-use crate::judge::site::{ProblemId, ProblemRef, Site, UserRef};
+use crate::logs::UHUNT_NOBODY;
 use crate::ranking::SubmissionId;
+use crate::site::{ProblemId, ProblemRef, Site, UserRef};
 use crate::web::ApiError;
 use crate::web::json::Json;
 

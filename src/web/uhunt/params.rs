@@ -8,8 +8,8 @@ use std::ops::Range;
 use axum::http::StatusCode;
 use percent_encoding::percent_decode_str;
 
-use crate::limits::request::{LIST_ITEMS, ROWS};
-use crate::text::quoted;
+use crate::base::limits::request::{LIST_ITEMS, ROWS};
+use crate::base::text::quoted;
 use crate::web::ApiError;
 
 /// The message says what to ask instead.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::params;
 use super::shapes;
-use crate::judge::site::SubmissionRef;
+use crate::site::SubmissionRef;
 use crate::web::json::Json;
 use crate::web::{ApiError, App};
 

@@ -1,8 +1,8 @@
 //! uHunt's shapes for a problem, a submission and a ranklist entry.
 
 use super::codes;
-use crate::judge::Verdict;
-use crate::judge::site::{ProblemRef, SubmissionRef, UserRef};
+use crate::logs::Verdict;
+use crate::site::{ProblemRef, SubmissionRef, UserRef};
 use crate::web::json::Json;
 
 /// The best time or memory of a problem that has submissions but no such figure.

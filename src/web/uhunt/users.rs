@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::params;
 use super::{codes, shapes};
-use crate::judge::site::{ProblemRef, Site, UserRef};
+use crate::site::{ProblemRef, Site, UserRef};
 use crate::web::ApiError;
 use crate::web::json::Json;
 

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
-use crate::error::InputError;
-use crate::judge::logs::{self, Log, Options};
-use crate::judge::{ProblemList, Record};
-use crate::limits::request::RECORDS;
-use crate::text::quoted;
+use crate::base::error::InputError;
+use crate::base::limits::request::RECORDS;
+use crate::base::text::quoted;
+use crate::logs::{self, Log, Options};
+use crate::logs::{ProblemList, Record};
 use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};

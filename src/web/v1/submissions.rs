@@ -8,12 +8,12 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio::task::block_in_place;
 
-use crate::error::InputError;
-use crate::judge::Submission;
-use crate::judge::logs::{self, BodyFormat};
-use crate::limits::request::RECORDS;
+use crate::base::error::InputError;
+use crate::base::limits::request::RECORDS;
+use crate::base::text::quoted;
+use crate::logs::Submission;
+use crate::logs::{self, BodyFormat};
 use crate::store::{self, Receipt, Transaction};
-use crate::text::quoted;
 use crate::web::body::RequestBody;
 use crate::web::json::Json;
 use crate::web::token::Authorized;

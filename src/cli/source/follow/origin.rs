@@ -9,10 +9,10 @@ use ureq::Error::StatusCode;
 use ureq::http::Uri;
 
 use super::growing_file::{GrowingFile, Pipe};
+use crate::base::error::InputError;
 use crate::cli::input;
 use crate::cli::source::address::Address;
 use crate::cli::source::download;
-use crate::error::InputError;
 use crate::formats::Resume;
 
 pub const WHAT_TO_GIVE: &str = "give the judge's feed, as in https://user@host/api/contests/ID/event-feed, or a file that it is saved to";

@@ -8,8 +8,8 @@ use calamine::{Cell, Data, DataRef, DataType, Reader, Xls, XlsOptions, Xlsb, Xls
 
 use super::grid::Grid;
 use super::page::Page;
+use crate::base::error::InputError;
 use crate::contest::ContestTime;
-use crate::error::InputError;
 use crate::formats::limits;
 
 #[derive(Clone, Copy)]

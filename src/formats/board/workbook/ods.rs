@@ -12,7 +12,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::{Sheets, shown, unreadable};
-use crate::error::InputError;
+use crate::base::error::InputError;
 use crate::formats::limits;
 
 pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {

@@ -1,0 +1,315 @@
+//! What the columns of a table, or the keys of an object, stand for.
+
+use super::names::folded;
+use super::options::{MemoryUnit, Options, TimeUnit, Unit};
+use crate::base::error::InputError;
+use crate::base::text::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Id,
+    Moment,
+    /// A bare "time", which may be the moment, the time of day or the running time.
+    Time,
+    User,
+    Problem,
+    Contest,
+    Verdict,
+    Runtime,
+    Memory,
+    Language,
+    Title,
+    Link,
+    TimeLimit,
+    UhuntId,
+    List,
+    Chapter,
+    Section,
+    Subsection,
+    Starred,
+}
+
+const FIELDS: usize = Field::Starred as usize + 1;
+
+/// Each field's [`folded`] headers. If a table has several, the first here is taken.
+type Spellings = [(Field, &'static str)];
+
+const SUBMISSIONS: &Spellings = &[
+    (Field::Id, "submissionid submitid runid solutionid sid subid id submission # no"),
+    (
+        Field::Moment,
+        "submittedat submissiontime submittime submitted submissiondate submitdate timestamp \
+         epochsecond creationtime createdat created datetime date when indate unixtime epoch sbt",
+    ),
+    (Field::Time, "time"),
+    (
+        Field::User,
+        "user username handle login uname author who userid uid account nickname nick \
+         submitter contestant student teamname team teamid name",
+    ),
+    (
+        Field::Problem,
+        "problem problemcode problemnumber problemnum problemid task taskid taskcode prob probid \
+         num pid problemindex problemslug problemname taskname problemtitle",
+    ),
+    (Field::Contest, "contestid contest"),
+    (Field::Verdict, "verdict result judgement judgment outcome judgestatus status ver"),
+    (
+        Field::Runtime,
+        "runtime runningtime executiontime exectime cputime timeconsumed timeused usedtime \
+         maxruntime cpu elapsed duration",
+    ),
+    (Field::Memory, "memory mem memoryused memoryusage memoryconsumed usedmemory exememory"),
+    (Field::Language, "language lang programminglanguage languagename languageid compiler lan"),
+    (Field::Title, "problemtitle problemname taskname"),
+    (Field::Link, "problemurl problemlink"),
+];
+
+const PROBLEMS: &Spellings = &[
+    (
+        Field::Problem,
+        "problem code problemcode problemnumber num number problemid task taskid id pid slug",
+    ),
+    (Field::Contest, "contestid contest"),
+    (Field::Title, "title problemtitle name problemname taskname"),
+    (Field::Link, "url link problemurl problemlink href"),
+    (Field::TimeLimit, "timelimit"),
+    (Field::UhuntId, "uhuntpid"),
+    (Field::List, "list listname"),
+    (Field::Chapter, "chapter"),
+    (Field::Section, "section"),
+    (Field::Subsection, "subsection"),
+    (Field::Starred, "starred star"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Submissions,
+    Problems,
+}
+
+/// A judge whose replies, known by their keys, have units and codes that they do not state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Judge {
+    AtCoder,
+    Codeforces,
+    Uhunt,
+}
+
+#[derive(Debug)]
+pub struct Layout {
+    pub kind: Kind,
+    pub judge: Option<Judge>,
+    pub headers: Vec<String>,
+    /// Of the running time, or of the time limit.
+    pub time_unit: Option<TimeUnit>,
+    pub memory_unit: Option<MemoryUnit>,
+    columns: [Option<usize>; FIELDS],
+}
+
+impl Layout {
+    /// The likelier reading of the headers, which [`check`](Self::check) may yet refuse.
+    pub fn new(headers: Vec<String>, options: &Options) -> Self {
+        let keys = keys(&headers, options);
+        let mut layout = Self::assign(Kind::Submissions, headers, &keys);
+        // A table of problems may well have a "name", an "author", a "status" or a "date".
+        let is_log =
+            keys.iter().any(|it| matches!(&**it, "verdict" | "result" | "user" | "username"))
+                || layout.has_time() && (layout.has(Field::Verdict) || layout.names_a_run());
+        if !is_log && !options.only_submissions {
+            layout = Self::assign(Kind::Problems, layout.headers, &keys);
+        }
+        let timed = [Field::Runtime, Field::TimeLimit, Field::Time];
+        layout.time_unit = (timed.iter().find_map(|&it| layout.column(it)))
+            .and_then(|column| unit_in(&keys[column]));
+        layout.memory_unit =
+            (layout.column(Field::Memory)).and_then(|column| unit_in(&keys[column]));
+        layout.recognise_judge(&keys);
+        layout
+    }
+
+    fn assign(kind: Kind, headers: Vec<String>, keys: &[String]) -> Self {
+        let mut columns = [None; FIELDS];
+        let spellings = match kind {
+            Kind::Submissions => SUBMISSIONS,
+            Kind::Problems => PROBLEMS,
+        };
+        for &(field, spellings) in spellings {
+            columns[field as usize] = spellings.split_whitespace().find_map(|spelling| {
+                (0..keys.len()).find(|&column| {
+                    spells(&keys[column], spelling, field) && !columns.contains(&Some(column))
+                })
+            });
+        }
+        Self { kind, judge: None, headers, time_unit: None, memory_unit: None, columns }
+    }
+
+    fn recognise_judge(&mut self, keys: &[String]) {
+        let find = |key: &str| keys.iter().position(|it| it == key);
+        let has = |all: &str| all.split(' ').all(|key| find(key).is_some());
+        let mut set = |field: Field, key| self.columns[field as usize] = find(key);
+        let judge = if has("sid pid ver sbt") {
+            set(Field::Runtime, "run");
+            set(Field::UhuntId, "pid");
+            self.memory_unit.get_or_insert(MemoryUnit::Kilobytes);
+            Judge::Uhunt
+        } else if has("pid num title dacu") {
+            set(Field::TimeLimit, "rtl");
+            set(Field::UhuntId, "pid");
+            Judge::Uhunt
+        } else if has("epochsecond problemid userid result") {
+            Judge::AtCoder
+        } else if self.kind == Kind::Problems && has("id contestid problemindex name title") {
+            // Its "title" is the name after the letter that the problem had in one contest.
+            set(Field::Title, "name");
+            Judge::AtCoder
+        } else if has("creationtimeseconds") {
+            Judge::Codeforces
+        } else {
+            return;
+        };
+        self.judge = Some(judge);
+        self.time_unit.get_or_insert(TimeUnit::Milliseconds);
+    }
+
+    pub fn column(&self, field: Field) -> Option<usize> {
+        self.columns[field as usize]
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.column(field).is_some()
+    }
+
+    fn has_time(&self) -> bool {
+        self.has(Field::Moment) || self.has(Field::Time)
+    }
+
+    fn names_a_run(&self) -> bool {
+        ([Field::Id, Field::User, Field::Problem].iter()).all(|&it| self.has(it))
+    }
+
+    /// Users and contests have an id and a name too.
+    fn is_id_and_name(&self) -> bool {
+        let is =
+            |field, key| (self.column(field)).is_some_and(|it| folded(&self.headers[it]) == key);
+        self.known() == 2 && is(Field::Problem, "id") && is(Field::Title, "name")
+    }
+
+    /// How many of the headers mean something.
+    pub fn known(&self) -> usize {
+        self.columns.iter().flatten().count()
+    }
+
+    /// A note on the columns that are not read, in case one of them should be.
+    pub fn note(&self) -> Option<String> {
+        let is_read = |column| self.columns.contains(&Some(column));
+        let left_out =
+            (self.headers.iter().enumerate()).filter(|it| !is_read(it.0) && !it.1.is_empty());
+        let names: Vec<_> = left_out.map(|it| it.1.as_str()).collect();
+        let names = (!names.is_empty()).then(|| quoted(&names.join(", ")))?;
+        Some(format!("these columns were not read: {names} (--column HEADER=FIELD explains one)"))
+    }
+
+    /// Refuses headers that lack a field, or give one twice.
+    pub fn check(&self, options: &Options) -> Result<(), InputError> {
+        let facts = [Field::Title, Field::Link, Field::TimeLimit, Field::UhuntId];
+        let says_something = self.is_list(options) || facts.iter().any(|&it| self.has(it));
+        let required: &[_] = match self.kind {
+            Kind::Submissions => &[
+                ("id", self.has(Field::Id)),
+                ("time", self.has_time()),
+                ("user", self.has(Field::User)),
+                ("problem", self.has(Field::Problem)),
+                ("verdict", self.has(Field::Verdict)),
+            ],
+            Kind::Problems => &[
+                ("problem", self.has(Field::Problem) && !self.is_id_and_name()),
+                ("verdict, title, url or list", says_something),
+            ],
+        };
+        if let Some((name, _)) = required.iter().find(|it| !it.1) {
+            let found = quoted(&self.headers.join(", "));
+            let cause = format_args!("there is no {name} among {found}");
+            return Err(InputError::new(cause, expected(options)));
+        }
+        for &column in self.columns.iter().flatten() {
+            let key = folded(&self.headers[column]);
+            if self.headers.iter().filter(|it| folded(it) == key).count() > 1 {
+                let cause = format_args!("{} is given twice", quoted(&self.headers[column]));
+                return Err(InputError::new(cause, "remove or rename one of the two"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_list(&self, options: &Options) -> bool {
+        let fields = [Field::List, Field::Chapter, Field::Section, Field::Starred];
+        options.list.is_some() || fields.iter().any(|&it| self.has(it))
+    }
+}
+
+/// The headers as they are looked up. One that the user has explained displaces its rivals.
+fn keys(headers: &[String], options: &Options) -> Vec<String> {
+    let mut keys: Vec<_> = headers.iter().map(|it| folded(it)).collect();
+    for (header, meaning) in &options.columns {
+        let (header, meaning) = (folded(header), folded(meaning));
+        let Some(column) = headers.iter().position(|it| folded(it) == header) else {
+            continue;
+        };
+        let foremost = match &*meaning {
+            "id" => "submissionid",
+            "time" => "submittedat",
+            other => other,
+        };
+        for key in keys.iter_mut().filter(|it| *it == foremost || **it == meaning) {
+            key.clear();
+        }
+        keys[column] = foremost.to_owned();
+    }
+    keys
+}
+
+/// Whether a column of this name is read.
+pub fn is_known_header(header: &str) -> bool {
+    let key = folded(header);
+    (SUBMISSIONS.iter().chain(PROBLEMS))
+        .any(|(field, all)| all.split_whitespace().any(|it| spells(&key, it, *field)))
+}
+
+/// The remedy for fields that are missing.
+pub fn expected(options: &Options) -> &'static str {
+    if options.only_submissions {
+        "a submission has id, time, user, problem and verdict"
+    } else if options.is_request {
+        "a problem has problem, and title, url or list"
+    } else {
+        "a submission has id, time, user, problem and verdict; \
+         a problem has problem, and title, url or list; \
+         --column HEADER=user explains a header"
+    }
+}
+
+fn spells(key: &str, spelling: &str, field: Field) -> bool {
+    let Some(rest) = key.strip_prefix(spelling) else {
+        return false;
+    };
+    let unit = rest.strip_prefix("in").unwrap_or(rest);
+    rest.is_empty()
+        || match field {
+            Field::Moment | Field::Time if matches!(rest, "utc" | "gmt") => true,
+            Field::Moment | Field::Time | Field::Runtime | Field::TimeLimit => {
+                TimeUnit::named(unit).is_some()
+            }
+            Field::Memory => MemoryUnit::named(unit).is_some(),
+            _ => false,
+        }
+}
+
+/// The unit that follows a field's name in a header.
+fn unit_in<U: Unit>(key: &str) -> Option<U> {
+    let spellings = SUBMISSIONS.iter().chain(PROBLEMS);
+    (spellings.flat_map(|it| it.1.split_whitespace())).find_map(|spelling| {
+        let rest = key.strip_prefix(spelling)?;
+        U::named(rest.strip_prefix("in").unwrap_or(rest))
+    })
+}

@@ -1,0 +1,91 @@
+//! Gathers a file's problem lists, whose rows may come in any order.
+
+use foldhash::HashMap;
+
+use super::names;
+use super::options::Options;
+use crate::base::error::InputError;
+use crate::base::limits::log::HEADINGS;
+use crate::base::limits::log::LIST_ENTRIES;
+use crate::logs::{ProblemList, Section};
+
+#[derive(Default)]
+pub struct Lists {
+    lists: Vec<ProblemList>,
+    by_name: HashMap<String, usize>,
+    sections: HashMap<(usize, Vec<String>), usize>,
+    /// The list and the section that `add` adds to.
+    open: (usize, usize),
+    entries: usize,
+}
+
+impl Lists {
+    /// The name that the file gives, or else the one that the user or the file's own name gives.
+    pub fn name(given: &str, options: &Options) -> Result<String, InputError> {
+        let remedy = if options.is_request { "add ?name=NAME" } else { "add --list NAME" };
+        let others = [&options.list, &options.file_stem];
+        let mut names = [given].into_iter().chain(others.into_iter().flatten().map(|it| &**it));
+        let name = (names.find(|it| !it.is_empty()))
+            .ok_or_else(|| InputError::new("the list has no name", remedy))?;
+        names::name(name).map(str::to_owned)
+    }
+
+    /// The list's index. A new one is empty.
+    pub fn list(&mut self, name: &str) -> Result<usize, InputError> {
+        if let Some(&index) = self.by_name.get(name) {
+            return Ok(index);
+        }
+        self.count()?;
+        self.by_name.insert(name.to_owned(), self.lists.len());
+        self.lists.push(ProblemList { name: name.to_owned(), sections: Vec::new() });
+        Ok(self.lists.len() - 1)
+    }
+
+    pub fn begin_section(&mut self, list: &str, headings: Vec<String>) -> Result<(), InputError> {
+        if headings.len() > HEADINGS {
+            let cause = format_args!("a section has at most {HEADINGS} headings");
+            return Err(InputError::new(cause, "join the last ones"));
+        }
+        let list = self.list(list)?;
+        let sections = &mut self.lists[list].sections;
+        self.open = (list, sections.len());
+        sections.push(Section { headings, problems: Vec::new() });
+        self.count()
+    }
+
+    /// Goes back to the section with these headings, or begins it.
+    pub fn continue_section(
+        &mut self,
+        list: &str,
+        headings: Vec<String>,
+    ) -> Result<(), InputError> {
+        let key = (self.list(list)?, headings);
+        if let Some(&section) = self.sections.get(&key) {
+            self.open = (key.0, section);
+        } else {
+            self.begin_section(list, key.1.clone())?;
+            self.sections.insert(key, self.open.1);
+        }
+        Ok(())
+    }
+
+    /// Adds to the section last begun or continued.
+    pub fn add(&mut self, code: String, starred: bool) -> Result<(), InputError> {
+        let (list, section) = self.open;
+        self.lists[list].sections[section].problems.push((code, starred));
+        self.count()
+    }
+
+    fn count(&mut self) -> Result<(), InputError> {
+        self.entries += 1;
+        if self.entries > LIST_ENTRIES {
+            let cause = format_args!("the lists have over {LIST_ENTRIES} entries");
+            return Err(InputError::new(cause, "put each list in a file of its own"));
+        }
+        Ok(())
+    }
+
+    pub fn into_lists(self) -> Vec<ProblemList> {
+        self.lists
+    }
+}

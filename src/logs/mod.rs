@@ -1,0 +1,129 @@
+//! Reads submission logs, problem tables and problem lists into [`Record`]s.
+//!
+//! `source` turns bytes into text, `table` and `json` cut it into rows, `layout` finds what each
+//! column means, and `rows` makes records. Time is linear. Memory holds one row, the problems
+//! seen, and the file's lists.
+
+mod codeforces;
+mod dates;
+mod json;
+mod json_stream;
+mod layout;
+mod lists;
+mod names;
+mod numbers;
+mod options;
+mod record;
+mod rows;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod uhunt;
+mod uhunt_codes;
+mod verdicts;
+pub mod write;
+
+use std::fmt::{self, Display};
+use std::io::Read;
+
+pub use dates::time_zone;
+pub use layout::is_known_header;
+pub use names::{name, title};
+pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
+pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
+pub use uhunt::UHUNT_NOBODY;
+pub use verdicts::verdict_named;
+
+use crate::base::error::InputError;
+use rows::Rows;
+use source::Source;
+
+/// Where a record stands in its input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub line: u64,
+    /// Its position in a JSON array, from 1.
+    pub element: Option<u64>,
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}", self.line)?;
+        self.element.map_or(Ok(()), |element| write!(f, ", element {element}"))
+    }
+}
+
+/// Takes each record. The reader adds the place to an error.
+pub type Sink<'a> = dyn FnMut(Place, Record<'_>) -> Result<(), InputError> + 'a;
+
+/// A file in any of the formats, which its content tells.
+pub struct Log<'a>(Source<'a>);
+
+impl<'a> Log<'a> {
+    pub fn open(input: impl Read + Send + 'a, options: &Options) -> Result<Self, InputError> {
+        Source::open(input, options.encoding).map(Self)
+    }
+
+    /// Whether it seems to name problems by uHunt's ids, so that uHunt's problems must come first.
+    pub fn needs_uhunt_problems(&self) -> bool {
+        self.0.is_json() && uhunt::has_submissions(self.0.head())
+    }
+
+    /// Hands over every record, and returns notes on what had to be assumed.
+    pub fn read(mut self, options: &Options, sink: &mut Sink) -> Result<Vec<String>, InputError> {
+        let mut rows = Rows::new(options, sink);
+        let mut notes = Vec::new();
+        if self.0.is_json() {
+            notes.extend(json::read(&mut self.0, &mut rows)?);
+        } else {
+            notes.extend(table::read(&mut self.0, &mut rows)?.note());
+        }
+        notes.extend(rows.finish()?);
+        notes.extend(self.0.note());
+        Ok(notes)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BodyFormat {
+    Csv,
+    Json,
+}
+
+/// Hands over the submissions in a request's body, `most` at most. A date with no zone is UTC.
+pub fn read_batch(
+    body: &[u8],
+    format: BodyFormat,
+    most: usize,
+    mut each: impl FnMut(Submission),
+) -> Result<(), InputError> {
+    let mut count = 0;
+    let mut sink = |_, record: Record<'_>| match record {
+        Record::Submission(_) if count == most => Err(InputError::new(
+            format_args!("a batch holds at most {most} submissions"),
+            "send the rest in another request",
+        )),
+        Record::Submission(submission) => {
+            count += 1;
+            each(submission);
+            Ok(())
+        }
+        // A submission may bring its problem's title along.
+        _ => Ok(()),
+    };
+    let options = Options { only_submissions: true, is_request: true, ..Options::default() };
+    let mut source = Source::uncompressed(body, None)?;
+    let mut rows = Rows::new(&options, &mut sink);
+    match format {
+        BodyFormat::Json if source.is_json() => _ = json::read(&mut source, &mut rows)?,
+        BodyFormat::Csv if !source.is_json() => _ = table::read(&mut source, &mut rows)?,
+        _ => {
+            return Err(InputError::new(
+                "the body is not what its Content-Type says",
+                "send an array of objects as application/json, or rows under a header as text/csv",
+            ));
+        }
+    }
+    Ok(())
+}

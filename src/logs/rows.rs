@@ -1,0 +1,351 @@
+//! Makes records of rows, whichever format they came in.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+use super::dates::{self, Dates};
+use super::layout::{Field, Judge, Kind, Layout};
+use super::lists::Lists;
+use super::names::{self, is_absent};
+use super::numbers::{self, Fault, Marks};
+use super::options::{Options, TimeUnit};
+use super::{Place, Sink, uhunt_codes, verdict_named};
+use crate::base::error::InputError;
+use crate::base::text::quoted;
+use crate::logs::{ProblemInfo, Record, Submission, Verdict};
+use crate::ranking::Millis;
+
+/// The cells of a row, without white space around them. A missing one is empty.
+pub trait Cells {
+    fn cell(&self, column: usize) -> Result<Cow<'_, str>, InputError>;
+}
+
+pub struct Row<'a, C> {
+    pub layout: &'a Layout,
+    pub cells: C,
+    pub marks: Marks,
+}
+
+impl<C: Cells> Row<'_, C> {
+    /// Reads a field, and names it in an error.
+    fn read<'r, T>(
+        &'r self,
+        field: Field,
+        parse: impl FnOnce(Cow<'r, str>) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        match self.layout.column(field) {
+            Some(column) => (self.cells.cell(column).and_then(parse))
+                .map_err(|error| error.at(&self.layout.headers[column])),
+            None => parse(Cow::Borrowed("")),
+        }
+    }
+
+    fn optional<'r, T>(
+        &'r self,
+        field: Field,
+        parse: impl FnOnce(Cow<'r, str>) -> Result<T, InputError>,
+    ) -> Result<Option<T>, InputError> {
+        if !self.layout.has(field) {
+            return Ok(None);
+        }
+        self.read(field, |it| (!is_absent(&it)).then(|| parse(it)).transpose())
+    }
+
+    fn title(&self, field: Field) -> Result<Option<String>, InputError> {
+        self.read(field, |it| names::title(&it))
+    }
+
+    /// A letter names a problem only within its contest, so the two are joined: 1874F.
+    fn code(&self) -> Result<Cow<'_, str>, InputError> {
+        let problem = self.read(Field::Problem, name)?;
+        if let [b'A'..=b'Z' | b'a'..=b'z'] | [b'A'..=b'Z', b'0'..=b'9'] = problem.as_bytes()
+            && let Some(contest) = self.optional(Field::Contest, Ok)?
+        {
+            let joint = if contest.parse::<u32>().is_ok() { "" } else { "-" };
+            return name(format!("{contest}{joint}{problem}").into());
+        }
+        Ok(problem)
+    }
+}
+
+fn name(text: Cow<'_, str>) -> Result<Cow<'_, str>, InputError> {
+    names::name(&text)?;
+    Ok(text)
+}
+
+/// The state of reading one file.
+pub struct Rows<'a> {
+    pub options: &'a Options,
+    /// Where the row being read stands.
+    pub place: Place,
+    pub dates: Dates<'a>,
+    pub lists: Lists,
+    pub notes: BTreeSet<&'static str>,
+    sink: &'a mut Sink<'a>,
+    /// The spellings met so far, since a log repeats a handful.
+    verdicts: HashMap<String, Verdict>,
+    /// The problems whose facts came along with a submission.
+    described: HashSet<String>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(options: &'a Options, sink: &'a mut Sink<'a>) -> Self {
+        Self {
+            options,
+            place: Place::default(),
+            dates: Dates::new(options),
+            lists: Lists::default(),
+            notes: BTreeSet::new(),
+            sink,
+            verdicts: HashMap::default(),
+            described: HashSet::default(),
+        }
+    }
+
+    pub fn emit(&mut self, record: Record<'_>) -> Result<(), InputError> {
+        (self.sink)(self.place, record)
+    }
+
+    /// Hands over the lists, which only now are whole, and returns the notes.
+    pub fn finish(mut self) -> Result<Vec<String>, InputError> {
+        for list in std::mem::take(&mut self.lists).into_lists() {
+            self.emit(Record::List(list))?;
+        }
+        let notes = self.dates.notes().chain(self.notes);
+        Ok(notes.map(str::to_owned).collect())
+    }
+
+    pub fn take(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        match row.layout.kind {
+            Kind::Submissions => self.submission(row),
+            Kind::Problems => self.problem(row),
+        }
+    }
+
+    fn submission(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        let (options, layout) = (self.options, row.layout);
+        let id = row.read(Field::Id, |it| numbers::id(&it))?;
+        let (time, runtime) = self.moment(row)?;
+        let mut submission = Submission {
+            id,
+            time,
+            user: row.read(Field::User, name)?,
+            problem: row.code()?,
+            verdict: row.read(Field::Verdict, |it| self.verdict(&it, layout.judge))?,
+            runtime: self.duration(row, runtime)?,
+            memory_kb: row.optional(Field::Memory, |it| {
+                numbers::amount(&it, layout.memory_unit.or(options.memory_unit), row.marks)
+                    .map_err(|fault| MEMORY.explain(fault, &it, options))
+            })?,
+            language: row.optional(Field::Language, name)?,
+        };
+        self.drop_point_zero(row, &mut submission)?;
+        if layout.judge == Some(Judge::Uhunt) {
+            let pid = row.read(Field::UhuntId, |it| uhunt_codes::pid(&it))?;
+            submission.problem = uhunt_codes::code(pid, options)?.into();
+            submission.language = submission.language.and_then(|it| uhunt_codes::language(&it));
+            submission.memory_kb = submission.memory_kb.filter(|&it| it > 0);
+        }
+        let has_facts = layout.has(Field::Title) || layout.has(Field::Link);
+        if (has_facts || layout.judge == Some(Judge::AtCoder)) && self.is_new(&submission.problem) {
+            let facts = self.facts(row, submission.problem.to_string())?;
+            self.emit(Record::Problem(facts))?;
+        }
+        self.emit(Record::Submission(submission))
+    }
+
+    /// A data frame may write every number with a point, and problem `100.0` is then `100`.
+    /// The id tells, since a code may also be `1.0` in its own right.
+    fn drop_point_zero(
+        &mut self,
+        row: &Row<impl Cells>,
+        submission: &mut Submission,
+    ) -> Result<(), InputError> {
+        for name in [&mut submission.user, &mut submission.problem] {
+            let Some(whole) = name.strip_suffix(".0").filter(|it| it.parse::<u64>().is_ok()) else {
+                continue;
+            };
+            if row.read(Field::Id, |id| Ok(id.ends_with(".0")))? {
+                *name = whole.to_owned().into();
+            } else {
+                self.notes.insert("some users or problems end in .0, and 100.0 is not 100");
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether no submission has described the problem yet.
+    pub fn is_new(&mut self, code: &str) -> bool {
+        !self.described.contains(code) && self.described.insert(code.to_owned())
+    }
+
+    /// When it was submitted, and which field holds the running time.
+    fn moment(&mut self, row: &Row<impl Cells>) -> Result<(u32, Field), InputError> {
+        let (mut moment, mut runtime) = (Field::Moment, Field::Runtime);
+        if !row.layout.has(Field::Moment) {
+            moment = Field::Time;
+        } else if let Some(time) = row.optional(Field::Time, Ok)? {
+            let date = row.read(Field::Moment, Ok)?;
+            if dates::is_clock(&time) && dates::lacks_clock(&date) {
+                let joined = row.read(moment, |_| self.dates.read(&format!("{date} {time}")))?;
+                return Ok((joined, runtime));
+            } else if dates::is_moment(&time) {
+                moment = Field::Time;
+            } else if !row.layout.has(Field::Runtime) {
+                runtime = Field::Time;
+            }
+        }
+        Ok((row.read(moment, |it| self.dates.read(&it))?, runtime))
+    }
+
+    fn duration(&self, row: &Row<impl Cells>, field: Field) -> Result<Option<Millis>, InputError> {
+        let unit: Option<TimeUnit> = row.layout.time_unit.or(self.options.runtime_unit);
+        let measure = if field == Field::TimeLimit { TIME_LIMIT } else { RUNTIME };
+        row.optional(field, |it| {
+            (numbers::amount(&it, unit, row.marks).map(Millis))
+                .map_err(|fault| measure.explain(fault, &it, self.options))
+        })
+    }
+
+    pub fn verdict(&mut self, text: &str, judge: Option<Judge>) -> Result<Verdict, InputError> {
+        const MOST_REMEMBERED: usize = 1000;
+        if judge.is_none()
+            && let Some(&verdict) = self.verdicts.get(text)
+        {
+            return Ok(verdict);
+        }
+        let mut given = self.options.verdicts.iter().rev();
+        let given = given.find(|it| it.0.to_lowercase() == text.to_lowercase());
+        let verdict = given.map(|it| it.1).or_else(|| match (judge, text) {
+            // Elsewhere these mean other things: on some judges, 0 is accepted.
+            (Some(Judge::Uhunt), "0") => Some(Verdict::Pending),
+            (Some(Judge::Codeforces), "FAILED" | "REJECTED") => Some(Verdict::Other),
+            _ if is_absent(text) => {
+                (self.notes).insert("submissions with no verdict were read as pending");
+                Some(Verdict::Pending)
+            }
+            (None, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+                self.notes.insert(
+                    "verdicts that are numbers were read as uHunt's, in which 90 is accepted \
+                     (--verdict 90=WA gives a number another meaning)",
+                );
+                verdict_named(text)
+            }
+            _ => verdict_named(text),
+        });
+        let verdict = verdict.ok_or_else(|| {
+            let codes = Verdict::ALL.map(Verdict::code).join(", ");
+            let option =
+                format!("--verdict {} with the one it means", quoted(&format!("{text}=WA")));
+            InputError::new(
+                format_args!("{} is not a known verdict", quoted(text)),
+                (self.options).remedy(&format!("write one of {codes}"), &option),
+            )
+        })?;
+        if judge.is_none() && self.verdicts.len() < MOST_REMEMBERED && text.len() < 100 {
+            self.verdicts.insert(text.to_owned(), verdict);
+        }
+        Ok(verdict)
+    }
+
+    fn problem(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        let code = row.code()?.into_owned();
+        if row.layout.is_list(self.options) {
+            let list = row.read(Field::List, |it| match &*it {
+                "" if row.layout.has(Field::List) => Ok(self.options.list.clone()),
+                given => Lists::name(given, self.options).map(Some),
+            })?;
+            let mut headings = Vec::new();
+            for field in [Field::Chapter, Field::Section, Field::Subsection] {
+                headings.extend(row.title(field)?);
+            }
+            let starred = row.optional(Field::Starred, |it| is_starred(&it))?;
+            if let Some(list) = list {
+                self.lists.continue_section(&list, headings)?;
+                self.lists.add(code.clone(), starred.unwrap_or(false))?;
+            }
+        }
+        let facts = self.facts(row, code)?;
+        // A list may name problems that the site does not have.
+        if facts.has_facts() || !row.layout.is_list(self.options) {
+            self.emit(Record::Problem(facts))?;
+        }
+        Ok(())
+    }
+
+    fn facts(&self, row: &Row<impl Cells>, code: String) -> Result<ProblemInfo, InputError> {
+        let mut facts = ProblemInfo {
+            title: row.title(Field::Title)?,
+            url: row.optional(Field::Link, |it| names::link(&it))?,
+            time_limit: self.duration(row, Field::TimeLimit)?,
+            uhunt_pid: row.optional(Field::UhuntId, |it| uhunt_codes::pid(&it))?,
+            code,
+        };
+        if facts.url.is_none() {
+            facts.url = match (row.layout.judge, row.optional(Field::Contest, name)?) {
+                (Some(Judge::AtCoder), Some(contest)) => {
+                    Some(format!("https://atcoder.jp/contests/{contest}/tasks/{}", facts.code))
+                }
+                (Some(Judge::Uhunt), _) => facts.uhunt_pid.map(uhunt_codes::link),
+                _ => None,
+            };
+        }
+        Ok(facts)
+    }
+}
+
+fn is_starred(text: &str) -> Result<bool, InputError> {
+    match &*text.to_lowercase() {
+        "true" | "yes" | "y" | "1" | "x" | "*" | "★" => Ok(true),
+        "false" | "no" | "n" | "0" => Ok(false),
+        _ => Err(InputError::new(
+            format_args!("{} is neither yes nor no", quoted(text)),
+            "write yes or no, or leave it empty",
+        )),
+    }
+}
+
+/// The words in which a bad amount is explained.
+struct Measure {
+    noun: &'static str,
+    examples: &'static str,
+    headers: &'static str,
+    option: &'static str,
+}
+
+const RUNTIME: Measure = Measure {
+    noun: "running time",
+    examples: "127 ms or 0.127 s",
+    headers: "runtime_ms or runtime_s",
+    option: "--runtime-unit ms or --runtime-unit s",
+};
+const TIME_LIMIT: Measure =
+    Measure { noun: "time limit", headers: "time_limit_ms or time_limit_s", ..RUNTIME };
+const MEMORY: Measure = Measure {
+    noun: "size",
+    examples: "2048 KB or 2 MB",
+    headers: "memory_kb, memory_mb or memory_bytes",
+    option: "--memory-unit kb, mb or bytes",
+};
+
+impl Measure {
+    fn explain(&self, fault: Fault, text: &str, options: &Options) -> InputError {
+        let text = quoted(text);
+        match fault {
+            Fault::Malformed => InputError::new(
+                format_args!("{text} is not a {}", self.noun),
+                format_args!("write an amount such as {}, or leave it empty", self.examples),
+            ),
+            Fault::NoUnit => InputError::new(
+                format_args!("{text} has no unit"),
+                options.remedy(&format!("name the field {}", self.headers), self.option),
+            ),
+            Fault::AmbiguousMark => InputError::new(
+                format_args!("the mark in {text} could set off thousands or decimals"),
+                "write whole numbers with no mark",
+            ),
+        }
+    }
+}

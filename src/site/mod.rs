@@ -1,0 +1,169 @@
+//! The judge site in memory: an index of the database that answers every query at once. No I/O.
+//!
+//! Invariant: everything here equals a recount of the stored rows, in whatever order they came.
+//! Queries are O(log n) or bounded by what they return. A submission takes 9 to 16 bytes in the
+//! [`log`], and 4 in each list that holds its slot: its user's, its problem's and, if it is a
+//! first solve, its user's solves.
+
+pub mod advice;
+mod attempts;
+mod batch;
+mod build;
+mod change;
+pub mod comparison;
+mod credit;
+pub mod demo;
+mod id_index;
+mod late;
+mod log;
+mod near_names;
+mod numbering;
+mod packed;
+mod problem;
+mod ranklist;
+mod search;
+mod submission;
+mod surroundings;
+mod user;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+pub use change::{Change, Outcome};
+pub use log::{LogPart, Row};
+pub use problem::{ProblemFacts, ProblemId, ProblemRef};
+pub use submission::{History, SubmissionRef, VerdictCounts};
+pub use surroundings::{Reach, Surroundings};
+pub use user::{ACTIVITY_DAYS, UserRef};
+
+use crate::logs::ProblemList;
+use crate::ranking::{SubmissionId, User};
+use attempts::KeptAttempts;
+use log::{Log, Slot};
+use problem::ProblemData;
+use ranklist::Ranklist;
+use search::Names;
+use user::UserData;
+
+#[derive(Default)]
+pub struct Site {
+    log: Log,
+    /// By [`User::index`]. One who was merged or removed leaves an entry with no name.
+    users: Vec<UserData>,
+    /// Former names too.
+    users_by_name: HashMap<Box<str>, User>,
+    user_search: Names,
+    ranklist: Ranklist,
+    /// By [`ProblemId::index`].
+    problems: Vec<ProblemData>,
+    problems_by_code: HashMap<Box<str>, ProblemId>,
+    problems_by_pid: BTreeMap<u32, ProblemId>,
+    code_search: Names,
+    title_search: Names,
+    languages: Vec<Box<str>>,
+    lists: BTreeMap<String, ProblemList>,
+    verdicts: VerdictCounts,
+    /// Those that are yet to enter their problems' lists. It is empty between changes.
+    late: Vec<Slot>,
+    kept_attempts: KeptAttempts,
+}
+
+impl Site {
+    /// Of all submissions.
+    pub fn verdicts(&self) -> &VerdictCounts {
+        &self.verdicts
+    }
+
+    pub fn submission_count(&self) -> usize {
+        self.verdicts.total()
+    }
+
+    pub fn submission(&self, id: SubmissionId) -> Option<SubmissionRef<'_>> {
+        Some(self.submission_at(self.log.find(id)?))
+    }
+
+    /// Every submission, from the largest id down.
+    pub fn newest(&self) -> impl Iterator<Item = SubmissionRef<'_>> {
+        self.log.newest().map(|slot| self.submission_at(slot))
+    }
+
+    pub fn user_count(&self) -> usize {
+        self.ranklist.len()
+    }
+
+    /// Panics unless the user comes from this site as it is now, as those in a ranking do.
+    pub fn user(&self, user: User) -> UserRef<'_> {
+        UserRef::new(self, user)
+    }
+
+    /// A former name finds its user too.
+    pub fn user_by_name(&self, name: &str) -> Option<UserRef<'_>> {
+        Some(self.user(*self.users_by_name.get(name)?))
+    }
+
+    pub fn user_by_uid(&self, uid: u32) -> Option<UserRef<'_>> {
+        let index = uid.checked_sub(1)?;
+        self.users.get(index as usize)?.name.as_ref()?;
+        Some(self.user(User::from_index(index)))
+    }
+
+    /// In order of uid.
+    pub fn users(&self) -> impl Iterator<Item = UserRef<'_>> {
+        (1..=self.users.len() as u32).filter_map(|uid| self.user_by_uid(uid))
+    }
+
+    /// Users whose name holds the text in any letter case: whole names, beginnings, then the rest.
+    pub fn search_users(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
+        let found = search::find(&[&self.user_search], text, limit).into_iter();
+        found.map(|at| self.user(User::from_index(at))).collect()
+    }
+
+    /// The holders of those positions of the world ranklist that exist: `1..11` is the top ten.
+    /// More solves come first, then fewer submissions, then the smaller uid.
+    pub fn ranklist(&self, positions: Range<usize>) -> impl Iterator<Item = UserRef<'_>> {
+        let first = positions.start.max(1);
+        let users = self.ranklist.starting_at(first - 1);
+        let users = users.take(positions.end.saturating_sub(first));
+        users.map(|user| self.user(user))
+    }
+
+    pub fn problem_count(&self) -> usize {
+        self.problems.len()
+    }
+
+    /// Panics unless the id comes from this site.
+    pub fn problem(&self, id: ProblemId) -> ProblemRef<'_> {
+        ProblemRef::new(self, id)
+    }
+
+    pub fn problem_by_code(&self, code: &str) -> Option<ProblemRef<'_>> {
+        Some(self.problem(*self.problems_by_code.get(code)?))
+    }
+
+    pub fn problem_by_pid(&self, pid: u32) -> Option<ProblemRef<'_>> {
+        Some(self.problem(*self.problems_by_pid.get(&pid)?))
+    }
+
+    /// In order of pid.
+    pub fn problems(&self) -> impl ExactSizeIterator<Item = ProblemRef<'_>> + Clone {
+        self.problems_by_pid.values().map(|&id| self.problem(id))
+    }
+
+    /// Problems whose code or title holds the text, ordered as by [`Self::search_users`].
+    pub fn search_problems(&self, text: &str, limit: usize) -> Vec<ProblemRef<'_>> {
+        let found = search::find(&[&self.code_search, &self.title_search], text, limit);
+        let problem = |at| self.problem(ProblemId::from_index(at));
+        found.into_iter().map(problem).collect()
+    }
+
+    /// In order of name. A list may hold codes that the site does not know.
+    pub fn lists(&self) -> impl ExactSizeIterator<Item = &ProblemList> {
+        self.lists.values()
+    }
+
+    pub fn list(&self, name: &str) -> Option<&ProblemList> {
+        self.lists.get(name)
+    }
+}

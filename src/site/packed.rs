@@ -1,0 +1,116 @@
+//! Rows of numbers, each field in as few bits as its range within these rows needs.
+//!
+//! Neighbouring submissions have close ids and times, so they shrink to a third. A row's fields
+//! stay together, so reading one costs a single cache miss.
+
+use std::array;
+
+use crate::base::prefetch::prefetch;
+
+pub const FIELDS: usize = 8;
+/// Only the first field may need more than 56 bits: each is read as eight whole bytes.
+pub type Fields = [u64; FIELDS];
+
+pub struct Packed {
+    bytes: Box<[u8]>,
+    len: u32,
+    /// Bytes to a row.
+    stride: u32,
+    /// Each field's smallest value, its first bit within a row, and the mask of its bits.
+    bases: Fields,
+    starts: [u16; FIELDS],
+    masks: Fields,
+}
+
+impl Packed {
+    pub fn new(rows: &[Fields]) -> Self {
+        let (mut bases, mut tops) = ([u64::MAX; FIELDS], [0; FIELDS]);
+        for row in rows {
+            bases = array::from_fn(|field| bases[field].min(row[field]));
+            tops = array::from_fn(|field| tops[field].max(row[field]));
+        }
+        let (mut starts, mut masks, mut bits) = ([0; FIELDS], [0; FIELDS], 0);
+        for field in 0..FIELDS {
+            let spare = tops[field].saturating_sub(bases[field]).leading_zeros();
+            (starts[field], masks[field]) = (bits as u16, u64::MAX.unbounded_shr(spare));
+            bits += u64::BITS - spare;
+        }
+        let stride = bits.div_ceil(8);
+        let mut packed = Self {
+            bytes: vec![0; rows.len() * stride as usize + size_of::<u64>()].into(),
+            len: rows.len() as u32,
+            stride,
+            bases,
+            starts,
+            masks,
+        };
+        // Field by field, because a write that overlaps the one before it stalls the processor.
+        for field in (0..FIELDS).filter(|&field| masks[field] != 0) {
+            for (at, row) in rows.iter().enumerate() {
+                packed.write(at, field, row[field]);
+            }
+        }
+        packed
+    }
+
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    #[inline(always)]
+    pub fn field(&self, at: usize, field: usize) -> u64 {
+        let (byte, shift) = self.locate(at, field);
+        self.bases[field] + (self.word(byte) >> shift & self.masks[field])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, at: usize) -> Fields {
+        let mut row = [0; FIELDS];
+        for (field, value) in row.iter_mut().enumerate() {
+            *value = self.field(at, field);
+        }
+        row
+    }
+
+    /// A value outside its field's range has all rows packed anew.
+    pub fn set(&mut self, at: usize, row: Fields) {
+        let fits = |field: usize| {
+            let excess = row[field].checked_sub(self.bases[field]);
+            excess.is_some_and(|excess| excess <= self.masks[field])
+        };
+        if (0..FIELDS).all(fits) {
+            (0..FIELDS).for_each(|field| self.write(at, field, row[field]));
+        } else {
+            let mut rows: Vec<_> = (0..self.len()).map(|at| self.get(at)).collect();
+            rows[at] = row;
+            *self = Self::new(&rows);
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, at: usize) {
+        // A row may lie across two cache lines.
+        prefetch(&self.bytes[at * self.stride as usize]);
+        prefetch(&self.bytes[(at + 1) * self.stride as usize]);
+    }
+
+    #[inline(always)]
+    fn write(&mut self, at: usize, field: usize, value: u64) {
+        let (byte, shift) = self.locate(at, field);
+        let others = self.word(byte) & !(self.masks[field] << shift);
+        let word = others | (value - self.bases[field]) << shift;
+        self.bytes[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
+    }
+
+    #[inline(always)]
+    fn locate(&self, at: usize, field: usize) -> (usize, u16) {
+        let start = self.starts[field];
+        (at * self.stride as usize + usize::from(start / 8), start % 8)
+    }
+
+    #[inline(always)]
+    fn word(&self, byte: usize) -> u64 {
+        let bytes = self.bytes[byte..byte + 8].try_into();
+        u64::from_le_bytes(bytes.expect("eight bytes make a word"))
+    }
+}
