@@ -5,3 +5,11 @@ pub mod limits;
 pub mod prefetch;
 pub mod separated;
 pub mod text;
+
+/// The text of a style sheet, a script or a picture in `ui/`.
+macro_rules! ui_file {
+    ($path:expr) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/ui/", $path))
+    };
+}
+pub(crate) use ui_file;

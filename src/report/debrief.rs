@@ -5,6 +5,7 @@ use askama::Template;
 use super::chart::{RankChart, SolveCharts, TimeAxis};
 use super::{Page, wording};
 use crate::base::text::isolated;
+use crate::base::ui_file;
 use crate::contest::debrief::{Debrief, Outcome};
 use crate::contest::history::History;
 use crate::contest::standings::{Row, Standings};
@@ -25,7 +26,7 @@ pub fn debrief(contest: &Contest, team: usize) -> Page {
     };
     let title =
         format!("{} · {} · Debrief", isolated(&body.team.name), isolated(contest.shown_title()));
-    Page::new(&title, &body, &[include_str!("assets/debrief.css")], &[])
+    Page::new(&title, &body, &[ui_file!("report/debrief.css")], &[])
 }
 
 #[derive(Template)]

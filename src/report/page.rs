@@ -1,11 +1,11 @@
 //! Wraps a body, its styles and its script into one file that may load nothing else.
 
+use crate::base::ui_file;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ring::digest::{SHA256, digest};
 
-const SHARED_STYLES: [&str; 2] =
-    [include_str!("assets/theme.css"), include_str!("assets/chart.css")];
+const SHARED_STYLES: [&str; 2] = [ui_file!("common/theme.css"), ui_file!("report/chart.css")];
 
 pub struct Page {
     pub html: String,

@@ -1,7 +1,7 @@
 //! What the replay's script is given: every change of the board, already scored.
 //!
 //! It is JSON in columns, deflated, so its size follows the runs and not the contest's length.
-//! `assets/recording.js` reads it. Teams are in the order of their names, which orders ties.
+//! `ui/report/recording.js` reads it. Teams are in the order of their names, which orders ties.
 
 use std::io::{BufWriter, Write};
 

@@ -3,8 +3,9 @@
 use askama::Template;
 
 use super::chart::{SolveCharts, TimeAxis};
-use super::{BOARD_CSS, BOARD_JS, Page, recording, wording};
+use super::{Page, recording, wording};
 use crate::base::text::isolated;
+use crate::base::ui_file;
 use crate::contest::Contest;
 use crate::contest::history::History;
 use crate::contest::standings::Standings;
@@ -24,13 +25,18 @@ pub fn replay(contest: &Contest, pinned: &[usize]) -> Page {
         standings,
     };
     let modules = [
-        BOARD_JS,
-        include_str!("assets/recording.js"),
-        include_str!("assets/charts.js"),
-        include_str!("assets/replay.js"),
+        ui_file!("common/board.js"),
+        ui_file!("report/recording.js"),
+        ui_file!("report/charts.js"),
+        ui_file!("report/replay.js"),
     ];
     let title = format!("{} · Replay", isolated(contest.shown_title()));
-    Page::new(&title, &body, &[BOARD_CSS, include_str!("assets/replay.css")], &modules)
+    Page::new(
+        &title,
+        &body,
+        &[ui_file!("common/board.css"), ui_file!("report/replay.css")],
+        &modules,
+    )
 }
 
 #[derive(Template)]

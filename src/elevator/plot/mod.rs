@@ -11,6 +11,7 @@ use super::{Direction, Landing, Ride};
 use crate::base::error::InputError;
 use crate::base::limits::elevator::PLOTTED_FLOORS;
 use crate::base::text::grouped;
+use crate::base::ui_file;
 
 /// Above this the dots of single stops run together.
 const HIGHEST_DOTTED_TOP: u64 = 30;
@@ -190,7 +191,7 @@ impl Display for Plot {
         let (headline, reason) = captions::headline_and_reason(self.landing);
         let [down, up] =
             [Direction::Down, Direction::Up].map(|leaves| captions::odds(self.landing, leaves));
-        let style = include_str!("style.css");
+        let style = ui_file!("elevator.css");
         writeln!(
             svg,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-labelledby="title" aria-describedby="description">

@@ -4,28 +4,26 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::get;
 
-use crate::report::{BOARD_CSS, BOARD_JS};
+use crate::base::ui_file;
 use crate::web::App;
 
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const SITE_CSS: &str =
-    concat!(include_str!("../../report/assets/theme.css"), include_str!("assets/site.css"));
 
 const ASSETS: [(&str, &str, &str); 13] = [
-    ("site.css", CSS, SITE_CSS),
-    ("board.css", CSS, BOARD_CSS),
-    ("room.css", CSS, include_str!("assets/room.css")),
-    ("coach.css", CSS, include_str!("assets/coach.css")),
-    ("board.js", SCRIPT, BOARD_JS),
-    ("live.js", SCRIPT, include_str!("assets/live.js")),
-    ("practice.js", SCRIPT, include_str!("assets/practice.js")),
-    ("room.js", SCRIPT, include_str!("assets/room.js")),
-    ("coach.js", SCRIPT, include_str!("assets/coach.js")),
-    ("verdicts.js", SCRIPT, include_str!("assets/verdicts.js")),
-    ("settings.js", SCRIPT, include_str!("assets/settings.js")),
-    ("new-contest.js", SCRIPT, include_str!("assets/new-contest.js")),
-    ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
+    ("site.css", CSS, concat!(ui_file!("common/theme.css"), ui_file!("site/site.css"))),
+    ("board.css", CSS, ui_file!("common/board.css")),
+    ("board.js", SCRIPT, ui_file!("common/board.js")),
+    ("room.css", CSS, ui_file!("site/room.css")),
+    ("coach.css", CSS, ui_file!("site/coach.css")),
+    ("live.js", SCRIPT, ui_file!("site/live.js")),
+    ("practice.js", SCRIPT, ui_file!("site/practice.js")),
+    ("room.js", SCRIPT, ui_file!("site/room.js")),
+    ("coach.js", SCRIPT, ui_file!("site/coach.js")),
+    ("verdicts.js", SCRIPT, ui_file!("site/verdicts.js")),
+    ("settings.js", SCRIPT, ui_file!("site/settings.js")),
+    ("new-contest.js", SCRIPT, ui_file!("site/new-contest.js")),
+    ("icon.svg", "image/svg+xml", ui_file!("site/icon.svg")),
 ];
 
 pub fn routes() -> Router<App> {
