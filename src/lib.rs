@@ -6,6 +6,7 @@ pub mod base;
 pub mod cli;
 pub mod contest;
 pub mod elevator;
+mod fetch;
 pub mod formats;
 pub mod logs;
 pub mod practice;
@@ -16,4 +17,5 @@ pub mod site;
 pub mod store;
 #[cfg(test)]
 mod testing;
+mod tui;
 pub mod web;

@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod limits;
+pub mod names;
 pub mod prefetch;
 pub mod separated;
 pub mod text;

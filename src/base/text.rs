@@ -97,10 +97,19 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// The start of a list, for a message.
 pub fn first_few(items: impl IntoIterator<Item: ToString>) -> String {
-    const SHOWN: usize = 5;
+    /// Enough for the problems of a contest.
+    const SHOWN: usize = 15;
     let mut items = items.into_iter();
     let shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
-    shown.join(", ") + items.next().map_or("", |_| ", …")
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// The [first few](first_few) names, each in quotes.
+pub fn listed(names: impl IntoIterator<Item: AsRef<str>>) -> String {
+    first_few(names.into_iter().map(|name| quoted(name.as_ref())))
 }
 
 /// Excel for the Mac has ended rows in a lone carriage return.

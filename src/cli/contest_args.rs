@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::destination::Destination;
-use super::{output, source};
+use super::{input, output};
 use crate::contest::{ContestTime, Rounding, TieBreak, Verdict, VerdictSet};
 use crate::formats::board::CellLayout;
 use crate::formats::{self, Evidence, ReadOptions, Reading, RuleOptions};
@@ -146,7 +146,7 @@ impl ContestArgs {
 }
 
 fn read(argument: Option<&Path>, options: &ReadOptions) -> Result<Reading> {
-    let (name, source) = source::load(argument)?;
+    let (name, source) = input::contest(argument)?;
     let reading = formats::read(source, options).with_context(|| name.clone())?;
     for note in &reading.notes {
         output::note(format_args!("{name}: {note}"));

@@ -1,13 +1,11 @@
 //! What the commands that show a contest share: choosing teams, and wording its totals.
 
-pub mod board_text;
-
 use super::output::{self, Format};
 use crate::base::error::InputError;
 use crate::base::text::{self, counted};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin, Team};
+use crate::contest::{Contest, ContestTime, Origin};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -24,28 +22,9 @@ pub struct ViewArgs {
 pub fn chosen_teams(contest: &Contest, wanted: &[String]) -> Result<Vec<bool>, InputError> {
     let mut chosen = vec![wanted.is_empty(); contest.teams.len()];
     for typed in wanted {
-        teams_matching(contest, typed)?.into_iter().for_each(|team| chosen[team] = true);
+        contest.teams_matching(typed)?.into_iter().for_each(|team| chosen[team] = true);
     }
     Ok(chosen)
-}
-
-/// Those with the name, else with the id, else with it as a part of their name or affiliation.
-pub fn teams_matching(contest: &Contest, typed: &str) -> Result<Vec<usize>, InputError> {
-    let lower = typed.trim().to_lowercase();
-    let has_part = |text: &String| text.to_lowercase().contains(&lower);
-    let tests: [&dyn Fn(&Team) -> bool; 3] =
-        [&|team| team.name.to_lowercase() == lower, &|team| team.id == typed, &|team| {
-            has_part(&team.name) || team.affiliation.iter().any(has_part)
-        }];
-    let matching = |test: &dyn Fn(&Team) -> bool| {
-        (0..contest.teams.len()).filter(|&team| test(&contest.teams[team])).collect::<Vec<_>>()
-    };
-    tests.into_iter().map(matching).find(|teams| !teams.is_empty()).ok_or_else(|| {
-        InputError::new(
-            format_args!("no team matches {}", text::quoted(typed)),
-            "a part of the name will do; `upsolve standings` lists the teams",
-        )
-    })
 }
 
 /// A penalty in minutes, or as `H:MM:SS` if it has seconds.

@@ -79,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
     let Some(target) = args.to.target() else {
-        let pinned = args.pin.iter().map(|name| contest_view::teams_matching(&contest, name));
+        let pinned = args.pin.iter().map(|name| contest.teams_matching(name));
         let mut pinned = pinned.collect::<Result<Vec<_>, _>>()?.concat();
         pinned.sort_unstable();
         pinned.dedup();

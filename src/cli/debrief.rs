@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn only_team(contest: &Contest, typed: &str) -> Result<usize, InputError> {
     const LISTED: usize = 10;
-    let mut matches = contest_view::teams_matching(contest, typed)?;
+    let mut matches = contest.teams_matching(typed)?;
     if let [team] = matches[..] {
         return Ok(team);
     }

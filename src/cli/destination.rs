@@ -12,7 +12,7 @@ use same_file::Handle;
 use crate::base::error::InputError;
 use crate::cli::input::named_file;
 use crate::cli::output::{self, Screened};
-use crate::cli::source;
+use crate::fetch;
 
 pub enum Destination {
     StandardOutput,
@@ -128,9 +128,7 @@ fn regular_file(path: Option<&Path>, stream: fn() -> io::Result<Handle>) -> Opti
 fn is_read(input: Option<&Path>, file: &Handle) -> bool {
     let is_it = |path: Option<&Path>| regular_file(path, Handle::stdin).as_ref() == Some(file);
     match named_file(input) {
-        Some(folder) if folder.is_dir() => {
-            source::files_in(folder).iter().any(|it| is_it(Some(it)))
-        }
+        Some(folder) if folder.is_dir() => fetch::files_in(folder).iter().any(|it| is_it(Some(it))),
         path => is_it(path),
     }
 }

@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 
 use super::output;
 use crate::base::error::InputError;
+use crate::fetch::{self, Address};
+use crate::formats::Source;
 
 pub struct Input {
     /// What messages call this input.
@@ -36,4 +38,19 @@ pub fn open(argument: Option<&Path>, awaited: &str) -> Result<Input> {
         .map_err(|error| InputError::new(error, "check the file's name and permissions"))
         .with_context(|| name.clone())?;
     Ok(Input { name, reader: Box::new(file) })
+}
+
+/// What messages call a contest's file, folder or URL, and its content.
+pub fn contest(argument: Option<&Path>) -> Result<(String, Source)> {
+    let path = named_file(argument);
+    let address = path.and_then(Path::to_str).and_then(Address::parse).transpose()?;
+    let (name, source) = match (address, path) {
+        (Some(address), _) => (address.to_string(), fetch::download(&address, output::note)),
+        (_, Some(path)) if path.is_dir() => (path.display().to_string(), fetch::read_folder(path)),
+        _ => {
+            let input = open(argument, "a scoreboard or a feed")?;
+            (input.name, Source::from_reader(input.reader, path.and_then(fetch::size_of_file)))
+        }
+    };
+    Ok((name.clone(), source.context(name)?))
 }

@@ -20,7 +20,7 @@ mod rank;
 mod replay;
 mod serve;
 mod server_args;
-mod source;
+
 mod standings;
 mod table;
 mod timeline;

@@ -1,15 +1,5 @@
 //! `upsolve replay`: a contest against the clock, on the terminal's screen or line by line.
 
-mod board;
-mod canvas;
-mod clock;
-mod columns;
-mod keys;
-mod painter;
-mod player;
-mod screen;
-mod terminal;
-
 use std::io::{self, Write};
 use std::thread;
 use std::time::Instant;
@@ -21,8 +11,7 @@ use super::timeline::{self, Lines};
 use super::{contest_view, output};
 use crate::contest::timeline::Solve;
 use crate::contest::{Contest, ContestTime};
-use clock::{Clock, Speed};
-use player::Player;
+use crate::tui::{self, Clock, Player, Speed};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve replay scoreboard.html --at 4:00 --speed 30")]
@@ -45,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let contest = args.contest.read()?.contest;
-    if !terminal::is_available() {
+    if !tui::is_available() {
         let solves = timeline::solves_of(&contest, &args.team)?;
         return Ok(print_in_time(args, &contest, &solves)?);
     }
@@ -53,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut player = Player::new(&contest, timeline::solves_of(&contest, &[])?, clock);
     player.follow(&args.team)?;
     contest_view::note_hidden_seconds(&contest);
-    terminal::play(&mut player)
+    tui::play(&mut player)
 }
 
 fn print_in_time(args: &Args, contest: &Contest, solves: &[Solve]) -> io::Result<()> {
@@ -68,6 +57,3 @@ fn print_in_time(args: &Args, contest: &Contest, solves: &[Solve]) -> io::Result
     }
     Ok(())
 }
-
-#[cfg(test)]
-mod tests;

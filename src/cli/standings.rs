@@ -6,7 +6,6 @@ use anstyle::Style;
 use anyhow::Result;
 
 use super::contest_args::ContestArgs;
-use super::contest_view::board_text::{self, Detail};
 use super::contest_view::{self, ViewArgs};
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
@@ -14,6 +13,7 @@ use crate::contest::standings::{Cells, Row, Standings};
 use crate::contest::{Contest, ContestTime};
 use crate::formats::board;
 use crate::formats::standings_json::Board;
+use crate::tui::board_text::{self, Detail};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  upsolve standings scoreboard.html --at 2:30")]

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 
 use super::database::Database;
+use crate::base::names;
 use crate::base::text::{counted, quoted};
-use crate::logs;
 
 const EXAMPLES: &str = "\
 Submissions that still come under a former name go to the user who had it.
@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut transaction = store.transaction()?;
     let done = match &args.action {
         Action::Rename { old, new } => {
-            let new = logs::name(new).context("the new name")?;
+            let new = names::name(new).context("the new name")?;
             transaction.rename_user(old, new)?;
             format!("Renamed {} to {}.", quoted(old), quoted(new))
         }

@@ -1,6 +1,9 @@
 //! The one model that every reader yields and every output is computed from.
 
 use super::{ContestTime, Rule, Verdict};
+use crate::base::error::InputError;
+use crate::base::names::folded;
+use crate::base::text::quoted;
 
 /// Invariants, which `formats::read` establishes: runs are in order of [`When`]; team ids and
 /// problem labels are unique; there are no hidden teams; every run counts.
@@ -195,6 +198,26 @@ impl Contest {
             places[index] = place;
         }
         places
+    }
+
+    /// The teams with this name, else with this id, else with it in their name or affiliation.
+    pub fn teams_matching(&self, typed: &str) -> Result<Vec<usize>, InputError> {
+        let wanted = folded(typed);
+        let has_part = |text: &String| folded(text).contains(&wanted);
+        let tests: [&dyn Fn(&Team) -> bool; 3] =
+            [&|team| folded(&team.name) == wanted, &|team| team.id == typed, &|team| {
+                has_part(&team.name) || team.affiliation.iter().any(has_part)
+            }];
+        let matching = |test: &dyn Fn(&Team) -> bool| {
+            Vec::from_iter((0..self.teams.len()).filter(|&team| test(&self.teams[team])))
+        };
+        tests.into_iter().map(matching).find(|teams| !teams.is_empty()).ok_or_else(|| {
+            let cause = format_args!("no team matches {}", quoted(typed));
+            InputError::new(
+                cause,
+                "a part of the name will do; `upsolve standings` lists the teams",
+            )
+        })
     }
 
     /// The runs in order, each with a time, for formats that cannot say "unknown".

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::text::{counted, first_few, quoted};
+use crate::base::text::{counted, listed};
 use crate::contest::{ContestTime, Verdict};
 
 /// The verdict with this name, in any letter case. `RE` is a run-time error, unlike in CLICS.
@@ -47,7 +47,7 @@ impl UnknownVerdicts {
 
     /// A note on them, if there were any. `treatment` says what became of them.
     pub fn note(&self, treatment: &str) -> Option<String> {
-        let names = first_few(self.0.keys().map(|it| quoted(it)));
+        let names = listed(self.0.keys());
         let runs = counted(self.0.values().sum(), "run");
         (!self.0.is_empty()).then(|| format!("unknown verdict ({names}) on {runs}, {treatment}"))
     }

@@ -4,9 +4,10 @@ use serde::Deserialize;
 
 use super::json_stream::Item;
 use super::layout::Judge;
+use super::numbers;
 use super::rows::Rows;
-use super::{names, numbers};
 use crate::base::error::InputError;
+use crate::base::names;
 use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;

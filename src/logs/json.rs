@@ -8,12 +8,12 @@ use serde_json::value::RawValue;
 
 use super::json_stream::{self, Item, Member, is_nested, scalar};
 use super::layout::{Field, Layout};
-use super::lists::Lists;
-use super::names::headings;
+use super::lists::{Lists, headings};
 use super::numbers::Marks;
 use super::rows::{Cells, Row, Rows};
-use super::{codeforces, names, uhunt};
+use super::{codeforces, uhunt};
 use crate::base::error::InputError;
+use crate::base::names;
 use crate::logs::{Record, UserNames};
 
 /// The keys under which APIs put their rows.

@@ -1,8 +1,8 @@
 //! What the columns of a table, or the keys of an object, stand for.
 
-use super::names::folded;
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
 use crate::base::error::InputError;
+use crate::base::names::bare;
 use crate::base::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum Field {
 
 const FIELDS: usize = Field::Starred as usize + 1;
 
-/// Each field's [`folded`] headers. If a table has several, the first here is taken.
+/// Each field's headers, as [`key_of`] gives them. If a table has several, the first here is taken.
 type Spellings = [(Field, &'static str)];
 
 const SUBMISSIONS: &Spellings = &[
@@ -191,7 +191,7 @@ impl Layout {
     /// Users and contests have an id and a name too.
     fn is_id_and_name(&self) -> bool {
         let is =
-            |field, key| (self.column(field)).is_some_and(|it| folded(&self.headers[it]) == key);
+            |field, key| (self.column(field)).is_some_and(|it| key_of(&self.headers[it]) == key);
         self.known() == 2 && is(Field::Problem, "id") && is(Field::Title, "name")
     }
 
@@ -233,8 +233,8 @@ impl Layout {
             return Err(InputError::new(cause, expected(options)));
         }
         for &column in self.columns.iter().flatten() {
-            let key = folded(&self.headers[column]);
-            if self.headers.iter().filter(|it| folded(it) == key).count() > 1 {
+            let key = key_of(&self.headers[column]);
+            if self.headers.iter().filter(|it| key_of(it) == key).count() > 1 {
                 let cause = format_args!("{} is given twice", quoted(&self.headers[column]));
                 return Err(InputError::new(cause, "remove or rename one of the two"));
             }
@@ -250,10 +250,10 @@ impl Layout {
 
 /// The headers as they are looked up. One that the user has explained displaces its rivals.
 fn keys(headers: &[String], options: &Options) -> Vec<String> {
-    let mut keys: Vec<_> = headers.iter().map(|it| folded(it)).collect();
+    let mut keys: Vec<_> = headers.iter().map(|it| key_of(it)).collect();
     for (header, meaning) in &options.columns {
-        let (header, meaning) = (folded(header), folded(meaning));
-        let Some(column) = headers.iter().position(|it| folded(it) == header) else {
+        let (header, meaning) = (key_of(header), key_of(meaning));
+        let Some(column) = headers.iter().position(|it| key_of(it) == header) else {
             continue;
         };
         let foremost = match &*meaning {
@@ -271,7 +271,7 @@ fn keys(headers: &[String], options: &Options) -> Vec<String> {
 
 /// Whether a column of this name is read.
 pub fn is_known_header(header: &str) -> bool {
-    let key = folded(header);
+    let key = key_of(header);
     (SUBMISSIONS.iter().chain(PROBLEMS))
         .any(|(field, all)| all.split_whitespace().any(|it| spells(&key, it, *field)))
 }
@@ -312,4 +312,9 @@ fn unit_in<U: Unit>(key: &str) -> Option<U> {
         let rest = key.strip_prefix(spelling)?;
         U::named(rest.strip_prefix("in").unwrap_or(rest))
     })
+}
+
+/// A header without what its spellings differ in.
+fn key_of(header: &str) -> String {
+    bare(header, &['#'])
 }

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::names;
 use super::options::Options;
 use crate::base::error::InputError;
 use crate::base::limits::log::HEADINGS;
 use crate::base::limits::log::LIST_ENTRIES;
+use crate::base::names;
 use crate::logs::{ProblemList, Section};
 
 #[derive(Default)]
@@ -88,4 +88,9 @@ impl Lists {
     pub fn into_lists(self) -> Vec<ProblemList> {
         self.lists
     }
+}
+
+pub fn headings(texts: &[impl AsRef<str>]) -> Result<Vec<String>, InputError> {
+    let titles = texts.iter().map(|it| names::title(it.as_ref()));
+    titles.filter_map(Result::transpose).collect()
 }

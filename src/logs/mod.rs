@@ -10,7 +10,7 @@ mod json;
 mod json_stream;
 mod layout;
 mod lists;
-mod names;
+
 mod numbers;
 mod options;
 mod record;
@@ -29,7 +29,7 @@ use std::io::Read;
 
 pub use dates::time_zone;
 pub use layout::is_known_header;
-pub use names::{name, title};
+
 pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
 pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
 pub use uhunt::UHUNT_NOBODY;

@@ -8,11 +8,11 @@ use foldhash::{HashMap, HashSet};
 use super::dates::{self, Dates};
 use super::layout::{Field, Judge, Kind, Layout};
 use super::lists::Lists;
-use super::names::{self, is_absent};
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
 use super::{Place, Sink, uhunt_codes, verdict_named};
 use crate::base::error::InputError;
+use crate::base::names;
 use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, Record, Submission, Verdict};
 use crate::ranking::Millis;
@@ -348,4 +348,12 @@ impl Measure {
             ),
         }
     }
+}
+
+/// Whether it is how databases and data frames write that there is no value.
+fn is_absent(text: &str) -> bool {
+    const MARKS: [&str; 12] =
+        ["", "-", "--", "---", "–", "—", "null", "none", "na", "n/a", "nan", "\\n"];
+    !text.as_bytes().first().is_some_and(u8::is_ascii_digit)
+        && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
 }

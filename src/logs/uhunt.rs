@@ -6,13 +6,13 @@ use serde_json::value::RawValue;
 
 use super::json_stream::{self, Item, scalar};
 use super::layout::Judge;
-use super::lists::Lists;
-use super::names::headings;
+use super::lists::{Lists, headings};
+use super::numbers;
 use super::options::Options;
 use super::rows::Rows;
 use super::uhunt_codes::{code, language, link, pid};
-use super::{names, numbers};
 use crate::base::error::InputError;
+use crate::base::names;
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 

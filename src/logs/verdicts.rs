@@ -1,6 +1,6 @@
 //! How judges spell verdicts.
 
-use super::names::folded;
+use crate::base::names;
 use crate::logs::Verdict;
 
 /// The verdict that this spells, in any case and with any punctuation.
@@ -14,7 +14,9 @@ pub fn verdict_named(text: &str) -> Option<Verdict> {
     {
         return (done.trim() != all || rest.trim() != all).then_some(Verdict::Pending);
     }
-    if text.starts_with(['-', '+']) || text.contains(['.', ',']) && is_number(&folded(text)) {
+    if text.starts_with(['-', '+'])
+        || text.contains(['.', ',']) && is_number(&names::bare(text, &[]))
+    {
         return None;
     }
     if text == "?" {
@@ -25,7 +27,7 @@ pub fn verdict_named(text: &str) -> Option<Verdict> {
     let bare = [" on test", " on pretest", " on hack", "(", ":"]
         .iter()
         .fold(&*lower, |text, detail| text.split_once(detail).map_or(text, |it| it.0));
-    spelled(&folded(bare))
+    spelled(&names::bare(bare, &[]))
 }
 
 fn spelled(folded: &str) -> Option<Verdict> {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::setup::folded;
 use super::{Changes, Codes, Field, OwnTeam, Plan, Practice, Typed};
 use crate::base::error::InputError;
+use crate::base::names::folded;
 use crate::contest::ContestTime;
 
 /// The options of the command that last asked for a practice. This is stored.

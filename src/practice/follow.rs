@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id};
-use super::setup::folded;
 use super::{ClockChange, Moment, OwnRun, OwnTeam, Practice, Typed};
 use crate::base::error::InputError;
 use crate::base::limits;
+use crate::base::names;
+use crate::base::names::folded;
 use crate::contest::{ContestTime, Verdict};
-use crate::logs;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,7 +72,7 @@ impl Practice {
         let mut admitted = HashSet::default();
         for run in self.followed().filter(|run| names.team(run).is_none()) {
             let member =
-                judge_id(run).filter(|id| logs::name(id).is_ok() && admitted.insert(folded(id)));
+                judge_id(run).filter(|id| names::name(id).is_ok() && admitted.insert(folded(id)));
             let Some(member) = member.filter(|_| teams.len() < limits::practice::TEAMS) else {
                 continue;
             };
@@ -80,7 +80,7 @@ impl Practice {
             let mut choices =
                 run.team.first().cloned().into_iter().chain(with_id).chain([member.clone()]);
             if let Some(name) =
-                choices.find(|name| logs::name(name).is_ok() && taken.insert(folded(name)))
+                choices.find(|name| names::name(name).is_ok() && taken.insert(folded(name)))
             {
                 teams.push(OwnTeam { name, members: vec![member] });
             }

@@ -34,7 +34,7 @@ pub use follow::FeedNews;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
-pub use setup::{Changes, Codes, OwnTeam, Setup, folded};
+pub use setup::{Changes, Codes, OwnTeam, Setup};
 pub use ticker::{Happening, TickerEntry};
 pub use typed::{Moment, Typed};
 pub use view::{Sight, Stage, View};

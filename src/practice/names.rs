@@ -5,8 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::setup::folded;
 use super::{OwnRun, Practice};
+use crate::base::names::folded;
 
 /// It begins a member that is a followed judge's team with that id, whatever its name.
 pub const ID_MARK: &str = "id:";

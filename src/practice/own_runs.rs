@@ -12,9 +12,9 @@ use super::names::Names;
 use super::{Practice, Typed};
 use crate::base::error::InputError;
 use crate::base::limits::practice::RUNS;
+use crate::base::names;
 use crate::contest::standings::Cells;
 use crate::contest::{Contest, ContestTime, Run, Team, Verdict, When};
-use crate::logs;
 use crate::site::Site;
 
 pub type RunId = u32;
@@ -60,7 +60,7 @@ impl Practice {
     pub fn enter(&mut self, run: &NewRun, now: Timestamp) -> Result<RunId, InputError> {
         let team = self.setup.teams[self.team_named(&run.team)?].name.clone();
         let problem = &self.field.contest().problems[self.problem_labelled(&run.problem)?];
-        let tag = run.tag.as_deref().map(logs::name).transpose().map_err(|it| it.at("the tag"))?;
+        let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
         let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag);
         let time = run.at.map(|Typed(at)| at).or(earlier.map(|(_, old)| old.time));
         let time = time.unwrap_or_else(|| self.face(now).at.floor_to_second());

@@ -10,10 +10,12 @@ use super::names::{Names, judge_id};
 use super::{Practice, Revealed, Typed};
 use crate::base::error::InputError;
 use crate::base::limits::practice::{MEMBERS, TEAMS};
+use crate::base::names;
+use crate::base::names::folded;
+use crate::base::text::listed;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::formats::limits::{CELLS, at_most};
-use crate::logs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -77,16 +79,11 @@ pub struct Changes {
     pub problems: Option<Codes>,
 }
 
-/// Names that differ only so are one name.
-pub fn folded(name: &str) -> String {
-    name.trim().to_lowercase()
-}
-
 impl Practice {
     /// After an error the practice is half changed, so work on a copy.
     pub fn change(&mut self, changes: Changes) -> Result<(), InputError> {
         if let Some(title) = changes.title {
-            self.setup.title = logs::title(&title)
+            self.setup.title = names::title(&title)
                 .map_err(|error| error.at("the title"))?
                 .unwrap_or_else(|| "Practice".to_owned());
         }
@@ -159,7 +156,7 @@ impl Practice {
         let (mut names, mut members) = (HashSet::default(), HashSet::default());
         for team in &mut teams {
             team.name =
-                logs::name(&team.name).map_err(|error| error.at("a team's name"))?.to_owned();
+                names::name(&team.name).map_err(|error| error.at("a team's name"))?.to_owned();
             if !names.insert(folded(&team.name)) {
                 let cause = format_args!("two teams are called {}", quoted(&team.name));
                 return Err(InputError::new(cause, "give each team a name of its own"));
@@ -169,7 +166,7 @@ impl Practice {
             }
             for member in &mut team.members {
                 *member =
-                    logs::name(member).map_err(|error| error.at("a member's name"))?.to_owned();
+                    names::name(member).map_err(|error| error.at("a member's name"))?.to_owned();
                 if !members.insert(member.clone()) {
                     let cause = format_args!("{} is named as a member twice", quoted(member));
                     return Err(InputError::new(cause, "put each member in one team"));
@@ -204,7 +201,7 @@ impl Practice {
                 .collect::<Result<_, InputError>>()?,
         };
         for (problem, code) in codes {
-            let code = (!code.trim().is_empty()).then(|| logs::name(&code)).transpose();
+            let code = (!code.trim().is_empty()).then(|| names::name(&code)).transpose();
             self.setup.codes[problem] =
                 code.map_err(|it| it.at("a problem's code"))?.map(str::to_owned);
         }
@@ -248,13 +245,4 @@ impl Practice {
 /// The public id of one of our teams. The ghosts have plain numbers.
 pub(super) fn own_id(team: usize) -> String {
     format!("our-{}", team + 1)
-}
-
-pub(super) fn listed<'a>(names: impl Iterator<Item = &'a String> + Clone) -> String {
-    const MOST: usize = 15;
-    let shown: Vec<_> = names.clone().take(MOST).map(|name| quoted(name)).collect();
-    match names.count().saturating_sub(MOST) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

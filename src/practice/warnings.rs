@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::names::{ID_MARK, Names};
-use super::setup::{folded, listed};
 use super::{Placed, Practice};
+use crate::base::names::folded;
+use crate::base::text::listed;
 use crate::base::text::{counted, quoted};
 use crate::contest::standings::{Cell, Cells};
 use crate::site::Site;

@@ -1,11 +1,12 @@
 //! The users that a mistyped name may have meant. It reads every name.
 
 use super::{Site, UserRef};
+use crate::base::names::folded;
 
 impl Site {
     /// Names that hold the text in any letter case, then names that are a slip or two away from it.
     pub fn users_named_like(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
-        let letters = |name: &str| Vec::from_iter(name.chars().flat_map(char::to_lowercase));
+        let letters = |name: &str| Vec::from_iter(folded(name).chars());
         let typed = letters(text);
         let mut found = self.search_users(text, limit);
         let mut slips: Vec<_> = (self.users())

@@ -1,6 +1,7 @@
 //! Finds names by any part of them. They lie in one text, so a search is a vectorised scan that
 //! takes microseconds for 100,000 names.
 
+use crate::base::names::folded;
 use memchr::memmem;
 
 /// It is in no text, since UTF-8 never uses it.
@@ -36,15 +37,9 @@ impl Names {
     }
 }
 
-/// Letter by letter, since a Greek sigma would otherwise depend on where the text ends.
-fn folded(text: &str) -> String {
-    let letters = text.chars().flat_map(char::to_lowercase);
-    letters.map(|c| if c == 'ς' { 'σ' } else { c }).collect()
-}
-
 /// The numbers whose name in any of the columns is the text, then begins with it, then holds it.
 pub fn find(columns: &[&Names], text: &str, limit: usize) -> Vec<u32> {
-    let text = folded(text.trim());
+    let text = folded(text);
     if text.is_empty() {
         return Vec::new();
     }

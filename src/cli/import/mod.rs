@@ -15,6 +15,7 @@ use super::input::{self, named_file};
 use super::output;
 use crate::base::error::InputError;
 use crate::base::text::printable;
+use crate::fetch;
 use crate::logs::{Log, Options};
 use crate::store::{self, Store};
 use hints::Hints;
@@ -66,7 +67,7 @@ impl Opened {
             log: log.with_context(|| input.name.clone())?,
             name: input.name,
             stem: (file.and_then(Path::file_prefix)).map(|it| it.to_string_lossy().into_owned()),
-            size: file.and_then(|path| path.metadata().ok()).map(|it| it.len()),
+            size: file.and_then(fetch::size_of_file),
             progress,
         })
     }

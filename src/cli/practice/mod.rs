@@ -11,13 +11,14 @@ use anyhow::{Context, Result};
 
 use super::contest_args::ContestArgs;
 use super::server_args::ServerArgs;
-use super::source::Follower;
 use super::{contest_view, input, output};
 use crate::base::error::InputError;
+use crate::base::names::folded;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::contest::standings::Cells;
-use crate::practice::{Codes, Field, OwnTeam, Plan, Typed, Wish, folded};
+use crate::fetch::Follower;
+use crate::practice::{Codes, Field, OwnTeam, Plan, Typed, Wish};
 use crate::store::Store;
 use crate::web::{self, Token};
 use client::Client;
@@ -74,7 +75,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let plan = plan(args)?;
-    let follower = args.follow.as_deref().map(Follower::new).transpose().context("--follow")?;
+    let follow = |feed| Follower::new(input::named_file(Some(feed)), output::note);
+    let follower = args.follow.as_deref().map(follow).transpose().context("--follow")?;
     match Store::server_of(&args.server.database.path) {
         Some(address) => {
             let client = Client::new(address, running_token(&args.server)?);

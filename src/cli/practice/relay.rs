@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::client::{Client, Failure};
 use crate::cli::output;
-use crate::cli::source::Follower;
+use crate::fetch::Follower;
 use crate::formats::LiveUpdate;
 use crate::practice::{FeedNews, Moment, Typed};
 use crate::web::contests::{Founded, PULSE};

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::{Pair, another_contest, same_moment};
 use crate::base::error::InputError;
+use crate::base::names::{bare, folded};
 use crate::base::text::counted;
 use crate::contest::standings::Cell;
 use crate::contest::{Contest, Problem, Team};
@@ -159,9 +160,7 @@ fn sole_holders<K: Hash + Eq>(
 
 /// A name without case, spaces and punctuation, unless that is all there is to it.
 fn plain(name: &str) -> Option<String> {
-    let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
-    let kept = if letters.is_empty() { name.trim() } else { &letters };
-    (!kept.is_empty()).then(|| kept.to_lowercase())
+    [bare(name, &[]), folded(name)].into_iter().find(|kept| !kept.is_empty())
 }
 
 fn is_number(name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The words that boards use for their columns and their summary rows, in many languages.
 
 use super::markup;
+use crate::base::names::bare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -77,8 +78,7 @@ const GUESTS: [&str; 9] = [
 ];
 
 fn normalised(text: &str) -> String {
-    let kept = text.chars().filter(|&c| c.is_alphanumeric() || matches!(c, '#' | '№' | '=' | '%'));
-    kept.flat_map(char::to_lowercase).collect()
+    bare(text, &['#', '№', '=', '%'])
 }
 
 /// What a heading says that its column is. A unit in brackets is passed over.

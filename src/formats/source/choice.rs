@@ -2,8 +2,7 @@
 
 use super::Tree;
 use crate::base::error::InputError;
-use crate::base::text::first_few;
-use crate::base::text::quoted;
+use crate::base::text::listed;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
 use crate::formats::xcpcio;
 
@@ -64,7 +63,7 @@ fn several(names: &[String]) -> InputError {
     InputError::new(
         format_args!(
             "it is not a contest package, and any of these could be the contest: {}",
-            first_few(names.iter().map(|name| quoted(name)))
+            listed(names)
         ),
         "give one of them, after unpacking it if this is an archive",
     )

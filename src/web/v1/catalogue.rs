@@ -10,8 +10,9 @@ use tokio::task::block_in_place;
 
 use crate::base::error::InputError;
 use crate::base::limits::request::RECORDS;
+use crate::base::names;
 use crate::base::text::quoted;
-use crate::logs::{self, Log, Options};
+use crate::logs::{Log, Options};
 use crate::logs::{ProblemList, Record};
 use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
@@ -37,7 +38,7 @@ pub async fn post_lists(
     body: RequestBody,
 ) -> Result<Json<Value>, ApiError> {
     let Query(ListName { name }) = query?;
-    let name = name.as_deref().map(logs::name).transpose();
+    let name = name.as_deref().map(names::name).transpose();
     store(&app, &body, name.map_err(|error| error.at("name"))?).await
 }
 

@@ -5,7 +5,7 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
-use crate::logs;
+use crate::base::names;
 use crate::web::body::RequestBody;
 use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
@@ -25,7 +25,7 @@ struct Merge {
 
 pub async fn rename(_: Authorized, State(app): State<App>, name: Name, body: RequestBody) -> Done {
     let (Path(name), Rename { to }) = (name?, body.json(r#"{"to": "new name"}"#)?);
-    let to = logs::name(&to).map_err(|error| error.at("to"))?.to_owned();
+    let to = names::name(&to).map_err(|error| error.at("to"))?.to_owned();
     app.write(move |store| store.rename_user(&name, &to)).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::board_text::{self, Detail};
 use super::canvas::width;
-use crate::cli::contest_view::board_text::{self, Detail};
 use crate::contest::Contest;
 use crate::contest::standings::{Cell, Standings};
 

@@ -29,7 +29,7 @@ struct Following {
 impl Following {
     fn new(origin: Origin) -> Self {
         let ((update_sender, updates), (note_sender, notes)) = (mpsc::channel(), mpsc::channel());
-        let teller = Teller::new(move |note| drop(note_sender.send(note.to_owned())));
+        let notices = Notices::new(move |note| drop(note_sender.send(note.to_owned())));
         let sink = move |batch: Vec<LiveUpdate>| {
             batch.into_iter().try_for_each(|update| {
                 let text = match update {
@@ -43,7 +43,7 @@ impl Following {
                 }
             })
         };
-        thread::spawn(move || Follower::open(origin, teller).unwrap().run(sink));
+        thread::spawn(move || Follower::open(origin, notices).unwrap().run(sink));
         Self { updates, notes }
     }
 
@@ -88,11 +88,12 @@ fn send(mut stream: &TcpStream, text: &str) {
 }
 
 fn origin(argument: impl AsRef<Path>) -> Origin {
-    Origin::new(argument.as_ref()).unwrap()
+    Origin::new(Some(argument.as_ref())).unwrap()
 }
 
 fn refusal(argument: impl AsRef<Path>) -> String {
-    let message = Follower::new(argument.as_ref()).err().expect("it was accepted").to_string();
+    let message =
+        Follower::new(Some(argument.as_ref()), drop).err().expect("it was accepted").to_string();
     assert!(!message.contains("hunter2") && !message.contains("k3y"), "{message}");
     message
 }
@@ -198,7 +199,7 @@ fn a_malformed_url_is_refused_before_any_request() {
         ("ftp://coach:hunter2@judge.invalid/feed", "not read"),
         ("coach:hunter2@judge.invalid/feed", "http://"),
     ] {
-        let message = Origin::new(Path::new(url)).err().expect(url).to_string();
+        let message = Origin::new(Some(Path::new(url))).err().expect(url).to_string();
         assert!(message.contains(cause) && !message.contains("hunter2"), "{message}");
     }
 }
@@ -215,6 +216,6 @@ fn a_folder_or_a_file_that_is_no_feed_is_refused() {
     }
     for content in ["", "\n", &SETUP[..20]] {
         fs::write(&path, content).unwrap();
-        assert!(Follower::new(&path).is_ok(), "{content}");
+        assert!(Follower::new(Some(&path), drop).is_ok(), "{content}");
     }
 }

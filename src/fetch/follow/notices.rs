@@ -13,7 +13,7 @@ const BETWEEN_REPEATS: Duration = Duration::from_secs(60);
 /// What keeps the feed from coming in at the moment.
 pub type Trouble = Arc<Mutex<Option<String>>>;
 
-pub struct Teller {
+pub struct Notices {
     say: Box<dyn Fn(&str) + Send>,
     told: HashSet<String>,
     notes_of_content: usize,
@@ -23,7 +23,7 @@ pub struct Teller {
     pub current: Trouble,
 }
 
-impl Teller {
+impl Notices {
     pub fn new(say: impl Fn(&str) + Send + 'static) -> Self {
         Self {
             say: Box::new(say),

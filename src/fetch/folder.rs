@@ -1,37 +1,14 @@
-//! Fetches a contest's bytes from a file, a folder, standard input or a URL.
-
-mod address;
-mod download;
-mod follow;
+//! A folder on disk that holds a contest.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
-use super::input;
+use crate::base::error::InputError;
 use crate::formats::{Folder, Source, Tree};
-use address::Address;
-pub use follow::Follower;
 
-/// Returns what messages call the source, and its content.
-pub fn load(argument: Option<&Path>) -> Result<(String, Source)> {
-    let path = input::named_file(argument);
-    let (name, source) = if let Some(address) = path.and_then(Path::to_str).and_then(Address::parse)
-    {
-        let address = address?;
-        (address.to_string(), download::fetch(&address))
-    } else if let Some(path) = path.filter(|path| path.is_dir()) {
-        let folder = Folder::gather(&mut Directory(path));
-        (path.display().to_string(), folder.map(Source::Folder))
-    } else {
-        let input = input::open(argument, "a scoreboard or a feed")?;
-        let size = path.and_then(size_of_file);
-        (input.name, Source::from_reader(input.reader, size))
-    };
-    let source = source.with_context(|| name.clone())?;
-    Ok((name, source))
+pub fn read_folder(folder: &Path) -> Result<Source, InputError> {
+    Folder::gather(&mut Directory(folder)).map(Source::Folder)
 }
 
 /// Those that a contest would be read from. There are none if the folder cannot be read.
@@ -40,7 +17,8 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().map(|path| folder.join(path)).collect()
 }
 
-fn size_of_file(path: &Path) -> Option<u64> {
+/// Nothing for a pipe or a device.
+pub fn size_of_file(path: &Path) -> Option<u64> {
     let metadata = fs::metadata(path).ok()?;
     metadata.is_file().then_some(metadata.len())
 }

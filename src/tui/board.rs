@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use anstyle::Style;
 
+use super::board_text::{self, Detail};
 use super::canvas::{BOLD, Canvas, DIM, PLAIN, Pen};
 use super::columns::{self, Columns};
 use super::player::Player;
-use crate::cli::contest_view::board_text::{self, Detail};
 use crate::contest::ContestTime;
 use crate::contest::standings::Row;
 

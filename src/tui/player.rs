@@ -6,7 +6,7 @@
 use super::clock::Clock;
 use super::columns::Needs;
 use crate::base::error::InputError;
-use crate::cli::contest_view;
+
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
 use crate::contest::timeline::Solve;
@@ -88,8 +88,7 @@ impl<'a> Player<'a> {
         let name_order = self.contest.name_order();
         let mut is_new = vec![true; self.contest.teams.len()];
         for name in names {
-            let (matching, known) =
-                (contest_view::teams_matching(self.contest, name)?, found.len());
+            let (matching, known) = (self.contest.teams_matching(name)?, found.len());
             found.extend(matching.into_iter().filter(|&it| std::mem::take(&mut is_new[it])));
             // The source's order would give the final ranking away.
             found[known..].sort_unstable_by_key(|&team| name_order[team]);

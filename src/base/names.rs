@@ -1,4 +1,4 @@
-//! What names, titles and links may hold.
+//! What names, titles and links may hold, and when two spellings are one name.
 
 use crate::base::error::InputError;
 use crate::base::limits::log::{LINK_LENGTH, NAME_LENGTH, TITLE_LENGTH};
@@ -28,11 +28,6 @@ pub fn title(text: &str) -> Result<Option<String>, InputError> {
     Ok((!text.is_empty()).then(|| text.to_owned()))
 }
 
-pub fn headings(texts: &[impl AsRef<str>]) -> Result<Vec<String>, InputError> {
-    let titles = texts.iter().map(|it| title(it.as_ref()));
-    titles.filter_map(Result::transpose).collect()
-}
-
 /// Pages link to it, so a scheme such as `javascript:` must not pass.
 pub fn link(text: &str) -> Result<String, InputError> {
     within(text, LINK_LENGTH)?;
@@ -59,16 +54,18 @@ fn within(text: &str, longest: usize) -> Result<(), InputError> {
     Ok(())
 }
 
-/// A header or a verdict without what its spellings differ in: case, spaces and punctuation.
-pub fn folded(text: &str) -> String {
-    let letters = text.chars().filter(|&c| c.is_alphanumeric() || c == '#');
-    letters.flat_map(char::to_lowercase).collect()
+/// A name without its letter case and the white space around it. Names that differ only so are one.
+pub fn folded(name: &str) -> String {
+    let name = name.trim();
+    match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        // A Greek sigma would otherwise depend on where the text ends.
+        false => name.to_lowercase().replace('ς', "σ"),
+    }
 }
 
-/// Whether it is how databases and data frames write that there is no value.
-pub fn is_absent(text: &str) -> bool {
-    const MARKS: [&str; 12] =
-        ["", "-", "--", "---", "–", "—", "null", "none", "na", "n/a", "nan", "\\n"];
-    !text.as_bytes().first().is_some_and(u8::is_ascii_digit)
-        && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
+/// A name or a heading without its letter case, its spaces, and all punctuation but `signs`.
+pub fn bare(name: &str, signs: &[char]) -> String {
+    let kept = name.chars().filter(|c| c.is_alphanumeric() || signs.contains(c));
+    kept.flat_map(char::to_lowercase).collect()
 }

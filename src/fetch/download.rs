@@ -15,13 +15,14 @@ use ureq::typestate::WithoutBody;
 
 use super::address::Address;
 use crate::base::error::InputError;
-use crate::cli::output;
+
 use crate::formats::{FeedWatch, Source};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
 const TIMEOUTS_IN_ALL: u32 = 20;
 
-pub fn fetch(address: &Address) -> Result<Source, InputError> {
+/// `note` is told why a feed that stays open was read no further.
+pub fn download(address: &Address, note: fn(String)) -> Result<Source, InputError> {
     let timeout = timeout()?;
     let body = get(address, timeout).call().map_err(explain)?.into_body();
     let length = body.content_length();
@@ -33,6 +34,7 @@ pub fn fetch(address: &Address) -> Result<Source, InputError> {
         timeout,
         last_event: Instant::now(),
         watch: FeedWatch::default(),
+        note,
     };
     Source::from_reader(download, None)
 }
@@ -120,6 +122,7 @@ struct Download<R> {
     timeout: Duration,
     last_event: Instant,
     watch: FeedWatch,
+    note: fn(String),
 }
 
 impl<R: BufRead> Download<R> {
@@ -169,7 +172,7 @@ impl<R: BufRead> Download<R> {
 
     fn stop(&mut self, reason: &str) {
         self.stage = Stage::Ended;
-        output::note(format_args!(
+        (self.note)(format!(
             "the event feed {reason}, so the results are those of the events so far \
              (UPSOLVE_TIMEOUT sets the wait)"
         ));

@@ -10,9 +10,9 @@ use ureq::http::Uri;
 
 use super::growing_file::{GrowingFile, Pipe};
 use crate::base::error::InputError;
-use crate::cli::input;
-use crate::cli::source::address::Address;
-use crate::cli::source::download;
+
+use crate::fetch::address::Address;
+use crate::fetch::download;
 use crate::formats::Resume;
 
 pub const WHAT_TO_GIVE: &str = "give the judge's feed, as in https://user@host/api/contests/ID/event-feed, or a file that it is saved to";
@@ -40,8 +40,8 @@ pub struct Failure {
 }
 
 impl Origin {
-    pub fn new(argument: &Path) -> Result<Self, InputError> {
-        let Some(path) = input::named_file(Some(argument)) else {
+    pub fn new(feed: Option<&Path>) -> Result<Self, InputError> {
+        let Some(path) = feed else {
             return Ok(Self::StandardInput);
         };
         let text = path.to_string_lossy();

@@ -2,8 +2,8 @@
 
 mod connection;
 mod growing_file;
+mod notices;
 mod origin;
-mod teller;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -11,11 +11,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::base::error::InputError;
-use crate::cli::output;
+
 use crate::formats::{LiveFeed, LiveUpdate};
 use connection::{Arrival, Connection};
+use notices::{Notices, Trouble};
 use origin::{Failure, Origin};
-use teller::{Teller, Trouble};
 
 /// After this long without a byte, the source has sent all that it has for now.
 const QUIET: Duration = Duration::from_secs(1);
@@ -28,7 +28,7 @@ pub struct Follower {
     origin: Origin,
     feed: LiveFeed,
     connection: Option<Connection>,
-    teller: Teller,
+    notices: Notices,
     /// The wait before the next try to connect. It doubles until there is news.
     pause: Duration,
     busy_since: Instant,
@@ -37,17 +37,17 @@ pub struct Follower {
 impl Follower {
     /// Refuses what can never work, but only notes what may mend itself.
     ///
-    /// The error names the source. Do not add the argument to it, which may hold a password.
-    pub fn new(argument: &Path) -> Result<Self, InputError> {
-        let origin = Origin::new(argument)?;
+    /// `feed` is a URL or a path, or nothing for standard input. The error names it, without the
+    /// password that it may hold.
+    pub fn new(feed: Option<&Path>, note: fn(String)) -> Result<Self, InputError> {
+        let origin = Origin::new(feed)?;
         let name = origin.to_string();
-        let teller = Teller::new(move |note| output::note(format_args!("{name}: {note}")));
-        Self::open(origin, teller)
+        Self::open(origin, Notices::new(move |text| note(format!("{name}: {text}"))))
     }
 
-    fn open(origin: Origin, teller: Teller) -> Result<Self, InputError> {
+    fn open(origin: Origin, notices: Notices) -> Result<Self, InputError> {
         let mut follower = Self {
-            teller,
+            notices,
             origin,
             feed: LiveFeed::default(),
             connection: None,
@@ -58,7 +58,7 @@ impl Follower {
             Ok(()) => follower.look_at_start(),
             Err(Failure { cause, remedy: Some(remedy) }) => Err(InputError::new(cause, remedy)),
             Err(Failure { cause, remedy: None }) => {
-                follower.teller.trouble(&cause);
+                follower.notices.trouble(&cause);
                 Ok(())
             }
         }
@@ -68,7 +68,7 @@ impl Follower {
 
     /// It stays current, for another thread to look at.
     pub fn trouble(&self) -> Trouble {
-        self.teller.current.clone()
+        self.notices.current.clone()
     }
 
     /// Hands over each batch of updates as it arrives. Blocks until `sink` breaks.
@@ -76,7 +76,7 @@ impl Follower {
         loop {
             self.receive_backlog();
             let updates = self.feed.take_updates();
-            self.feed.take_notes().iter().for_each(|note| self.teller.of_content(note));
+            self.feed.take_notes().iter().for_each(|note| self.notices.of_content(note));
             if !updates.is_empty() {
                 self.pause = FIRST_PAUSE;
                 if sink(updates).is_break() {
@@ -111,7 +111,7 @@ impl Follower {
         } else {
             self.feed.reconnect();
         }
-        *self.teller.current.lock() = None;
+        *self.notices.current.lock() = None;
         self.connection = Some(Connection::new(opened.reader));
         self.busy_since = Instant::now();
         Ok(())
@@ -121,7 +121,7 @@ impl Follower {
         thread::sleep(self.pause);
         self.pause = (self.pause * 2).min(self.origin.longest_pause());
         if let Err(failure) = self.connect() {
-            self.teller.trouble(&failure.cause);
+            self.notices.trouble(&failure.cause);
         }
     }
 
@@ -151,7 +151,7 @@ impl Follower {
         };
         match arrival {
             Arrival::Bytes(bytes) => {
-                self.teller.recovery();
+                self.notices.recovery();
                 self.feed.push(&bytes);
                 return true;
             }
@@ -160,13 +160,15 @@ impl Follower {
                 if !matches!(self.origin, Origin::File(_)) {
                     self.settle();
                 }
-                self.teller.recovery();
-                self.teller.once(self.origin.after_end());
+                self.notices.recovery();
+                self.notices.once(self.origin.after_end());
             }
             Arrival::Silence => {
-                self.teller.once("the judge is silent; connecting again whenever it is")
+                self.notices.once("the judge is silent; connecting again whenever it is")
             }
-            Arrival::Broken(error) => self.teller.trouble(&format!("the feed broke off ({error})")),
+            Arrival::Broken(error) => {
+                self.notices.trouble(&format!("the feed broke off ({error})"))
+            }
         }
         self.connection = None;
         false
@@ -176,7 +178,7 @@ impl Follower {
         self.feed.settle();
         self.busy_since = Instant::now();
         if self.feed.lacks_judgements() {
-            self.teller.once(
+            self.notices.once(
                 "the feed has runs but no verdicts yet; DOMjudge sends them only to a login \
                  with the role \"API reader\"",
             );

@@ -14,7 +14,7 @@ use super::*;
 use crate::contest::Verdict::{Accepted, Pending, WrongAnswer};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::timeline::solve_order;
-use crate::contest::{Run, When};
+use crate::contest::{Contest, ContestTime, Run, When};
 use crate::testing::seeded;
 
 fn small() -> Contest {

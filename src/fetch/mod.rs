@@ -1,0 +1,11 @@
+//! Gets bytes from folders, URLs and growing files. The only code that opens a connection.
+
+mod address;
+mod download;
+mod folder;
+mod follow;
+
+pub use address::Address;
+pub use download::download;
+pub use folder::{files_in, read_folder, size_of_file};
+pub use follow::Follower;
