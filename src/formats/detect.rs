@@ -3,7 +3,7 @@
 //! Only the start of a file is looked at. What is known not to be a contest is named as such.
 
 mod json;
-mod strangers;
+mod unsupported;
 
 use super::source::{self, Archive};
 use super::{Folder, ReadOptions, Reading, Source, board, clics, codeforces, ghost, srk, xcpcio};
@@ -34,7 +34,7 @@ fn read_folder(
         return xcpcio::read(folder);
     }
     if folder.file(xcpcio::RUNS).is_some() || folder.file(xcpcio::TEAMS).is_some() {
-        return Err(strangers::part_of_xcpcio("a part"));
+        return Err(unsupported::part_of_xcpcio("a part"));
     }
     clics::read_package(folder, options)
 }
@@ -49,7 +49,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Readin
     if bytes.starts_with(COMPOUND_FILE_MAGIC) {
         return board::read_workbook(bytes, board::Workbook::Xls, options);
     }
-    strangers::refuse_bytes(bytes)?;
+    unsupported::refuse_bytes(bytes)?;
     if ghost::recognises(bytes) {
         return ghost::read(bytes);
     }
@@ -61,7 +61,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Readin
         Some(JsonFormat::Srk) => srk::read(&text),
         None if clics::is_xml_feed(&text) => clics::read_xml_feed(&text),
         None => {
-            strangers::refuse_text(&text)?;
+            unsupported::refuse_text(&text)?;
             board::read_text(&text, options)
         }
     }

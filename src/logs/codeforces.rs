@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use super::columns::Judge;
 use super::json_stream::Item;
-use super::layout::Judge;
 use super::numbers;
 use super::rows::Rows;
 use crate::base::error::InputError;

@@ -6,8 +6,8 @@ use std::io::Read;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::columns::{Field, Layout};
 use super::json_stream::{self, Item, Member, is_nested, scalar};
-use super::layout::{Field, Layout};
 use super::lists::{Lists, headings};
 use super::numbers::Marks;
 use super::rows::{Cells, Row, Rows};

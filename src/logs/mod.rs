@@ -1,14 +1,14 @@
 //! Reads submission logs, problem tables and problem lists into [`Record`]s.
 //!
-//! `source` turns bytes into text, `table` and `json` cut it into rows, `layout` finds what each
+//! `source` turns bytes into text, `table` and `json` cut it into rows, `columns` finds what each
 //! column means, and `rows` makes records. Time is linear. Memory holds one row, the problems
 //! seen, and the file's lists.
 
 mod codeforces;
+mod columns;
 mod dates;
 mod json;
 mod json_stream;
-mod layout;
 mod lists;
 
 mod numbers;
@@ -27,8 +27,8 @@ pub mod write;
 use std::fmt::{self, Display};
 use std::io::Read;
 
+pub use columns::is_known_header;
 pub use dates::time_zone;
-pub use layout::is_known_header;
 
 pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
 pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};

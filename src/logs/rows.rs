@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
+use super::columns::{Field, Judge, Kind, Layout};
 use super::dates::{self, Dates};
-use super::layout::{Field, Judge, Kind, Layout};
 use super::lists::Lists;
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};

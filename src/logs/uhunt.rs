@@ -4,8 +4,8 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::columns::Judge;
 use super::json_stream::{self, Item, scalar};
-use super::layout::Judge;
 use super::lists::{Lists, headings};
 use super::numbers;
 use super::options::Options;

@@ -16,12 +16,12 @@ const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
 pub struct Setting {
     /// In the future for a start that is scheduled.
     pub since: Timestamp,
-    pub face: Face,
+    pub state: ClockState,
 }
 
 /// What a clock shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Face {
+pub struct ClockState {
     /// Negative while it counts down to a scheduled start.
     pub at: ContestTime,
     pub running: bool,
@@ -46,29 +46,29 @@ pub struct ClockChange {
     pub start: Option<Moment>,
 }
 
-impl Face {
+impl ClockState {
     pub fn has_begun(self) -> bool {
         self.at > ContestTime::ZERO || self.at == ContestTime::ZERO && self.running
     }
 }
 
 impl Setting {
-    fn face_at(&self, wall_millis: i64, length: ContestTime) -> Face {
-        let Face { at, running, speed } = self.face;
+    fn state_at(&self, wall_millis: i64, length: ContestTime) -> ClockState {
+        let ClockState { at, running, speed } = self.state;
         let elapsed = match wall_millis - self.since.as_millisecond() {
             _ if !running => 0,
             countdown @ ..0 => countdown,
             elapsed => (elapsed as f64 * speed) as i64,
         };
         let at = (at + ContestTime::from_millis(elapsed)).min(length);
-        Face { at, running: running && at < length, speed }
+        ClockState { at, running: running && at < length, speed }
     }
 }
 
 impl Clock {
-    pub fn face(&self, now: Timestamp, length: ContestTime) -> Face {
-        let unset = Face { at: ContestTime::ZERO, running: false, speed: 1.0 };
-        self.settings.last().map_or(unset, |last| last.face_at(now.as_millisecond(), length))
+    pub fn state(&self, now: Timestamp, length: ContestTime) -> ClockState {
+        let unset = ClockState { at: ContestTime::ZERO, running: false, speed: 1.0 };
+        self.settings.last().map_or(unset, |last| last.state_at(now.as_millisecond(), length))
     }
 
     pub(super) fn change(
@@ -77,7 +77,7 @@ impl Clock {
         now: Timestamp,
         length: ContestTime,
     ) -> Result<(), InputError> {
-        let old = self.face(now, length);
+        let old = self.state(now, length);
         let speed = change.speed.unwrap_or(old.speed);
         if !SPEEDS.contains(&speed) {
             return Err(InputError::new(
@@ -103,14 +103,14 @@ impl Clock {
         let since = Timestamp::from_millisecond(since.as_millisecond()).unwrap_or(since);
         // A new start begins the story anew, and any other setting replaces a scheduled one.
         self.settings.retain(|earlier| change.start.is_none() && earlier.since < since);
-        self.settings.push(Setting { since, face: Face { at, running, speed } });
+        self.settings.push(Setting { since, state: ClockState { at, running, speed } });
         Ok(())
     }
 
     /// The Unix second of 0:00, going by the first time that the clock ran.
     pub fn start(&self) -> Option<i64> {
-        let first = self.settings.iter().find(|it| it.face.running)?;
-        Some(first.since.as_second() - first.face.at.seconds())
+        let first = self.settings.iter().find(|it| it.state.running)?;
+        Some(first.since.as_second() - first.state.at.seconds())
     }
 
     /// The Unix seconds outside which [`Self::time_of`] gives nothing.
@@ -118,9 +118,9 @@ impl Clock {
         let (Some(first), Some(last)) = (self.settings.first(), self.settings.last()) else {
             return 0..0;
         };
-        let left = length - last.face.at;
-        let end = match last.face.running || left == ContestTime::ZERO {
-            true => last.since.as_second() + (left.seconds() as f64 / last.face.speed) as i64 + 3,
+        let left = length - last.state.at;
+        let end = match last.state.running || left == ContestTime::ZERO {
+            true => last.since.as_second() + (left.seconds() as f64 / last.state.speed) as i64 + 3,
             false => i64::from(u32::MAX) + 1,
         };
         first.since.as_second()..end
@@ -132,7 +132,7 @@ impl Clock {
         let set_by_then = self.settings.partition_point(|it| it.since.as_second() <= second.into());
         let setting = &self.settings[set_by_then.checked_sub(1)?];
         let wall_millis = (i64::from(second) * 1000).max(setting.since.as_millisecond());
-        let face = setting.face_at(wall_millis, length);
-        (face.has_begun() && face.at < length).then_some(face.at)
+        let state = setting.state_at(wall_millis, length);
+        (state.has_begun() && state.at < length).then_some(state.at)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Codes, Field, OwnTeam, Plan, Practice, Typed};
+use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice, Typed};
 use crate::base::error::InputError;
 use crate::base::names::folded;
 use crate::contest::ContestTime;
@@ -55,7 +55,7 @@ enum Fit {
 impl Plan {
     fn fit(&self, practice: &Practice, now: Timestamp) -> Option<Fit> {
         let command = practice.command.as_ref()?;
-        self.field.as_ref().filter(|field| field.has_the_ghosts_of(&practice.field))?;
+        self.ghosts.as_ref().filter(|ghosts| ghosts.are_those_of(&practice.ghosts))?;
         let is_known = |team: &&OwnTeam| {
             command.team(team).is_some() || practice.team_named(&team.name).is_ok()
         };
@@ -122,7 +122,7 @@ impl Plan {
             }
         }
         let (mut notes, takes_all) = (Vec::new(), self.takes_all());
-        let is_frozen = practice.is_frozen_at(practice.face(now).at);
+        let is_frozen = practice.is_frozen_at(practice.clock_state(now).at);
         let mut freeze = self.freeze.filter(|_| new.freeze != old.freeze);
         if freeze.take_if(|it| is_frozen && it.0 < practice.setup.freeze).is_some() {
             notes.push(
@@ -145,14 +145,14 @@ impl Plan {
         new.teams.extend(unnamed);
         practice.command = Some(Command { is_overruled: true, ..new });
 
-        let terms = |field: &Field| (field.contest().length.value, field.contest().rule.value);
-        let (length, rule) = terms(&practice.field);
-        match self.field {
-            Some(field) if terms(&field) != (length, rule) => {
+        let terms = |ghosts: &Ghosts| (ghosts.contest().length.value, ghosts.contest().rule.value);
+        let (length, rule) = terms(&practice.ghosts);
+        match self.ghosts {
+            Some(ghosts) if terms(&ghosts) != (length, rule) => {
                 notes.push(format!("it keeps its length, {length}, and its rule: {rule}"));
             }
-            Some(field) if field.pending_runs() < practice.field.pending_runs() => {
-                practice.field = Arc::new(field);
+            Some(ghosts) if ghosts.pending_runs() < practice.ghosts.pending_runs() => {
+                practice.ghosts = Arc::new(ghosts);
             }
             _ => {}
         }

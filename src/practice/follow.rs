@@ -58,7 +58,7 @@ impl Practice {
     /// over must not run this one to its end.
     fn start_with_the_judge(&mut self, start: Moment, now: Timestamp) -> Result<(), InputError> {
         let has_time_left = now.as_second() - start.0.as_second() < self.length().seconds();
-        if self.face(now).at > ContestTime::ZERO || !has_time_left {
+        if self.clock_state(now).at > ContestTime::ZERO || !has_time_left {
             return Ok(());
         }
         let change = ClockChange { start: Some(start), speed: Some(1.0), ..ClockChange::default() };

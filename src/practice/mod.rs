@@ -1,12 +1,12 @@
 //! A contest that is run now against the ghosts of an old one, or against nobody. No I/O.
 //!
-//! Invariant: the public sees only a [`View`], which is made from a [`Sight`]: the runs cut at the
+//! Invariant: the public sees only a [`View`], which is made from a [`ViewKey`]: the runs cut at the
 //! clock, with the verdicts after the freeze taken out. Nothing is kept from one view to the next.
 
 mod clock;
 mod command;
-mod field;
 mod follow;
+mod ghosts;
 mod names;
 mod own_runs;
 pub mod picker;
@@ -27,17 +27,17 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-pub use clock::{Clock, ClockChange, Face, Setting};
+pub use clock::{Clock, ClockChange, ClockState, Setting};
 pub use command::Command;
-pub use field::Field;
 pub use follow::FeedNews;
+pub use ghosts::Ghosts;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
 pub use setup::{Changes, Codes, OwnTeam, Setup};
 pub use ticker::{Happening, TickerEntry};
 pub use typed::{Moment, Typed};
-pub use view::{Sight, Stage, View};
+pub use view::{Stage, View, ViewKey};
 
 use crate::base::error::InputError;
 use crate::contest::ContestTime;
@@ -47,7 +47,7 @@ pub struct Practice {
     /// Counts from 1, and is never given twice.
     pub id: u32,
     pub created: Timestamp,
-    pub field: Arc<Field>,
+    pub ghosts: Arc<Ghosts>,
     pub setup: Setup,
     pub clock: Clock,
     pub revealed: Revealed,
@@ -60,7 +60,7 @@ pub struct Practice {
 
 impl Practice {
     pub fn length(&self) -> ContestTime {
-        self.field.contest().length.value
+        self.ghosts.contest().length.value
     }
 
     /// Verdicts from this time on are withheld.
@@ -77,12 +77,12 @@ impl Practice {
         self.command.as_ref().is_some_and(|command| command.follows)
     }
 
-    pub fn face(&self, now: Timestamp) -> Face {
-        self.clock.face(now, self.length())
+    pub fn clock_state(&self, now: Timestamp) -> ClockState {
+        self.clock.state(now, self.length())
     }
 
     pub fn is_over(&self, now: Timestamp) -> bool {
-        self.face(now).at >= self.length()
+        self.clock_state(now).at >= self.length()
     }
 
     pub fn set_clock(&mut self, change: ClockChange, now: Timestamp) -> Result<(), InputError> {

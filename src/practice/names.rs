@@ -16,6 +16,11 @@ pub fn judge_id(run: &OwnRun) -> Option<String> {
     Some(format!("{ID_MARK}{}", run.team.last()?))
 }
 
+/// The public id of one of our teams. The ghosts have plain numbers.
+pub fn own_id(team: usize) -> String {
+    format!("our-{}", team + 1)
+}
+
 type Index = HashMap<String, usize>;
 
 pub struct Names<'a> {
@@ -31,7 +36,7 @@ impl<'a> Names<'a> {
         let teams = || practice.setup.teams.iter().zip(0..);
         let members =
             teams().flat_map(|(team, at)| team.members.iter().map(move |it| (folded(it), at)));
-        let labels = || practice.field.contest().problems.iter().map(|it| &it.label).zip(0..);
+        let labels = || practice.ghosts.contest().problems.iter().map(|it| &it.label).zip(0..);
         let exact_labels = labels().map(|(label, at)| (label.clone(), at));
         let codes = practice.setup.codes.iter().zip(0..);
         Self {

@@ -59,11 +59,11 @@ pub struct Placed {
 impl Practice {
     pub fn enter(&mut self, run: &NewRun, now: Timestamp) -> Result<RunId, InputError> {
         let team = self.setup.teams[self.team_named(&run.team)?].name.clone();
-        let problem = &self.field.contest().problems[self.problem_labelled(&run.problem)?];
+        let problem = &self.ghosts.contest().problems[self.problem_labelled(&run.problem)?];
         let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
         let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag);
         let time = run.at.map(|Typed(at)| at).or(earlier.map(|(_, old)| old.time));
-        let time = time.unwrap_or_else(|| self.face(now).at.floor_to_second());
+        let time = time.unwrap_or_else(|| self.clock_state(now).at.floor_to_second());
         if time < ContestTime::ZERO {
             return Err(InputError::new("the contest has not begun", "start the clock first"));
         }
@@ -117,7 +117,7 @@ impl Practice {
 
     /// Our teams' cells at a time, with every verdict. `runs` are the [own runs](Self::own_runs).
     pub fn own_cells(&self, runs: &[Placed], at: ContestTime) -> Cells {
-        let ghosts = self.field.contest();
+        let ghosts = self.ghosts.contest();
         let ours = Contest {
             title: None,
             problems: ghosts.problems.clone(),

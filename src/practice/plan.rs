@@ -6,10 +6,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::field::Kind;
+use super::ghosts::Kind;
 use super::{
-    Changes, Clock, ClockChange, Codes, Command, Field, Moment, OwnTeam, Practice, Revealed, Setup,
-    Typed,
+    Changes, Clock, ClockChange, Codes, Command, Ghosts, Moment, OwnTeam, Practice, Revealed,
+    Setup, Typed,
 };
 use crate::base::error::InputError;
 use crate::base::limits::log::TITLE_LENGTH;
@@ -32,9 +32,9 @@ pub struct Plan {
     pub start: Option<Moment>,
     pub duration: Option<Typed<ContestTime>>,
     pub freeze: Option<Typed<ContestTime>>,
-    /// A finished contest of the site, whose teams are the ghosts. The server makes it the `field`.
+    /// A finished contest of the site, whose teams are the ghosts.
     pub shadows: Option<u32>,
-    pub field: Option<Field>,
+    pub ghosts: Option<Ghosts>,
     /// Whether a judge is followed. With no teams, every team that submits there joins.
     pub follows: bool,
     /// Set by `upsolve practice` alone.
@@ -56,26 +56,26 @@ impl Plan {
             results.length = Learned::new(length, Origin::Given);
         }
         // They may well take part again.
-        for team in &mut results.teams[past.field.contest().teams.len()..] {
+        for team in &mut results.teams[past.ghosts.contest().teams.len()..] {
             team.name.push_str(" (shadow)");
         }
-        let is_timed = past.field.times_wrong_tries(past.length());
-        self.field = Some(Field::new(results, if is_timed { Kind::Log } else { Kind::Untimed }));
+        let is_timed = past.ghosts.times_wrong_tries(past.length());
+        self.ghosts = Some(Ghosts::new(results, if is_timed { Kind::Log } else { Kind::Untimed }));
         let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
         self.problems.get_or_insert_with(|| Codes::InOrder(codes.collect()));
     }
 
     pub fn build(mut self, id: u32, now: Timestamp) -> Result<Practice, InputError> {
-        let field = match self.field.take() {
-            Some(field) => field,
-            None => self.empty_field()?,
+        let ghosts = match self.ghosts.take() {
+            Some(ghosts) => ghosts,
+            None => self.no_ghosts()?,
         };
-        limits::check(field.contest())?;
+        limits::check(ghosts.contest())?;
         let setup = Setup {
             title: String::new(),
-            freeze: field.usual_freeze(),
+            freeze: ghosts.usual_freeze(),
             teams: Vec::new(),
-            codes: vec![None; field.contest().problems.len()],
+            codes: vec![None; ghosts.contest().problems.len()],
             takes_all: self.takes_all(),
         };
         let teams = self.all_teams();
@@ -83,11 +83,11 @@ impl Plan {
             return Err(InputError::new("nobody takes part", "name at least one team or user"));
         }
         let command = self.command.map(|_| Command::of(&self));
-        let title = self.title.or_else(|| field.contest().title.clone()).unwrap_or_default();
+        let title = self.title.or_else(|| ghosts.contest().title.clone()).unwrap_or_default();
         let mut practice = Practice {
             id,
             created: Timestamp::from_second(now.as_second()).unwrap_or(now),
-            field: Arc::new(field),
+            ghosts: Arc::new(ghosts),
             setup,
             clock: Clock::default(),
             revealed: Revealed::default(),
@@ -108,7 +108,7 @@ impl Plan {
         Ok(practice)
     }
 
-    fn empty_field(&self) -> Result<Field, InputError> {
+    fn no_ghosts(&self) -> Result<Ghosts, InputError> {
         let problems = match &self.problems {
             Some(Codes::InOrder(codes)) if !codes.is_empty() => codes.len(),
             _ => {
@@ -122,7 +122,7 @@ impl Plan {
         // An hour would be half of a club's usual evening.
         like.freeze_length =
             Some(ContestTime::from_minutes((like.length.value.minutes() / 5).min(60)));
-        Ok(Field::empty(problems, like))
+        Ok(Ghosts::empty(problems, like))
     }
 
     pub(super) fn takes_all(&self) -> bool {

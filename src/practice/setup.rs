@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::names::{Names, judge_id};
+use super::names::{Names, judge_id, own_id};
 use super::{Practice, Revealed, Typed};
 use crate::base::error::InputError;
 use crate::base::limits::practice::{MEMBERS, TEAMS};
@@ -140,12 +140,12 @@ impl Practice {
             let name = folded(new_names.get(&index).map_or(&old.name, |new| new));
             teams.iter().position(|team| folded(&team.name) == name)
         });
-        self.revealed.move_own_teams(self.field.contest().teams.len(), moved);
+        self.revealed.move_own_teams(self.ghosts.contest().teams.len(), moved);
         self.set_teams(teams)
     }
 
     pub(super) fn set_teams(&mut self, mut teams: Vec<OwnTeam>) -> Result<(), InputError> {
-        let contest = self.field.contest();
+        let contest = self.ghosts.contest();
         let cells = (contest.teams.len() + teams.len()) * contest.problems.len();
         at_most(CELLS, cells, "cells (teams times problems)")?;
         let too_many =
@@ -216,7 +216,7 @@ impl Practice {
     }
 
     pub(super) fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
-        let labels = || self.field.contest().problems.iter().map(|problem| &problem.label);
+        let labels = || self.ghosts.contest().problems.iter().map(|problem| &problem.label);
         let found = labels().position(|it| it == label);
         found.or_else(|| labels().position(|it| folded(it) == folded(label))).ok_or_else(|| {
             InputError::new(
@@ -240,9 +240,4 @@ impl Practice {
             )
         })
     }
-}
-
-/// The public id of one of our teams. The ghosts have plain numbers.
-pub(super) fn own_id(team: usize) -> String {
-    format!("our-{}", team + 1)
 }

@@ -1,19 +1,19 @@
-//! A field as JSON, for the database and for handing a practice to a running server.
+//! The ghosts as JSON, for the database and for handing a practice to a running server.
 //!
 //! Every later version must read this, so a change here is a migration.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::field::Kind;
-use super::{Field, Typed};
+use super::ghosts::Kind;
+use super::{Ghosts, Typed};
 use crate::contest::{
     Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict, When,
 };
 use crate::formats::limits;
 
 #[derive(Serialize, Deserialize)]
-struct StoredField {
+struct StoredGhosts {
     title: Option<String>,
     length_ms: i64,
     freeze_ms: Option<i64>,
@@ -52,7 +52,7 @@ enum StoredTieBreak {
     None,
 }
 
-impl Serialize for Field {
+impl Serialize for Ghosts {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let contest = self.contest();
         let rule = contest.rule.value;
@@ -63,7 +63,7 @@ impl Serialize for Field {
                 (run.when.latest().map(ContestTime::millis), run.when.exact().is_some());
             (run.team, run.problem, millis, is_exact, Typed(run.verdict))
         };
-        let stored = StoredField {
+        let stored = StoredGhosts {
             title: contest.title.clone(),
             length_ms: contest.length.value.millis(),
             freeze_ms: contest.freeze_length.map(ContestTime::millis),
@@ -83,9 +83,9 @@ impl Serialize for Field {
     }
 }
 
-impl<'de> Deserialize<'de> for Field {
+impl<'de> Deserialize<'de> for Ghosts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredField::deserialize(deserializer)?;
+        let stored = StoredGhosts::deserialize(deserializer)?;
         let (teams, problems) = (stored.teams.len(), stored.problems.len());
         let run = |(team, problem, millis, is_exact, Typed(verdict)): (_, _, Option<i64>, _, _)| {
             let when = match millis.map(ContestTime::from_millis) {

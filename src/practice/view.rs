@@ -1,14 +1,14 @@
 //! What the public may know of a practice at one moment.
 //!
-//! A [`Sight`] is quick to take, and while it stays equal so does the view. A [`View`] costs a pass
+//! A [`ViewKey`] is quick to take, and while it stays equal so does the view. A [`View`] costs a pass
 //! over the runs and a sort of the teams.
 
 use foldhash::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::field::{count_before, sort_impartially};
-use super::setup::own_id;
+use super::ghosts::{count_before, sort_impartially};
+use super::names::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::{Contest, ContestTime, Problem, Run, Team, Verdict, When};
@@ -28,7 +28,7 @@ pub enum Stage {
 
 /// All that a view takes from the clock and the site.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sight {
+pub struct ViewKey {
     /// Nothing once the time is up, when the stage depends on the reveal.
     stage: Option<Stage>,
     /// How many of the ghosts' runs have been sent.
@@ -55,37 +55,37 @@ pub struct View {
 }
 
 impl Practice {
-    pub fn sight(&self, site: &Site, now: Timestamp) -> Sight {
-        let face = self.face(now);
-        let sent = self.field.runs_before(face.at + ContestTime::from_millis(1));
-        let (stage, ghost_runs) = match face.at {
-            at if at >= self.length() => (None, self.field.contest().runs.len()),
-            _ if !face.has_begun() => (Some(Stage::Waiting), 0),
+    pub fn view_key(&self, site: &Site, now: Timestamp) -> ViewKey {
+        let state = self.clock_state(now);
+        let sent = self.ghosts.runs_before(state.at + ContestTime::from_millis(1));
+        let (stage, ghost_runs) = match state.at {
+            at if at >= self.length() => (None, self.ghosts.contest().runs.len()),
+            _ if !state.has_begun() => (Some(Stage::Waiting), 0),
             at if self.is_frozen_at(at) => (Some(Stage::Frozen), sent),
             _ => (Some(Stage::Open), sent),
         };
         let own_runs = self.own_runs(site).into_iter().map(|placed| placed.run);
         let title =
             |code: &Option<String>| Some(site.problem_by_code(code.as_ref()?)?.title()?.to_owned());
-        Sight {
+        ViewKey {
             stage,
             ghost_runs,
-            own_runs: own_runs.take_while(|run| run.when.latest() <= Some(face.at)).collect(),
+            own_runs: own_runs.take_while(|run| run.when.latest() <= Some(state.at)).collect(),
             titles: self.setup.codes.iter().map(title).collect(),
         }
     }
 
-    pub fn view(&self, sight: &Sight) -> View {
-        let first_own_team = self.field.contest().teams.len();
-        let mut contest = self.sent_so_far(sight);
-        let is_late = matches!(sight.stage, Some(Stage::Frozen) | None);
+    pub fn view(&self, key: &ViewKey) -> View {
+        let first_own_team = self.ghosts.contest().teams.len();
+        let mut contest = self.sent_so_far(key);
+        let is_late = matches!(key.stage, Some(Stage::Frozen) | None);
         let freeze_at = self.freeze_at().filter(|_| is_late);
-        let is_timed = freeze_at.is_none_or(|freeze_at| self.field.times_wrong_tries(freeze_at));
+        let is_timed = freeze_at.is_none_or(|freeze_at| self.ghosts.times_wrong_tries(freeze_at));
         let reveal = freeze_at.map_or_else(Reveal::default, |freeze_at| {
-            self.withhold(&mut contest, freeze_at, is_timed, sight.stage.is_none())
+            self.withhold(&mut contest, freeze_at, is_timed, key.stage.is_none())
         });
         let stage =
-            sight.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
+            key.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
         let mut standings = Standings::new(&contest, None);
         if stage != Stage::Final {
             hold_back_firsts(&mut standings, &contest, freeze_at);
@@ -110,22 +110,22 @@ impl Practice {
     }
 
     /// With every verdict.
-    fn sent_so_far(&self, sight: &Sight) -> Contest {
-        let ghosts = self.field.contest();
+    fn sent_so_far(&self, key: &ViewKey) -> Contest {
+        let ghosts = self.ghosts.contest();
         let own_teams = self.setup.teams.iter().enumerate().map(|(index, team)| Team {
             id: own_id(index),
             name: team.name.clone(),
             ..Team::default()
         });
-        let own_runs = (sight.own_runs.iter())
+        let own_runs = (key.own_runs.iter())
             .map(|&run| Run { team: run.team + ghosts.teams.len() as u32, ..run });
-        let problems = ghosts.problems.iter().zip(&sight.titles).map(|(problem, site_title)| {
+        let problems = ghosts.problems.iter().zip(&key.titles).map(|(problem, site_title)| {
             let title = site_title.as_ref().or(problem.title.as_ref());
-            let title = title.filter(|_| sight.stage != Some(Stage::Waiting)).cloned();
+            let title = title.filter(|_| key.stage != Some(Stage::Waiting)).cloned();
             Problem { label: problem.label.clone(), title }
         });
         let mut runs: Vec<_> =
-            ghosts.runs[..sight.ghost_runs].iter().copied().chain(own_runs).collect();
+            ghosts.runs[..key.ghost_runs].iter().copied().chain(own_runs).collect();
         sort_impartially(&mut runs);
         Contest {
             title: Some(self.setup.title.clone()),
@@ -155,7 +155,7 @@ impl Practice {
 
         let shown: HashSet<_> = reveal.shown().iter().copied().collect();
         let is_all_shown = is_over && reveal.left() == 0;
-        let ghosts = self.field.contest().teams.len();
+        let ghosts = self.ghosts.contest().teams.len();
         contest.runs.extend(late.into_iter().filter_map(|run| {
             if is_all_shown || shown.contains(&spot(&run)) {
                 return Some(run);

@@ -82,11 +82,11 @@ impl Practice {
         let members =
             || self.setup.teams.iter().flat_map(|team| &team.members).filter(is_for_the_site);
         let codes = || self.setup.codes.iter().flatten().filter(is_for_the_site);
-        let strangers = members().filter(|name| site.user_by_name(name).is_none());
+        let newcomers = members().filter(|name| site.user_by_name(name).is_none());
         let unknown = codes().filter(|code| site.problem_by_code(code).is_none());
         let is_half_done = members().next().is_some() != codes().next().is_some();
         let warnings = [
-            about("the site has no submission yet by", strangers, ""),
+            about("the site has no submission yet by", newcomers, ""),
             about("the site has no problem yet with the code", unknown, ""),
             is_half_done.then(|| {
                 "the site's submissions count once teams have members and problems have codes"
@@ -120,7 +120,7 @@ impl Practice {
             self.id,
             quoted(&self.setup.title),
             self.length(),
-            counted(self.field.contest().teams.len(), "ghost"),
+            counted(self.ghosts.contest().teams.len(), "ghost"),
             if self.is_over(now) { "; its time is up" } else { "" },
         )
     }
@@ -128,9 +128,10 @@ impl Practice {
     /// Another practice of the same contest that is ahead of this one gives its future away.
     pub fn twin_warning(&self, all: &[Arc<Self>], now: Timestamp) -> Option<String> {
         let is_ahead = |other: &&Arc<Self>| {
-            other.face(now).at > self.face(now).at && other.field.has_the_ghosts_of(&self.field)
+            other.clock_state(now).at > self.clock_state(now).at
+                && other.ghosts.are_those_of(&self.ghosts)
         };
-        let twin = all.iter().filter(|_| !self.field.contest().teams.is_empty()).find(is_ahead)?;
+        let twin = all.iter().filter(|_| !self.ghosts.contest().teams.is_empty()).find(is_ahead)?;
         Some(format!(
             "contest {} has the same ghosts and is further on, so its public pages show this one's future; \
              delete it, or use another database, if your teams might look",
@@ -139,8 +140,8 @@ impl Practice {
     }
 
     /// What is odd about the ghosts. It tells of the future, so it is for the coach alone.
-    pub fn field_notes(&self) -> Vec<String> {
-        let (ghosts, length) = (self.field.contest(), self.length());
+    pub fn ghost_notes(&self) -> Vec<String> {
+        let (ghosts, length) = (self.ghosts.contest(), self.length());
         let cells = Cells::at_end(ghosts);
         let late = cells.solves_after(length);
         let open = cells.iter().filter(|cell| cell.open_runs() > 0).count();

@@ -1,15 +1,15 @@
 //! The bests of a problem with many solvers, in three parts that each know one thing.
 //!
-//! [`ByUser`] knows each user's run, [`Tally`] how many bests have each time, and [`Lineup`] who
+//! [`ByUser`] knows each user's run, [`Tally`] how many bests have each time, and [`RankOrder`] who
 //! stands where. The newest run goes after all its equals, so the first two are enough to rank
-//! it. The lineup is therefore made when a question first needs it, and kept current from then on.
+//! it. The rank order is therefore made when a question first needs it, and kept current from then on.
 
 use std::array;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::by_user::{ByUser, Growth, Offer};
-use super::lineup::{IdOf, Lineup};
+use super::rank_order::{IdOf, RankOrder};
 use super::tally::Tally;
 use super::{Best, Millis, Run, SubmissionId, User};
 use crate::base::prefetch::prefetch;
@@ -17,7 +17,7 @@ use crate::base::prefetch::prefetch;
 pub struct Many {
     by_user: ByUser,
     tally: Tally,
-    lineup: OnceLock<Lineup>,
+    rank_order: OnceLock<RankOrder>,
     /// No best has a larger id.
     newest: SubmissionId,
 }
@@ -32,14 +32,14 @@ impl Many {
         Self {
             by_user,
             tally: Tally::from_sorted(ties.map(|ties| (ties[0].time, ties.len() as u32))),
-            lineup: Lineup::new(&bests).into(),
+            rank_order: RankOrder::new(&bests).into(),
             newest: bests.iter().map(|best| best.id).max().unwrap_or_default(),
         }
     }
 
-    /// Frees the lineup until a question needs it.
-    pub fn without_lineup(mut self) -> Self {
-        self.lineup.take();
+    /// Frees the rank order until a question needs it.
+    pub fn without_rank_order(mut self) -> Self {
+        self.rank_order.take();
         self
     }
 
@@ -50,13 +50,13 @@ impl Many {
     /// If the run improves on its user's best, returns the number of solvers ahead of it.
     #[inline]
     pub fn record(&mut self, best: Best) -> Option<usize> {
-        if best.id <= self.newest || self.lineup.get().is_some() {
-            return self.record_in_lineup(best);
+        if best.id <= self.newest || self.rank_order.get().is_some() {
+            return self.record_in_rank_order(best);
         }
         self.count(best, Growth::Quick)
     }
 
-    /// Records a run in all but the lineup. Returns the number of others who are no slower.
+    /// Records a run in all but the rank order. Returns the number of others who are no slower.
     #[inline]
     fn count(&mut self, best: Best, growth: Growth) -> Option<usize> {
         match self.by_user.offer(best, growth) {
@@ -69,36 +69,36 @@ impl Many {
     }
 
     #[inline(never)]
-    fn record_in_lineup(&mut self, best: Best) -> Option<usize> {
+    fn record_in_rank_order(&mut self, best: Best) -> Option<usize> {
         let held = self.best(best.user);
         if held.is_some_and(|held| held <= best.run()) {
             return None;
         }
         let ahead = self.count_before(best.run());
         match held {
-            Some(held) => self.leave_lineup(best.user, held),
+            Some(held) => self.leave_rank_order(best.user, held),
             // It must be made before the newcomer is counted.
-            None => _ = self.lineup(),
+            None => _ = self.rank_order(),
         }
-        // Beside the upkeep of the lineup, growing more often costs little.
+        // Beside the upkeep of the rank order, growing more often costs little.
         self.count(best, Growth::Tight);
-        let (lineup, id_of) = self.lineup_mut();
-        lineup.insert(ahead, best.user, id_of);
+        let (rank_order, id_of) = self.rank_order_mut();
+        rank_order.insert(ahead, best.user, id_of);
         Some(ahead)
     }
 
     pub fn remove(&mut self, user: User) -> Option<Run> {
         let run = self.best(user)?;
-        self.leave_lineup(user, run);
+        self.leave_rank_order(user, run);
         self.by_user.remove(user);
         self.tally.subtract(run.time);
         Some(run)
     }
 
-    fn leave_lineup(&mut self, user: User, held: Run) {
+    fn leave_rank_order(&mut self, user: User, held: Run) {
         let place = self.place(user, held);
-        let (lineup, id_of) = self.lineup_mut();
-        lineup.remove(place, id_of);
+        let (rank_order, id_of) = self.rank_order_mut();
+        rank_order.remove(place, id_of);
     }
 
     pub fn best(&self, user: User) -> Option<Run> {
@@ -107,7 +107,7 @@ impl Many {
 
     /// The number of solvers ahead of a user who holds this run.
     pub fn place(&self, user: User, held: Run) -> usize {
-        let (first, users) = self.lineup().around(self.tally.places(held.time), held.id);
+        let (first, users) = self.rank_order().around(self.tally.places(held.time), held.id);
         prefetch(users);
         // With no early exit, a chunk is compared in a few vector instructions.
         let holds = |chunk: &[User]| chunk.iter().fold(false, |found, &it| found | (it == user));
@@ -122,7 +122,7 @@ impl Many {
         if run.id > self.newest || ties.is_empty() {
             return ties.end;
         }
-        let (mut before, mut users) = self.lineup().around(ties, run.id);
+        let (mut before, mut users) = self.rank_order().around(ties, run.id);
         prefetch(users);
         while !users.is_empty() {
             // Each probe is a cache miss, and those of several probes overlap.
@@ -142,7 +142,7 @@ impl Many {
 
     /// The bests at some places, which count from 0 and must exist.
     pub fn range(&self, places: Range<usize>) -> Vec<Best> {
-        let users = self.lineup().starting_at(places.start).take(places.len());
+        let users = self.rank_order().starting_at(places.start).take(places.len());
         let users: Vec<_> = users.inspect(|&user| self.by_user.prefetch(user)).collect();
         users.into_iter().map(|user| self.best_of(user)).collect()
     }
@@ -159,17 +159,17 @@ impl Many {
     /// See [`super::Ranking::prefetch_step`].
     #[inline]
     pub fn prefetch_step(&self, user: User, time: Millis, step: usize) {
-        match (step, self.lineup.get()) {
-            (1, lineup) => {
+        match (step, self.rank_order.get()) {
+            (1, rank_order) => {
                 self.by_user.prefetch(user);
                 self.tally.prefetch_child(time);
-                lineup.inspect(|lineup| lineup.prefetch_index());
+                rank_order.inspect(|rank_order| rank_order.prefetch_index());
             }
-            (2, Some(lineup)) => {
+            (2, Some(rank_order)) => {
                 let held = self.best(user).map(|held| held.time);
                 held.inspect(|&held| self.tally.prefetch_child(held));
                 if held.is_none_or(|held| time < held) {
-                    lineup.prefetch_from(self.tally.places(time).end);
+                    rank_order.prefetch_from(self.tally.places(time).end);
                 }
             }
             _ => {}
@@ -177,20 +177,20 @@ impl Many {
     }
 
     fn best_of(&self, user: User) -> Best {
-        Best::new(user, self.best(user).expect("a user in the lineup has a best"))
+        Best::new(user, self.best(user).expect("a user in the rank_order has a best"))
     }
 
-    fn lineup(&self) -> &Lineup {
-        self.lineup.get_or_init(|| {
+    fn rank_order(&self) -> &RankOrder {
+        self.rank_order.get_or_init(|| {
             let mut bests: Vec<_> = self.by_user.bests().collect();
             bests.sort_unstable();
-            Lineup::new(&bests)
+            RankOrder::new(&bests)
         })
     }
 
-    /// The lineup must have been made.
-    fn lineup_mut(&mut self) -> (&mut Lineup, impl IdOf) {
-        let id_of = |user| self.by_user.get(user).expect("a user in the lineup has a best").id;
-        (self.lineup.get_mut().expect("it has been asked for"), id_of)
+    /// The rank order must have been made.
+    fn rank_order_mut(&mut self) -> (&mut RankOrder, impl IdOf) {
+        let id_of = |user| self.by_user.get(user).expect("a user in the rank_order has a best").id;
+        (self.rank_order.get_mut().expect("it has been asked for"), id_of)
     }
 }

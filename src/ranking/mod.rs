@@ -5,11 +5,11 @@
 //!
 //! Up to [`FEW`] solvers are a sorted list, at 16 bytes a best. More are a [`Many`], at 20 to 25
 //! bytes, where a query is O(log n) however many times are equal, and a change is nearly so (see
-//! [`lineup`]).
+//! [`rank_order`]).
 
 mod by_user;
-mod lineup;
 mod many;
+mod rank_order;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -140,7 +140,7 @@ impl Ranking {
         let ahead = bests.partition_point(|held| *held < best);
         bests.insert(ahead, best);
         if bests.len() > FEW {
-            self.0 = Solvers::from(Many::from_sorted(mem::take(bests)).without_lineup());
+            self.0 = Solvers::from(Many::from_sorted(mem::take(bests)).without_rank_order());
         }
         Some(ahead + 1)
     }

@@ -50,7 +50,7 @@ fn run(time: u32, id: u64) -> Run {
 }
 
 /// Runs with distinct, sparse ids on both sides of 2^32, in order or in any order. The users
-/// are few or enough for a deep tally and a long lineup, and the times all equal, often equal or spread.
+/// are few or enough for a deep tally and a long rank order, and the times all equal, often equal or spread.
 fn arrivals() -> impl Strategy<Value = Vec<(User, Run)>> {
     let users = prop_oneof![Just(6), Just(FEW as u32 + 8), Just(900)];
     let times = prop_oneof![Just(1), Just(5), Just(u32::MAX)];

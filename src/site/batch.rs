@@ -4,8 +4,8 @@
 //! one level at a time for a whole batch lets the waits overlap. Most of them are in the rankings,
 //! which are independent of each other, so two threads share those.
 
-use super::credit::Entry;
 use super::problem::ProblemData;
+use super::solves::Entry;
 use super::{Outcome, Row, Site};
 use crate::base::prefetch::prefetch;
 

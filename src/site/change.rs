@@ -2,10 +2,10 @@
 
 use std::mem;
 
-use super::credit::Entry;
 use super::log::{Slot, insert_tightly};
 use super::numbering::number_of;
 use super::problem::ProblemData;
+use super::solves::Entry;
 use super::user::UserData;
 use super::{ProblemFacts, ProblemId, Row, Site};
 use crate::logs::ProblemList;

@@ -8,8 +8,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::log::Slot;
 use crate::ranking::SubmissionId;
+
+/// A submission's place in the log, which never changes.
+pub type Slot = u32;
 
 #[derive(Default)]
 pub struct IdIndex {

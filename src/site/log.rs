@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ProblemId;
 use super::id_index::IdIndex;
+pub use super::id_index::Slot;
 use super::packed::{Fields, Packed};
 use crate::logs::Verdict;
 use crate::ranking::{Millis, Run, SubmissionId, User};
@@ -81,9 +82,6 @@ fn optional(field: u64) -> Option<u32> {
 
 /// Orders submissions by time.
 pub type Moment = (u32, SubmissionId);
-
-/// The number of a chunk times [`CHUNK`], plus the place in it.
-pub type Slot = u32;
 
 /// Tests use small chunks, so that a hundred submissions fill many.
 const CHUNK: usize = if cfg!(test) { 8 } else { 4096 };

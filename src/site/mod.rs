@@ -5,13 +5,13 @@
 //! [`log`], and 4 in each list that holds its slot: its user's, its problem's and, if it is a
 //! first solve, its user's solves.
 
+mod adjacent_solves;
 pub mod advice;
 mod attempts;
 mod batch;
 mod build;
 mod change;
 pub mod comparison;
-mod credit;
 pub mod demo;
 mod id_index;
 mod late;
@@ -22,8 +22,8 @@ mod packed;
 mod problem;
 mod ranklist;
 mod search;
+mod solves;
 mod submission;
-mod surroundings;
 mod user;
 
 use std::collections::BTreeMap;
@@ -31,11 +31,11 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+pub use adjacent_solves::{AdjacentSolves, Reach};
 pub use change::{Change, Outcome};
 pub use log::{LogPart, Row};
 pub use problem::{ProblemFacts, ProblemId, ProblemRef};
 pub use submission::{History, SubmissionRef, VerdictCounts};
-pub use surroundings::{Reach, Surroundings};
 pub use user::{ACTIVITY_DAYS, UserRef};
 
 use crate::logs::ProblemList;

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Error, Result, Store, Transaction};
 use crate::contest::{ContestTime, Verdict};
-use crate::practice::{Clock, Face, OwnRun, Practice, RunId, Setting, Setup};
+use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup};
 
 impl Transaction<'_> {
     /// `old` is what is stored now, and only what differs from it is written.
@@ -31,9 +31,9 @@ impl Transaction<'_> {
                 new.last_run
             ],
         )?;
-        if old.is_none_or(|old| !Arc::ptr_eq(&old.field, &new.field)) {
+        if old.is_none_or(|old| !Arc::ptr_eq(&old.ghosts, &new.ghosts)) {
             let replace = "REPLACE INTO contest_fields VALUES (?, ?)";
-            self.execute(replace, params![new.id, json(&*new.field)])?;
+            self.execute(replace, params![new.id, json(&*new.ghosts)])?;
         }
         let settings = old.map_or(&[][..], |old| &old.clock.settings);
         self.save_clock(new.id, settings, &new.clock.settings)?;
@@ -53,10 +53,10 @@ impl Transaction<'_> {
             let delete = "DELETE FROM contest_clocks WHERE contest_id = ? AND since_ms >= ?";
             self.execute(delete, params![id, first_gone.since.as_millisecond()])?;
         }
-        new[kept..].iter().try_for_each(|Setting { since, face }| {
+        new[kept..].iter().try_for_each(|Setting { since, state }| {
             self.execute(
                 "INSERT INTO contest_clocks VALUES (?, ?, ?, ?, ?)",
-                params![id, since.as_millisecond(), face.at.millis(), face.running, face.speed],
+                params![id, since.as_millisecond(), state.at.millis(), state.running, state.speed],
             )
         })
     }
@@ -129,7 +129,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
     let practice = Practice {
         id,
         created: Timestamp::from_second(row.get("created")?).map_err(Error::damaged)?,
-        field: Arc::new(from_json(row, "field")?),
+        ghosts: Arc::new(from_json(row, "field")?),
         setup: Setup {
             title: row.get("title")?,
             freeze: time(row, "freeze_ms")?,
@@ -143,7 +143,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
         runs: runs.query_and_then([id], run)?.collect::<Result<_>>()?,
         last_run: row.get("last_run")?,
     };
-    if practice.setup.codes.len() != practice.field.contest().problems.len() {
+    if practice.setup.codes.len() != practice.ghosts.contest().problems.len() {
         return Err(Error::damaged(format_args!("contest {id} has not one code for each problem")));
     }
     Ok(practice)
@@ -152,7 +152,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
 fn setting(row: &Row) -> Result<Setting> {
     Ok(Setting {
         since: Timestamp::from_millisecond(row.get("since_ms")?).map_err(Error::damaged)?,
-        face: Face {
+        state: ClockState {
             at: time(row, "at_ms")?,
             running: row.get("running")?,
             speed: row.get("speed")?,

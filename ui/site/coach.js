@@ -10,7 +10,7 @@ import { setUpVerdicts } from "./verdicts.js";
  * @typedef {{id: string, name: string, members: string[], rank: number, cells: Cell[]}} Team
  * @typedef {{id: number | null, source: string, team: number, problem: number, at: string, at_ms: number, verdict: string}} Run
  * @typedef {{title: string, duration_ms: number, freeze: string, stage: import("./practice.js").Stage,
- *   clock: import("./practice.js").Face}} Contest
+ *   clock: import("./practice.js").ClockState}} Contest
  * @typedef {{contest: Contest, teams: Team[], problems: {label: string, code: string | null}[], runs: Run[],
  *   run_count: number, warnings: string[], judge: {trouble: string | null} | null,
  *   reveal: {shown: number, left: number, next: {team: string, problem: string} | null}}} Desk
@@ -140,10 +140,10 @@ function setAutoplay(isOn) {
 
 find("#run").onclick = () => {
   shield();
-  act("POST", "/clock", clock.at < 0 ? { at: "0:00", running: true } : { running: !clock.face.running });
+  act("POST", "/clock", clock.at < 0 ? { at: "0:00", running: true } : { running: !clock.state.running });
 };
 speed.onchange = () => {
-  const isLive = clock.face.running && clock.face.speed === 1;
+  const isLive = clock.state.running && clock.state.speed === 1;
   if (!isLive || confirm(`Run the contest ${speed.value} times as fast?`)) act("POST", "/clock", { speed: Number(speed.value) });
   else speed.value = "1";
 };

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {"waiting" | "open" | "frozen" | "revealing" | "final"} Stage
- * @typedef {{at_ms: number, running: boolean, speed: number}} Face
+ * @typedef {{at_ms: number, running: boolean, speed: number}} ClockState
  */
 
 /**
@@ -38,20 +38,20 @@ export function say(element, text) {
 
 /** The server's clock, carried on between its messages. The device's date plays no part. */
 export class Clock {
-  /** @type {Face} */
-  face = { at_ms: 0, running: false, speed: 1 };
+  /** @type {ClockState} */
+  state = { at_ms: 0, running: false, speed: 1 };
   duration = 0;
   #heard = 0;
 
-  /** @param {Face} face */
-  set(face) {
-    this.face = face;
+  /** @param {ClockState} state */
+  set(state) {
+    this.state = state;
     this.#heard = performance.now();
   }
 
   /** Milliseconds since the start; negative before a scheduled one. */
   get at() {
-    const { at_ms, running, speed } = this.face;
+    const { at_ms, running, speed } = this.state;
     const rate = !running ? 0 : at_ms < 0 ? 1 : speed;
     return Math.min(at_ms + (performance.now() - this.#heard) * rate, this.duration);
   }

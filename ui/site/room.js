@@ -132,7 +132,7 @@ function spotlight({ reveal: { next } }, linger) {
 function showClock() {
   if (!field || !latest) return;
   const { stage, reveal, has_untimed_tries } = latest;
-  const [at, { running, speed }] = [clock.at, clock.face];
+  const [at, { running, speed }] = [clock.at, clock.state];
   const isPaused = !running && (stage === "open" || stage === "frozen");
   say(find("#clock"), clockText(Math.ceil((at < 0 ? -at : clock.duration - at) / 1000) * 1000));
   say(find("#clock-words"), at < 0 ? "starts in" : at < clock.duration ? `${clockText(at)} elapsed` : "");

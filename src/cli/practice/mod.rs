@@ -18,7 +18,7 @@ use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::contest::standings::Cells;
 use crate::fetch::Follower;
-use crate::practice::{Codes, Field, OwnTeam, Plan, Typed, Wish};
+use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Typed, Wish};
 use crate::store::Store;
 use crate::web::{self, Token};
 use client::Client;
@@ -144,7 +144,7 @@ fn plan(args: &Args) -> Result<Plan> {
         teams,
         problems,
         freeze: args.freeze.map(Typed),
-        field: Some(Field::new(reading.contest, reading.evidence).named(name)),
+        ghosts: Some(Ghosts::new(reading.contest, reading.evidence).named(name)),
         command: Some(if args.new { Wish::New } else { Wish::Resume }),
         ..Plan::default()
     })

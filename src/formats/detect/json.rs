@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::strangers::{part_of_package, part_of_xcpcio};
+use super::unsupported::{part_of_package, part_of_xcpcio};
 use crate::base::error::InputError;
 
 /// The bytes that nearly always settle the format.

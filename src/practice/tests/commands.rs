@@ -42,7 +42,7 @@ fn the_picker_leaves_out_what_anyone_has_tried() {
 
 fn command(options: serde_json::Value) -> Plan {
     Plan {
-        field: Some(Field::new(ghosts(), Evidence::Log)),
+        ghosts: Some(Ghosts::new(ghosts(), Evidence::Log)),
         command: Some(Wish::Resume),
         ..parsed(options)
     }

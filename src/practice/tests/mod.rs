@@ -64,7 +64,7 @@ fn kind(is_log: bool) -> Evidence {
 
 fn practice_of(source: Contest, is_log: bool) -> Practice {
     let plan = Plan {
-        field: Some(Field::new(source, kind(is_log))),
+        ghosts: Some(Ghosts::new(source, kind(is_log))),
         ..parsed(json!({"teams": ["Us", "Them"]}))
     };
     plan.build(1, wall(0)).unwrap()
@@ -83,7 +83,7 @@ fn enter(practice: &mut Practice, (team, problem, minute, verdict): Try) {
 
 fn view_at(practice: &mut Practice, minute: i64) -> View {
     set(practice, 0, json!({"at": minute}));
-    practice.view(&practice.sight(&Site::default(), wall(0)))
+    practice.view(&practice.view_key(&Site::default(), wall(0)))
 }
 
 fn submission(

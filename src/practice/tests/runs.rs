@@ -5,21 +5,21 @@ use super::*;
 #[test]
 fn the_clock_runs_pauses_speeds_up_and_stops_at_the_end() {
     let mut practice = practice_of(ghosts(), true);
-    let face = |practice: &Practice, second| {
-        let Face { at, running, .. } = practice.face(wall(second));
+    let state = |practice: &Practice, second| {
+        let ClockState { at, running, .. } = practice.clock_state(wall(second));
         (at.seconds(), running)
     };
-    assert_eq!(face(&practice, 99), (0, false));
+    assert_eq!(state(&practice, 99), (0, false));
     set(&mut practice, 100, json!({"running": true}));
     set(&mut practice, 110, json!({"speed": 60}));
-    assert_eq!(face(&practice, 112), (130, true));
+    assert_eq!(state(&practice, 112), (130, true));
     set(&mut practice, 112, json!({"running": false}));
-    assert_eq!(face(&practice, 500), (130, false));
+    assert_eq!(state(&practice, 500), (130, false));
     set(&mut practice, 500, json!({"running": true}));
-    assert_eq!(face(&practice, 9000), (18_000, false));
+    assert_eq!(state(&practice, 9000), (18_000, false));
     set(&mut practice, 9000, json!({"start": EPOCH + 9100, "speed": 1}));
     set(&mut practice, 9010, json!({"speed": 2}));
-    assert_eq!([face(&practice, 9040), face(&practice, 9110)], [(-60, true), (20, true)]);
+    assert_eq!([state(&practice, 9040), state(&practice, 9110)], [(-60, true), (20, true)]);
     assert!(practice.set_clock(parsed(json!({"speed": 0})), wall(0)).is_err());
 }
 
@@ -62,7 +62,7 @@ fn a_followed_judge_is_matched_by_name_and_may_rejudge() {
     };
     assert_eq!(counted(&practice), [(0, 1, Verdict::Accepted)]);
     assert!(practice.feed_warnings()[0].contains("\"Guests\""));
-    assert_eq!(practice.face(wall(0)).at.seconds(), 30);
+    assert_eq!(practice.clock_state(wall(0)).at.seconds(), 30);
 
     practice
         .change(parsed(json!({"teams": ["Us", {"name": "Them", "members": ["Guests"]}]})))
@@ -74,7 +74,7 @@ fn a_followed_judge_is_matched_by_name_and_may_rejudge() {
 fn a_judges_contest_that_is_long_over_leaves_the_clock_alone() {
     let mut practice = practice_of(ghosts(), true);
     practice.follow(parsed(json!([{"start": EPOCH - 20_000}])), wall(0)).unwrap();
-    assert!(!practice.face(wall(0)).has_begun());
+    assert!(!practice.clock_state(wall(0)).has_begun());
 }
 
 #[test]

@@ -108,8 +108,8 @@ proptest! {
     #[test]
     fn a_stored_field_comes_back_whole(theirs in tries(0..30), is_log: bool) {
         let log = log_of(&theirs);
-        let field = Field::new(if is_log { log } else { final_board_of(&log) }, kind(is_log));
-        prop_assert_eq!(&parsed::<Field>(json!(field)), &field);
+        let ghosts = Ghosts::new(if is_log { log } else { final_board_of(&log) }, kind(is_log));
+        prop_assert_eq!(&parsed::<Ghosts>(json!(ghosts)), &ghosts);
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Paths<'a> {
                 before: BEFORE.length,
                 after: AFTER.length,
             };
-            let paths = site.surroundings(solve.problem_id(), user.id(), reach);
+            let paths = site.adjacent_solves(solve.problem_id(), user.id(), reach);
             anchors.push((solve.problem(), paths.iter().len()));
             let mut total_likeness = DOUBT;
             for (earlier, later) in paths.iter() {

@@ -31,7 +31,7 @@ pub async fn set_clock(
     let change = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;
     let set = move |practice: &mut Practice| Ok(practice.set_clock(change, Timestamp::now())?);
     let (practice, ()) = hall::change(app, coach.id(), set).await?;
-    Ok(Json(practice.face(Timestamp::now()).into()))
+    Ok(Json(practice.clock_state(Timestamp::now()).into()))
 }
 
 pub async fn change(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Summary> {
@@ -123,8 +123,8 @@ pub async fn reveal(State(app): State<App>, coach: Coach, body: RequestBody) -> 
     let Request { step } = body.json(r#"{"step": "next"}"#)?;
     let site_holder = app.clone();
     let reveal = move |practice: &mut Practice| {
-        let sight = practice.sight(&site_holder.site(), Timestamp::now());
-        let view = practice.view(&sight);
+        let key = practice.view_key(&site_holder.site(), Timestamp::now());
+        let view = practice.view(&key);
         if !matches!(view.stage, Stage::Revealing | Stage::Final) {
             let error =
                 InputError::new("the contest is not over", "wait, or move the clock to the end");

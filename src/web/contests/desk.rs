@@ -41,7 +41,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
     let scene = room.scene(&app).await;
     let (practice, view) = (&scene.practice, &scene.view);
     let runs = practice.own_runs(&app.site());
-    let cells = practice.own_cells(&runs, practice.face(Timestamp::now()).at);
+    let cells = practice.own_cells(&runs, practice.clock_state(Timestamp::now()).at);
     let mut ours: Vec<_> =
         view.standings.rows.iter().filter(|it| it.team >= view.first_own_team).collect();
     ours.sort_by_key(|row| row.team);
@@ -53,7 +53,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
         json!({"id": view.contest.teams[row.team].id, "name": team.name, "members": team.members,
                "rank": row.rank, "cells": cells.collect::<Vec<_>>()})
     });
-    let problems = practice.field.contest().problems.iter().zip(&practice.setup.codes);
+    let problems = practice.ghosts.contest().problems.iter().zip(&practice.setup.codes);
     let problems = problems.map(|(problem, code)| json!({"label": problem.label, "code": code}));
     let run = |&Placed { run, source }: &Placed| {
         let (source, id) = match source {

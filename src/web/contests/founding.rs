@@ -14,7 +14,7 @@ use crate::base::text::counted;
 use crate::contest::audit;
 use crate::contest::standings::Cells;
 use crate::formats::{self, ReadOptions, Source, limits};
-use crate::practice::{Field, Plan, Stage, Wish};
+use crate::practice::{Ghosts, Plan, Stage, Wish};
 use crate::web::body::{self, RequestBody};
 use crate::web::{ApiError, App};
 
@@ -49,9 +49,9 @@ pub async fn from_plan(
 
 /// By resuming, a coach could get at another's contest.
 fn check_parts(plan: &Plan, may_command: bool) -> Result<(), InputError> {
-    if !may_command && (plan.command.is_some() || plan.field.is_some()) {
+    if !may_command && (plan.command.is_some() || plan.ghosts.is_some()) {
         return Err(InputError::new(
-            "\"command\" and \"field\" are for `upsolve practice`",
+            "\"command\" and \"ghosts\" are for `upsolve practice`",
             "leave them out",
         ));
     }
@@ -93,10 +93,10 @@ pub async fn from_file(
             let teams = counted(wrong, "team");
             reading.notes.push(format!("the printed totals of {teams} disagree with their cells; `upsolve check` lists them"));
         }
-        Ok((Field::new(reading.contest, reading.evidence).named(name), reading.notes))
+        Ok((Ghosts::new(reading.contest, reading.evidence).named(name), reading.notes))
     };
-    let (field, mut notes) = in_background(read).await?;
-    let mut founded = found(app, Plan { field: Some(field), ..plan }).await?;
+    let (ghosts, mut notes) = in_background(read).await?;
+    let mut founded = found(app, Plan { ghosts: Some(ghosts), ..plan }).await?;
     notes.append(&mut founded.notes);
     Ok(Json(Founded { notes, ..founded }))
 }
@@ -138,6 +138,6 @@ async fn found(app: App, mut plan: Plan) -> Result<Founded, ApiError> {
         resumed: earlier.is_some(),
         summary: practice.summary(now),
         warnings: desk::warnings(&app, &practice, &runs),
-        notes: [notes, practice.field_notes()].concat(),
+        notes: [notes, practice.ghost_notes()].concat(),
     })
 }

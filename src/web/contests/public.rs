@@ -15,7 +15,7 @@ use crate::base::limits::practice::PICKED_PROBLEMS;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::practice::picker::{self, Level};
-use crate::practice::{Face, Practice, Stage, Typed};
+use crate::practice::{ClockState, Practice, Stage, Typed};
 use crate::web::{ApiError, App};
 
 #[derive(Serialize)]
@@ -26,8 +26,8 @@ pub struct ClockJson {
     speed: f64,
 }
 
-impl From<Face> for ClockJson {
-    fn from(Face { at, running, speed }: Face) -> Self {
+impl From<ClockState> for ClockJson {
+    fn from(ClockState { at, running, speed }: ClockState) -> Self {
         Self { at: Typed(at.floor_to_second()), at_ms: at.millis(), running, speed }
     }
 }
@@ -54,8 +54,8 @@ impl Summary {
             duration: Typed(practice.length()),
             duration_ms: practice.length().millis(),
             freeze: Typed(practice.setup.freeze),
-            clock: practice.face(Timestamp::now()).into(),
-            ghosts: practice.field.contest().teams.len(),
+            clock: practice.clock_state(Timestamp::now()).into(),
+            ghosts: practice.ghosts.contest().teams.len(),
             teams: practice.setup.teams.iter().map(|team| team.name.clone()).collect(),
             stage,
         }

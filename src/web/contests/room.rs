@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 use super::in_background;
 use super::stream::Channel;
 use crate::formats::standings_json::Board;
-use crate::practice::{Practice, Sight, View};
+use crate::practice::{Practice, View, ViewKey};
 use crate::web::App;
 
 /// How often the follower of a judge says that it is alive.
@@ -32,7 +32,7 @@ pub struct Room {
 
 pub struct Scene {
     pub practice: Arc<Practice>,
-    sight: Sight,
+    key: ViewKey,
     pub view: View,
     board: OnceLock<Bytes>,
 }
@@ -67,20 +67,19 @@ impl Room {
             return scene.clone();
         }
         let (checked, practice) = (Instant::now(), self.practice());
-        let sight = practice.sight(&app.site(), Timestamp::now());
-        let is_current =
-            |it: &Arc<Scene>| Arc::ptr_eq(&it.practice, &practice) && it.sight == sight;
+        let key = practice.view_key(&app.site(), Timestamp::now());
+        let is_current = |it: &Arc<Scene>| Arc::ptr_eq(&it.practice, &practice) && it.key == key;
         let scene = match latest.take().map(|(_, scene)| scene).filter(is_current) {
             Some(scene) => scene,
-            None => Arc::new(in_background(move || Scene::new(practice, sight)).await),
+            None => Arc::new(in_background(move || Scene::new(practice, key)).await),
         };
         latest.insert((checked, scene)).1.clone()
     }
 }
 
 impl Scene {
-    pub(super) fn new(practice: Arc<Practice>, sight: Sight) -> Self {
-        Self { view: practice.view(&sight), practice, sight, board: OnceLock::new() }
+    pub(super) fn new(practice: Arc<Practice>, key: ViewKey) -> Self {
+        Self { view: practice.view(&key), practice, key, board: OnceLock::new() }
     }
 
     /// As `standings --format json` prints it.

@@ -60,7 +60,7 @@ pub async fn events(State(app): State<App>, Public(room): Public) -> impl IntoRe
             Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
             _ => whole(frame.clone()).await,
         };
-        let clock = ClockJson::from(frame.scene.practice.face(Timestamp::now()));
+        let clock = ClockJson::from(frame.scene.practice.clock_state(Timestamp::now()));
         let clock = event("clock", &serde_json::to_string(&clock).ok()?);
         Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
     });

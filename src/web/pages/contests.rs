@@ -16,7 +16,7 @@ use super::format;
 use super::visit::{Outcome, Pager, Visit, guarded, render, respond};
 use crate::contest::ContestTime;
 use crate::contest::standings::Row;
-use crate::practice::{Face, Practice, Stage, View};
+use crate::practice::{ClockState, Practice, Stage, View};
 use crate::report::{self, Page};
 use crate::web::App;
 use crate::web::contests::{Scene, in_background};
@@ -38,12 +38,14 @@ pub fn list(visit: &Visit<'_>) -> Outcome {
 }
 
 pub fn progress(practice: &Practice) -> String {
-    match practice.face(Timestamp::now()) {
-        face if face.at >= practice.length() => "Over".to_owned(),
-        face if face.at < ContestTime::ZERO => format!("Starts in {}", ContestTime::ZERO - face.at),
-        face if !face.has_begun() => "Not started".to_owned(),
-        Face { at, running: true, .. } => format!("Running, at {at}"),
-        Face { at, .. } => format!("Paused at {at}"),
+    match practice.clock_state(Timestamp::now()) {
+        state if state.at >= practice.length() => "Over".to_owned(),
+        state if state.at < ContestTime::ZERO => {
+            format!("Starts in {}", ContestTime::ZERO - state.at)
+        }
+        state if !state.has_begun() => "Not started".to_owned(),
+        ClockState { at, running: true, .. } => format!("Running, at {at}"),
+        ClockState { at, .. } => format!("Paused at {at}"),
     }
 }
 

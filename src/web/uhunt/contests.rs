@@ -20,7 +20,7 @@ const SECRET: i64 = -1;
 pub fn list(out: &mut Json, app: &App) {
     let (site, now) = (app.site(), Timestamp::now());
     out.array(app.hall().practices(), |out, practice| {
-        heading(out, &site, &practice, practice.face(now).has_begun());
+        heading(out, &site, &practice, practice.clock_state(now).has_begun());
         out.raw("}");
     });
 }

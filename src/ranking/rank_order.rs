@@ -16,7 +16,7 @@ const BLOCK: usize = if cfg!(test) { 8 } else { 256 };
 /// Blocks grow by this many users, since doubling would leave a third of them empty.
 const STEP: usize = 32;
 
-pub struct Lineup {
+pub struct RankOrder {
     blocks: Vec<Vec<User>>,
     /// The place, from 0, of each block's first user.
     starts: Vec<u32>,
@@ -28,7 +28,7 @@ pub struct Lineup {
 pub trait IdOf: Fn(User) -> SubmissionId {}
 impl<F: Fn(User) -> SubmissionId> IdOf for F {}
 
-impl Lineup {
+impl RankOrder {
     pub fn new(sorted: &[Best]) -> Self {
         let users = |bests: &[Best]| bests.iter().map(|best| best.user).collect();
         let (mut blocks, mut first_ids): (Vec<_>, Vec<_>) =

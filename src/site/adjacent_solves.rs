@@ -19,14 +19,14 @@ pub struct Reach {
     pub after: usize,
 }
 
-pub struct Surroundings {
+pub struct AdjacentSolves {
     /// Each solver's stretch in turn, with the problem itself.
     problems: Vec<ProblemId>,
     /// For each solver, the number of solves before it and after it.
     lengths: Vec<(usize, usize)>,
 }
 
-impl Surroundings {
+impl AdjacentSolves {
     /// For each solver, the latest first: the problems before and after, both in order of time.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[ProblemId], &[ProblemId])> {
         let mut rest = &self.problems[..];
@@ -39,7 +39,12 @@ impl Surroundings {
 }
 
 impl Site {
-    pub fn surroundings(&self, problem: ProblemId, left_out: User, reach: Reach) -> Surroundings {
+    pub fn adjacent_solves(
+        &self,
+        problem: ProblemId,
+        left_out: User,
+        reach: Reach,
+    ) -> AdjacentSolves {
         let log = &self.log;
         let submissions = self.problems[problem.index()].submissions.iter().rev();
         let solves: Vec<Slot> = (submissions.take(reach.submissions).copied())
@@ -69,6 +74,6 @@ impl Site {
         let lengths = solvers.into_iter().map(stretch).collect();
 
         let problems = log.fetching(&slots).map(|slot| log.problem(slot)).collect();
-        Surroundings { problems, lengths }
+        AdjacentSolves { problems, lengths }
     }
 }

@@ -9,7 +9,7 @@ use crate::formats::Evidence;
 /// Invariant: teams are in order of name and numbered so, and runs of one time are in order of team.
 /// Ids, printed totals and badges are gone, since they can be ranks and medals.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Field {
+pub struct Ghosts {
     pub(super) contest: Contest,
     pub(super) kind: Kind,
 }
@@ -35,7 +35,7 @@ impl From<Evidence> for Kind {
     }
 }
 
-impl Field {
+impl Ghosts {
     /// With a length that the user gave, the ghosts stop there too.
     pub fn new(mut source: Contest, kind: impl Into<Kind>) -> Self {
         let length = source.length.value;
@@ -50,9 +50,9 @@ impl Field {
             rule: Learned::stated(source.rule.value),
             ..source
         };
-        let mut field = Self { contest, kind: kind.into() };
-        field.renumber(&field.spoiler_free_order());
-        field
+        let mut ghosts = Self { contest, kind: kind.into() };
+        ghosts.renumber(&ghosts.spoiler_free_order());
+        ghosts
     }
 
     /// The teams by name. Namesakes go by what will be public of their runs, earliest first: two who
@@ -171,9 +171,9 @@ impl Field {
 
     /// Whether both come from one old contest, perhaps with another length or rule, or one with the
     /// verdicts of the last hour and one without.
-    pub(super) fn has_the_ghosts_of(&self, other: &Self) -> bool {
-        let freeze_at = |field: &Self| field.contest.length.value - field.usual_freeze();
-        let runs = |field: &Self| field.runs_before(freeze_at(self).min(freeze_at(other)));
+    pub(super) fn are_those_of(&self, other: &Self) -> bool {
+        let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
+        let runs = |ghosts: &Self| ghosts.runs_before(freeze_at(self).min(freeze_at(other)));
         self.contest.teams == other.contest.teams
             && self.contest.problems == other.contest.problems
             && self.contest.runs[..runs(self)] == other.contest.runs[..runs(other)]
