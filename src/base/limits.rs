@@ -1,4 +1,4 @@
-//! How much input is taken. Each limit is far above what users bring; `docs/limits.md` lists them.
+//! How much input is taken. Each limit is far above what users bring; `docs/reference/limits.md` lists them.
 
 const MIB: usize = 1 << 20;
 
@@ -6,7 +6,11 @@ const MIB: usize = 1 << 20;
 pub const ROW_BYTES: usize = MIB;
 
 pub mod contest {
+    use std::fmt::Display;
+
     use super::MIB;
+    use crate::base::error::InputError;
+    use crate::base::text::quoted;
 
     /// A file, a download, or all that is unpacked from an archive or a workbook.
     pub const BYTES: usize = 512 * MIB;
@@ -41,6 +45,26 @@ pub mod contest {
     /// YAML is parsed whole, and in quadratic time if it is deep.
     pub const YAML_BYTES: usize = MIB / 4;
     pub const YAML_BRACKETS: usize = 2_000;
+
+    const REMEDY: &str = "that is past the limit; check that this is one contest's results";
+
+    /// Refuses a count of `what` that is past its limit.
+    pub fn at_most(limit: usize, count: usize, what: impl Display) -> Result<(), InputError> {
+        if count <= limit {
+            return Ok(());
+        }
+        Err(InputError::new(format_args!("more than {limit} {what}"), REMEDY))
+    }
+
+    pub fn at_most_bytes(limit: usize, bytes: usize, what: &str) -> Result<(), InputError> {
+        at_most(limit >> 20, bytes.div_ceil(1 << 20), format_args!("MiB of {what}"))
+    }
+
+    /// A reader checks a name early if it would copy it to many teams.
+    pub fn check_name(name: &str) -> Result<(), InputError> {
+        at_most(NAME_LENGTH, name.chars().count(), "characters in a name")
+            .map_err(|error| error.at(quoted(name)))
+    }
 }
 
 pub mod log {

@@ -1,11 +1,16 @@
 //! What every part shares, said once. It imports none of them.
 
+pub mod dates;
 pub mod error;
+pub mod json;
 pub mod limits;
 pub mod names;
 pub mod prefetch;
 pub mod separated;
 pub mod text;
+mod verdict;
+
+pub use verdict::Verdict;
 
 /// The text of a style sheet, a script or a picture in `ui/`.
 macro_rules! ui_file {

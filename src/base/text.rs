@@ -95,6 +95,21 @@ pub fn grouped(number: impl ToString) -> String {
     text
 }
 
+/// The digits of a whole number that is written in groups of three.
+pub fn ungrouped(text: &str) -> Option<String> {
+    let mark = text.chars().find(|c| !c.is_ascii_digit())?;
+    let is_group = |(index, group): (usize, &str)| {
+        group.bytes().all(|byte| byte.is_ascii_digit())
+            && match index {
+                0 => (1..=3).contains(&group.len()) && !group.starts_with('0'),
+                _ => group.len() == 3,
+            }
+    };
+    ((matches!(mark, ',' | '.' | '\'' | '’') || mark.is_whitespace())
+        && text.split(mark).enumerate().all(is_group))
+    .then(|| text.replace(mark, ""))
+}
+
 /// The start of a list, for a message.
 pub fn first_few(items: impl IntoIterator<Item: ToString>) -> String {
     /// Enough for the problems of a contest.

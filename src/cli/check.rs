@@ -9,10 +9,11 @@ use super::contest_args::ContestArgs;
 use super::contest_view::penalty;
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
+use crate::base::Verdict;
 use crate::base::text::{self, counted};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin, Verdict};
+use crate::contest::{Contest, ContestTime, Origin};
 use crate::formats::Reading;
 
 #[derive(clap::Args)]

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::destination::Destination;
 use super::{input, output};
-use crate::contest::{ContestTime, Rounding, TieBreak, Verdict, VerdictSet};
+use crate::base::Verdict;
+use crate::contest::{ContestTime, Rounding, TieBreak, VerdictSet};
 use crate::formats::board::CellLayout;
 use crate::formats::{self, Evidence, ReadOptions, Reading, RuleOptions};
 
@@ -95,8 +96,7 @@ fn length(text: &str) -> Result<ContestTime, &'static str> {
 
 fn free_verdicts(text: &str) -> Result<VerdictSet, String> {
     let verdict = |code: &str| {
-        let mut verdicts = Verdict::NAMED_REJECTIONS.into_iter();
-        verdicts.find(|verdict| verdict.code().eq_ignore_ascii_case(code.trim())).ok_or_else(|| {
+        Verdict::named(code).filter(|it| Verdict::NAMED_REJECTIONS.contains(it)).ok_or_else(|| {
             format!(
                 "write none, or some of {}",
                 Verdict::NAMED_REJECTIONS.map(Verdict::code).join(",")

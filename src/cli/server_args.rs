@@ -10,9 +10,9 @@ use jiff::tz::TimeZone;
 
 use super::database::Database;
 use super::output;
+use crate::base::dates;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
-use crate::logs;
 use crate::store::Store;
 use crate::web::{App, Settings, Token, log};
 
@@ -24,7 +24,7 @@ pub struct ServerArgs {
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: String,
     /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon
-    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = logs::time_zone)]
+    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = dates::time_zone)]
     time_zone: TimeZone,
     /// Log every request to standard error, without its query
     #[arg(long)]

@@ -4,9 +4,9 @@
 //! time is then one more than the number of teams on a better level, which takes only counting.
 //! Building costs a sort of the solves, and rescoring a team at each of its own.
 
-use super::standings::{Cell, Cells, Score};
+use super::standings::{Cell, Cells, Effect, Score};
 use super::timeline::{Solve, solve_order};
-use super::{Contest, ContestTime, Run, Verdict};
+use super::{Contest, ContestTime, Run};
 
 pub struct History {
     teams: usize,
@@ -126,22 +126,18 @@ pub struct Try {
 /// The tries that a board at some time shows in an unsolved cell, earliest first.
 /// `cells` are those of the final board.
 pub fn open_tries(contest: &Contest, cells: &Cells) -> Vec<Try> {
-    let (end, problems) = (contest.end(), contest.problems.len());
-    let mut counts = vec![(0, 0); contest.teams.len() * problems];
-    let mut tries: Vec<Try> = Vec::new();
-    for &run in &contest.runs {
-        let (team, problem) = (run.team as usize, usize::from(run.problem));
+    let (end, mut tries) = (contest.end(), Vec::<Try>::new());
+    for (run, effect, Cell { wrong, pending, .. }) in Cells::replay(contest) {
         let shown = run.when.latest().unwrap_or(end);
-        let (wrong, pending) = &mut counts[team * problems + problem];
-        match run.verdict {
-            _ if cells.of_team(team)[problem].solved.is_some_and(|time| time <= shown) => continue,
-            Verdict::Pending => *pending += 1,
-            verdict if contest.rule.value.charges(verdict) => *wrong += 1,
-            _ => continue,
+        let solved = cells.of_team(run.team as usize)[usize::from(run.problem)].solved;
+        if !matches!(effect, Effect::Wrong | Effect::Pending)
+            || solved.is_some_and(|it| it <= shown)
+        {
+            continue;
         }
         // A cell's untimed tries all appear at once.
         tries.pop_if(|last| last.run == run && run.when.exact().is_none());
-        tries.push(Try { shown, run, wrong: *wrong, pending: *pending });
+        tries.push(Try { shown, run, wrong, pending });
     }
     tries
 }

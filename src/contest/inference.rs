@@ -4,9 +4,8 @@
 
 use super::audit::agrees;
 use super::standings::{Cell, Cells, Score, solves_in};
-use super::{
-    Contest, ContestTime, Learned, Origin, Printed, Rounding, Rule, TieBreak, Verdict, VerdictSet,
-};
+use super::{Contest, ContestTime, Learned, Origin, Printed, Rounding, Rule, TieBreak, VerdictSet};
+use crate::base::Verdict;
 
 const SAMPLE_TEAMS: usize = 300;
 

@@ -6,6 +6,7 @@ pub mod audit;
 pub mod debrief;
 pub mod history;
 pub mod inference;
+pub mod limits;
 mod model;
 pub mod placeholders;
 pub mod results;
@@ -15,5 +16,5 @@ mod time;
 pub mod timeline;
 
 pub use model::{Contest, Learned, Origin, Printed, Problem, Run, Team, When};
-pub use rule::{Rounding, Rule, TieBreak, Verdict, VerdictSet};
+pub use rule::{Rounding, Rule, TieBreak, VerdictSet};
 pub use time::ContestTime;

@@ -1,6 +1,7 @@
 //! The one model that every reader yields and every output is computed from.
 
-use super::{ContestTime, Rule, Verdict};
+use super::{ContestTime, Rule};
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::names::folded;
 use crate::base::text::quoted;

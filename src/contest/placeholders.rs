@@ -5,7 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::{Contest, ContestTime, Run, Verdict, When};
+use super::{Contest, ContestTime, Run, When};
+use crate::base::Verdict;
 
 /// No real contest has so many wrong tries in its first or last second, with one in ten of all.
 const SMALLEST_PILE: usize = 10;

@@ -7,7 +7,8 @@ mod cell;
 mod pairing;
 
 use super::standings::{Cells, solves_in};
-use super::{Contest, ContestTime, Printed, Run, Verdict, When};
+use super::{Contest, ContestTime, Printed, Run, When};
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::text::first_few;
 use crate::base::text::{counted, quoted};

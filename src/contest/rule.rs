@@ -3,80 +3,7 @@
 use std::fmt;
 
 use super::ContestTime;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Verdict {
-    Accepted,
-    /// Not judged yet, or its verdict is withheld. It has no effect on the score.
-    Pending,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    IdleLimit,
-    RuntimeError,
-    PresentationError,
-    NoOutput,
-    CompileError,
-    /// Wrong in an unnamed way. Every rule charges it.
-    Rejected,
-    /// Not accepted, in an unnamed way that no rule charges.
-    Waived,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 13] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::IdleLimit,
-        Self::RuntimeError,
-        Self::PresentationError,
-        Self::NoOutput,
-        Self::CompileError,
-        Self::Rejected,
-        Self::Waived,
-        Self::Pending,
-    ];
-
-    /// The rejections that a rule may charge or not.
-    pub const NAMED_REJECTIONS: [Self; 9] = [
-        Self::WrongAnswer,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::IdleLimit,
-        Self::RuntimeError,
-        Self::PresentationError,
-        Self::NoOutput,
-        Self::CompileError,
-    ];
-
-    pub fn from_code(code: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|verdict| verdict.code() == code)
-    }
-
-    /// The usual abbreviation.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::Pending => "?",
-            Self::WrongAnswer => "WA",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::IdleLimit => "ILE",
-            Self::RuntimeError => "RTE",
-            Self::PresentationError => "PE",
-            Self::NoOutput => "NO",
-            Self::CompileError => "CE",
-            Self::Rejected => "RJ",
-            Self::Waived => "FREE",
-        }
-    }
-}
+use crate::base::Verdict;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VerdictSet(u16);
@@ -165,7 +92,7 @@ impl Rule {
 
     /// Whether a run with this verdict counts as a wrong try.
     pub fn charges(&self, verdict: Verdict) -> bool {
-        match verdict {
+        match verdict.in_contest() {
             Verdict::Accepted | Verdict::Pending | Verdict::Waived => false,
             Verdict::Rejected => true,
             named => !self.free.contains(named),

@@ -4,7 +4,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Contest, ContestTime, Rounding, Rule, TieBreak, Verdict};
+use super::{Contest, ContestTime, Rounding, Rule, Run, TieBreak};
+use crate::base::Verdict;
 
 /// One team's state on one problem. Runs after the solve change nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +16,35 @@ pub struct Cell {
     pub pending: u32,
 }
 
+/// What a run did to its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Solve,
+    Wrong,
+    Pending,
+    /// Nothing, since the rule does not charge it.
+    Free,
+    /// Nothing, since the problem was solved before.
+    Late,
+}
+
 impl Cell {
+    /// Counts the cell's next run.
+    #[inline]
+    pub fn take(&mut self, run: &Run, rule: &Rule) -> Effect {
+        let effect = match run.verdict {
+            _ if self.solved.is_some() => return Effect::Late,
+            Verdict::Accepted => Effect::Solve,
+            Verdict::Pending => Effect::Pending,
+            verdict if rule.charges(verdict) => Effect::Wrong,
+            _ => Effect::Free,
+        };
+        self.solved = run.when.latest().filter(|_| effect == Effect::Solve);
+        self.wrong += u32::from(effect == Effect::Wrong);
+        self.pending += u32::from(effect == Effect::Pending);
+        effect
+    }
+
     /// Charged tries, with the accepted one.
     pub fn attempts(&self) -> u32 {
         self.wrong + u32::from(self.solved.is_some())
@@ -42,20 +71,31 @@ pub struct Cells {
 impl Cells {
     /// Counts the runs known to have been sent by `at`, or all of them.
     pub fn new(contest: &Contest, rule: &Rule, at: Option<ContestTime>) -> Self {
-        let problems = contest.problems.len();
-        let mut cells = vec![Cell::default(); contest.teams.len() * problems];
+        let mut cells = Self::untried(contest);
         let cut = at.filter(|&at| at < contest.end());
         let sent = |latest: Option<_>| cut.is_none_or(|cut| latest.is_some_and(|time| time <= cut));
         for run in contest.runs.iter().take_while(|run| sent(run.when.latest())) {
-            let cell = &mut cells[run.team as usize * problems + usize::from(run.problem)];
-            match run.verdict {
-                _ if cell.solved.is_some() => {}
-                Verdict::Accepted => cell.solved = run.when.latest(),
-                Verdict::Pending => cell.pending += 1,
-                verdict => cell.wrong += u32::from(rule.charges(verdict)),
-            }
+            cells.of_run(run).take(run, rule);
         }
-        Self { problems, cells }
+        cells
+    }
+
+    /// Each run in turn, with its effect and its cell as it then stood.
+    pub fn replay(contest: &Contest) -> impl Iterator<Item = (Run, Effect, Cell)> {
+        let mut cells = Self::untried(contest);
+        contest.runs.iter().map(move |run| {
+            let cell = cells.of_run(run);
+            (*run, cell.take(run, &contest.rule.value), *cell)
+        })
+    }
+
+    fn untried(contest: &Contest) -> Self {
+        let problems = contest.problems.len();
+        Self { problems, cells: vec![Cell::default(); contest.teams.len() * problems] }
+    }
+
+    fn of_run(&mut self, run: &Run) -> &mut Cell {
+        &mut self.cells[run.team as usize * self.problems + usize::from(run.problem)]
     }
 
     /// The cells of the final board, under the contest's own rule.

@@ -5,9 +5,15 @@ use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::base::json;
+use crate::base::text::quoted;
+
 /// Milliseconds since the contest began, or a span of them. Arithmetic saturates.
 ///
-/// Displays as `H:MM`, or as `H:MM:SS` with `{:#}`; both drop what is finer.
+/// Displays as `H:MM`, as `H:MM:SS` with `{:#}`, and with milliseconds with `{:#.3}`. Each drops what
+/// is finer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ContestTime(i64);
 
@@ -98,7 +104,29 @@ impl fmt::Display for ContestTime {
         if f.alternate() {
             write!(f, ":{:02}", seconds % 60)?;
         }
+        if f.precision().is_some() {
+            write!(f, ".{:03}", self.0.unsigned_abs() % 1000)?;
+        }
         Ok(())
+    }
+}
+
+/// As a user types it, and stored so.
+impl<'de> Deserialize<'de> for ContestTime {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = json::typed(deserializer)?;
+        let refusal =
+            |help| de::Error::custom(format_args!("{} is not a time: {help}", quoted(&text)));
+        text.parse().map_err(refusal)
+    }
+}
+
+impl Serialize for ContestTime {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self == self.floor_to_second() {
+            true => serializer.collect_str(&format_args!("{self:#}")),
+            false => serializer.collect_str(&format_args!("{self:#.3}")),
+        }
     }
 }
 

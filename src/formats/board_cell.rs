@@ -1,8 +1,9 @@
 //! What a board says of one team and problem, and the runs that this stands for.
 
-use super::limits;
+use crate::base::Verdict;
 use crate::base::error::InputError;
-use crate::contest::{ContestTime, Run, Verdict, When};
+use crate::contest::limits;
+use crate::contest::{ContestTime, Run, When};
 
 /// One cell of a board: counts of tries, and a time for the last one only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

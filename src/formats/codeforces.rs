@@ -8,12 +8,14 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::json::{self, Text};
-use super::verdict_names::UnknownVerdicts;
-use super::{BoardCell, Evidence, Reading, limits};
+use super::verdicts::UnknownVerdicts;
+use super::{BoardCell, Evidence, Reading};
+use crate::base::Verdict;
 use crate::base::error::InputError;
+use crate::base::json::{self, Text};
 use crate::base::text::{counted, quoted};
-use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, Verdict, When};
+use crate::contest::limits;
+use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When};
 
 const FIRST_GYM_ID: u64 = 100_000;
 const METHODS: &str = "save the reply to contest.standings or contest.status for one contest";

@@ -7,13 +7,12 @@ mod codeforces;
 mod detect;
 pub mod export;
 mod ghost;
-mod json;
-pub mod limits;
+
 mod reading;
 mod source;
 mod srk;
 pub mod standings_json;
-pub mod verdict_names;
+mod verdicts;
 mod written;
 mod xcpcio;
 

@@ -3,14 +3,15 @@
 use foldhash::HashSet;
 
 use super::board::CellLayout;
-use super::limits;
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::text::counted;
 use crate::contest::inference::infer_rule;
+use crate::contest::limits;
 use crate::contest::placeholders::forget_made_up_times;
 use crate::contest::results;
 use crate::contest::{
-    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, Verdict, VerdictSet,
+    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet,
 };
 
 /// What the user knows better than the file.

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::clics::FeedWatch;
-use super::limits;
 use crate::base::error::InputError;
+use crate::contest::limits;
 pub use archive::{Archive, unpack};
 
 pub enum Source {

@@ -7,14 +7,15 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::{self, Flag, Records, Text};
-use super::verdict_names::{UnknownVerdicts, time_inside};
-use super::{Evidence, Folder, Reading, limits};
+use super::verdicts::{UnknownVerdicts, time_inside};
+use super::{Evidence, Folder, Reading};
+use crate::base::Verdict;
+use crate::base::dates::Dates;
 use crate::base::error::InputError;
+use crate::base::json::{self, Flag, Records, Text};
 use crate::base::text::{self, counted};
-use crate::contest::{
-    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, Verdict, When,
-};
+use crate::contest::limits;
+use crate::contest::{Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When};
 
 const CONFIG: &str = "config.json";
 pub const TEAMS: &str = "team.json";
@@ -175,18 +176,15 @@ fn header(config: &Config<'_>) -> Result<Contest, InputError> {
     Ok(contest)
 }
 
-/// Unix seconds (ten digits), milliseconds (any other number), or an ISO date.
+/// Unix seconds (ten digits), milliseconds (any other number), or a written date.
 fn instant(value: &Value, field: &str) -> Result<Option<Timestamp>, InputError> {
     let parsed = match (value.as_f64(), value.as_str()) {
         _ if value.is_null() => return Ok(None),
-        (Some(seconds @ 1e9..1e10), _) => Timestamp::from_second(seconds as i64),
-        (Some(millis), _) => Timestamp::from_millisecond(millis as i64),
-        (_, text) => {
-            let text = text.unwrap_or_default();
-            text.parse().or_else(|_| format!("{text}Z").parse())
-        }
+        (Some(seconds @ 1e9..1e10), _) => Timestamp::from_second(seconds as i64).ok(),
+        (Some(millis), _) => Timestamp::from_millisecond(millis as i64).ok(),
+        (_, text) => Dates::default().moment(text.unwrap_or_default()).ok(),
     };
-    parsed.map(Some).map_err(|_| {
+    parsed.map(Some).ok_or_else(|| {
         InputError::new(
             format_args!("{field} is not a time"),
             "write Unix seconds, or a date such as 2024-04-18T09:00:00+08:00",

@@ -6,7 +6,7 @@
 
 mod codeforces;
 mod columns;
-mod dates;
+
 mod json;
 mod json_stream;
 mod lists;
@@ -21,19 +21,18 @@ mod table;
 mod tests;
 mod uhunt;
 mod uhunt_codes;
-mod verdicts;
+
 pub mod write;
 
 use std::fmt::{self, Display};
 use std::io::Read;
 
 pub use columns::is_known_header;
-pub use dates::time_zone;
 
-pub use options::{DateOrder, MemoryUnit, Options, TimeUnit};
-pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
+pub use options::{MemoryUnit, Options, TimeUnit};
+pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
+pub use rows::verdict_named;
 pub use uhunt::UHUNT_NOBODY;
-pub use verdicts::verdict_named;
 
 use crate::base::error::InputError;
 use rows::Rows;

@@ -2,7 +2,7 @@
 
 use super::options::Unit;
 use crate::base::error::InputError;
-use crate::base::text::quoted;
+use crate::base::text::{quoted, ungrouped};
 use crate::ranking::SubmissionId;
 
 /// What the file's form says of the mark in `1,234` and `1.234`.
@@ -29,21 +29,6 @@ pub fn id(text: &str) -> Result<SubmissionId, InputError> {
             "write a whole number from 1 to 2^63 - 1, with all its digits",
         )),
     }
-}
-
-/// The digits of a whole number that is written in groups of three.
-pub fn ungrouped(text: &str) -> Option<String> {
-    let mark = text.chars().find(|c| !c.is_ascii_digit())?;
-    let is_group = |(index, group): (usize, &str)| {
-        group.bytes().all(|byte| byte.is_ascii_digit())
-            && match index {
-                0 => (1..=3).contains(&group.len()) && !group.starts_with('0'),
-                _ => group.len() == 3,
-            }
-    };
-    ((matches!(mark, ',' | '.' | '\'' | '’') || mark.is_whitespace())
-        && text.split(mark).enumerate().all(is_group))
-    .then(|| text.replace(mark, ""))
 }
 
 #[derive(Debug, PartialEq, Eq)]

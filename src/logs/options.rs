@@ -1,10 +1,10 @@
 //! What a user may say about a file that the file leaves open.
 
+use crate::base::Verdict;
+use crate::base::dates::DateOrder;
 use encoding_rs::Encoding;
 use foldhash::HashMap;
 use jiff::tz::TimeZone;
-
-use crate::logs::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -34,12 +34,6 @@ impl Options {
     pub(super) fn remedy(&self, edit: &str, option: &str) -> String {
         if self.is_request { edit.to_owned() } else { format!("{edit}, or add {option}") }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DateOrder {
-    DayFirst,
-    MonthFirst,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

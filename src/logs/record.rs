@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::base::Verdict;
 use crate::ranking::{Millis, SubmissionId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,84 +44,6 @@ impl Submission<'_> {
             problem: self.problem.into_owned().into(),
             language: self.language.map(|it| it.into_owned().into()),
             ..self
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Verdict {
-    Accepted,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
-    PresentationError,
-    CompileError,
-    RestrictedFunction,
-    SubmissionError,
-    /// Not judged yet.
-    Pending,
-    /// Skipped, or not judgeable: neither right nor wrong.
-    Other,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 12] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::RuntimeError,
-        Self::PresentationError,
-        Self::CompileError,
-        Self::RestrictedFunction,
-        Self::SubmissionError,
-        Self::Pending,
-        Self::Other,
-    ];
-
-    /// How the database, the API and exports spell it.
-    pub fn code(self) -> &'static str {
-        self.names().0
-    }
-
-    pub fn title(self) -> &'static str {
-        self.names().1
-    }
-
-    pub fn uhunt_number(self) -> u8 {
-        match self {
-            Self::SubmissionError => 10,
-            Self::Other => 15,
-            Self::Pending => 20,
-            Self::CompileError => 30,
-            Self::RestrictedFunction => 35,
-            Self::RuntimeError => 40,
-            Self::OutputLimit => 45,
-            Self::TimeLimit => 50,
-            Self::MemoryLimit => 60,
-            Self::WrongAnswer => 70,
-            Self::PresentationError => 80,
-            Self::Accepted => 90,
-        }
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Accepted => ("AC", "Accepted"),
-            Self::WrongAnswer => ("WA", "Wrong answer"),
-            Self::TimeLimit => ("TLE", "Time limit"),
-            Self::MemoryLimit => ("MLE", "Memory limit"),
-            Self::OutputLimit => ("OLE", "Output limit"),
-            Self::RuntimeError => ("RE", "Runtime error"),
-            Self::PresentationError => ("PE", "Presentation error"),
-            Self::CompileError => ("CE", "Compile error"),
-            Self::RestrictedFunction => ("RF", "Restricted function"),
-            Self::SubmissionError => ("SE", "Submission error"),
-            Self::Pending => ("PENDING", "In queue"),
-            Self::Other => ("OTHER", "Not judged"),
         }
     }
 }

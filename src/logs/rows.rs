@@ -6,15 +6,16 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::columns::{Field, Judge, Kind, Layout};
-use super::dates::{self, Dates};
 use super::lists::Lists;
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
-use super::{Place, Sink, uhunt_codes, verdict_named};
+use super::{Place, Sink, uhunt_codes};
+use crate::base::Verdict;
+use crate::base::dates::{self, Dates};
 use crate::base::error::InputError;
 use crate::base::names;
 use crate::base::text::quoted;
-use crate::logs::{ProblemInfo, Record, Submission, Verdict};
+use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 
 /// The cells of a row, without white space around them. A missing one is empty.
@@ -80,7 +81,7 @@ pub struct Rows<'a> {
     pub options: &'a Options,
     /// Where the row being read stands.
     pub place: Place,
-    pub dates: Dates<'a>,
+    pub dates: Dates,
     pub lists: Lists,
     pub notes: BTreeSet<&'static str>,
     sink: &'a mut Sink<'a>,
@@ -95,7 +96,7 @@ impl<'a> Rows<'a> {
         Self {
             options,
             place: Place::default(),
-            dates: Dates::new(options),
+            dates: Dates::new(options.time_zone.clone(), options.date_order),
             lists: Lists::default(),
             notes: BTreeSet::new(),
             sink,
@@ -113,7 +114,11 @@ impl<'a> Rows<'a> {
         for list in std::mem::take(&mut self.lists).into_lists() {
             self.emit(Record::List(list))?;
         }
-        let notes = self.dates.notes().chain(self.notes);
+        let zone = "dates with no time zone were read as UTC (--time-zone names another)";
+        let small = "some times are before 1980, since a number is read as Unix seconds";
+        let of_dates =
+            [self.dates.assumed_utc.then_some(zone), self.dates.saw_small_number.then_some(small)];
+        let notes = of_dates.into_iter().flatten().chain(self.notes);
         Ok(notes.map(str::to_owned).collect())
     }
 
@@ -189,7 +194,7 @@ impl<'a> Rows<'a> {
         } else if let Some(time) = row.optional(Field::Time, Ok)? {
             let date = row.read(Field::Moment, Ok)?;
             if dates::is_clock(&time) && dates::lacks_clock(&date) {
-                let joined = row.read(moment, |_| self.dates.read(&format!("{date} {time}")))?;
+                let joined = row.read(moment, |_| self.dates.seconds(&format!("{date} {time}")))?;
                 return Ok((joined, runtime));
             } else if dates::is_moment(&time) {
                 moment = Field::Time;
@@ -197,7 +202,7 @@ impl<'a> Rows<'a> {
                 runtime = Field::Time;
             }
         }
-        Ok((row.read(moment, |it| self.dates.read(&it))?, runtime))
+        Ok((row.read(moment, |it| self.dates.seconds(&it))?, runtime))
     }
 
     fn duration(&self, row: &Row<impl Cells>, field: Field) -> Result<Option<Millis>, InputError> {
@@ -221,7 +226,7 @@ impl<'a> Rows<'a> {
         let verdict = given.map(|it| it.1).or_else(|| match (judge, text) {
             // Elsewhere these mean other things: on some judges, 0 is accepted.
             (Some(Judge::Uhunt), "0") => Some(Verdict::Pending),
-            (Some(Judge::Codeforces), "FAILED" | "REJECTED") => Some(Verdict::Other),
+            (Some(Judge::Codeforces), "FAILED" | "REJECTED") => Some(Verdict::Waived),
             _ if is_absent(text) => {
                 (self.notes).insert("submissions with no verdict were read as pending");
                 Some(Verdict::Pending)
@@ -236,7 +241,7 @@ impl<'a> Rows<'a> {
             _ => verdict_named(text),
         });
         let verdict = verdict.ok_or_else(|| {
-            let codes = Verdict::ALL.map(Verdict::code).join(", ");
+            let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
             let option =
                 format!("--verdict {} with the one it means", quoted(&format!("{text}=WA")));
             InputError::new(
@@ -356,4 +361,22 @@ fn is_absent(text: &str) -> bool {
         ["", "-", "--", "---", "–", "—", "null", "none", "na", "n/a", "nan", "\\n"];
     !text.as_bytes().first().is_some_and(u8::is_ascii_digit)
         && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
+}
+
+/// The verdict that this spells in a log, where it may also be a number.
+pub fn verdict_named(text: &str) -> Option<Verdict> {
+    let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
+    // AtCoder shows "3/15" and "3/15 WA" while it judges. A full "15/15" could be a score.
+    if let Some((done, rest)) = text.split_once('/')
+        && let Some(all) = rest.split_whitespace().next()
+        && is_number(done)
+        && is_number(all)
+    {
+        return (done.trim() != all || rest.trim() != all).then_some(Verdict::Pending);
+    }
+    match text.split(['(', ':']).next()?.trim().parse::<u8>() {
+        _ if text.starts_with(['-', '+']) => None,
+        Ok(number) => Verdict::ON_SITE.into_iter().find(|it| it.uhunt_number() == number),
+        Err(_) => Verdict::named(text).map(Verdict::on_site),
+    }
 }

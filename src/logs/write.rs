@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::json;
 
-use super::dates;
+use crate::base::dates;
 use crate::base::text::guard_formula;
 use crate::logs::{Record, Submission};
 
@@ -38,7 +38,7 @@ impl<T> Row<T> {
                 .map_or(Moment::Unix(submission.time), Moment::Written),
             user: text(&submission.user),
             problem: text(&submission.problem),
-            verdict: submission.verdict.code(),
+            verdict: submission.verdict.site_code(),
             runtime_ms: submission.runtime.map(|it| it.0),
             memory_kb: submission.memory_kb,
             language: submission.language.as_deref().map(text),

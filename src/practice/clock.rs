@@ -6,7 +6,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Moment, Typed};
+use crate::base::dates::Moment;
 use crate::base::error::InputError;
 use crate::contest::ContestTime;
 
@@ -39,7 +39,7 @@ pub struct Clock {
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClockChange {
-    pub at: Option<Typed<ContestTime>>,
+    pub at: Option<ContestTime>,
     pub running: Option<bool>,
     pub speed: Option<f64>,
     /// When the clock shows 0:00, from where it runs.
@@ -94,7 +94,7 @@ impl Clock {
         let running = change.start.is_some() || change.running.unwrap_or(old.running);
         let (since, at) = match (change.start, change.at, self.settings.last()) {
             (Some(Moment(start)), ..) => (start, ContestTime::ZERO),
-            (_, Some(Typed(at)), _) => (now, at.min(length)),
+            (_, Some(at), _) => (now, at.min(length)),
             (.., Some(scheduled)) if old.at < ContestTime::ZERO && running => {
                 (scheduled.since, ContestTime::ZERO)
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice, Typed};
+use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice};
 use crate::base::error::InputError;
 use crate::base::names::folded;
 use crate::contest::ContestTime;
@@ -17,7 +17,7 @@ use crate::contest::ContestTime;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     title: Option<String>,
-    freeze: Option<Typed<ContestTime>>,
+    freeze: Option<ContestTime>,
     teams: Vec<OwnTeam>,
     problems: Option<Codes>,
     pub follows: bool,
@@ -124,7 +124,7 @@ impl Plan {
         let (mut notes, takes_all) = (Vec::new(), self.takes_all());
         let is_frozen = practice.is_frozen_at(practice.clock_state(now).at);
         let mut freeze = self.freeze.filter(|_| new.freeze != old.freeze);
-        if freeze.take_if(|it| is_frozen && it.0 < practice.setup.freeze).is_some() {
+        if freeze.take_if(|it| is_frozen && *it < practice.setup.freeze).is_some() {
             notes.push(
                 "it keeps its freeze, since a shorter one would show frozen results".to_owned(),
             );

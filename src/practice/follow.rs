@@ -7,18 +7,20 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id};
-use super::{ClockChange, Moment, OwnRun, OwnTeam, Practice, Typed};
+use super::{ClockChange, OwnRun, OwnTeam, Practice};
+use crate::base::Verdict;
+use crate::base::dates::Moment;
 use crate::base::error::InputError;
 use crate::base::limits;
 use crate::base::names;
 use crate::base::names::folded;
-use crate::contest::{ContestTime, Verdict};
+use crate::contest::ContestTime;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FeedNews {
     Start(Moment),
-    Run { id: String, team: Vec<String>, problem: Vec<String>, ms: i64, verdict: Typed<Verdict> },
+    Run { id: String, team: Vec<String>, problem: Vec<String>, ms: i64, verdict: Verdict },
     Removed(String),
 }
 
@@ -31,7 +33,7 @@ impl Practice {
             match item {
                 FeedNews::Start(start) => self.start_with_the_judge(start, now)?,
                 FeedNews::Removed(id) => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
-                FeedNews::Run { id, team, problem, ms, verdict: Typed(verdict) } => {
+                FeedNews::Run { id, team, problem, ms, verdict } => {
                     let (time, feed_id) = (ContestTime::from_millis(ms), Some(id.clone()));
                     let run = OwnRun { team, problem, time, verdict, feed_id, tag: None };
                     // Another judge may use the same ids, and must not erase this one's runs.

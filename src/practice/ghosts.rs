@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, Verdict, When};
+use crate::base::Verdict;
+use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, When};
 use crate::formats::Evidence;
 
 /// Invariant: teams are in order of name and numbered so, and runs of one time are in order of team.

@@ -18,7 +18,7 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 mod ticker;
-mod typed;
+
 mod view;
 mod warnings;
 
@@ -36,7 +36,7 @@ pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
 pub use setup::{Changes, Codes, OwnTeam, Setup};
 pub use ticker::{Happening, TickerEntry};
-pub use typed::{Moment, Typed};
+
 pub use view::{Stage, View, ViewKey};
 
 use crate::base::error::InputError;

@@ -8,13 +8,14 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::Practice;
 use super::names::Names;
-use super::{Practice, Typed};
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::limits::practice::RUNS;
 use crate::base::names;
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Run, Team, Verdict, When};
+use crate::contest::{Contest, ContestTime, Run, Team, When};
 use crate::site::Site;
 
 pub type RunId = u32;
@@ -37,8 +38,8 @@ pub struct OwnRun {
 pub struct NewRun {
     pub team: String,
     pub problem: String,
-    pub verdict: Typed<Verdict>,
-    pub at: Option<Typed<ContestTime>>,
+    pub verdict: Verdict,
+    pub at: Option<ContestTime>,
     pub tag: Option<String>,
 }
 
@@ -62,7 +63,7 @@ impl Practice {
         let problem = &self.ghosts.contest().problems[self.problem_labelled(&run.problem)?];
         let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
         let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag);
-        let time = run.at.map(|Typed(at)| at).or(earlier.map(|(_, old)| old.time));
+        let time = run.at.or(earlier.map(|(_, old)| old.time));
         let time = time.unwrap_or_else(|| self.clock_state(now).at.floor_to_second());
         if time < ContestTime::ZERO {
             return Err(InputError::new("the contest has not begun", "start the clock first"));
@@ -75,7 +76,7 @@ impl Practice {
             ));
         }
         let problem = vec![problem.label.clone()];
-        let (verdict, tag) = (run.verdict.0, tag.map(str::to_owned));
+        let (verdict, tag) = (run.verdict, tag.map(str::to_owned));
         let run = OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag };
         let Some((&id, _)) = earlier else { return self.add(run) };
         self.runs.insert(id, Arc::new(run));

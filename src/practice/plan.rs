@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::ghosts::Kind;
 use super::{
-    Changes, Clock, ClockChange, Codes, Command, Ghosts, Moment, OwnTeam, Practice, Revealed,
-    Setup, Typed,
+    Changes, Clock, ClockChange, Codes, Command, Ghosts, OwnTeam, Practice, Revealed, Setup,
 };
+use crate::base::dates::Moment;
 use crate::base::error::InputError;
 use crate::base::limits::log::TITLE_LENGTH;
+use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};
-use crate::formats::limits;
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =
@@ -30,8 +30,8 @@ pub struct Plan {
     pub problems: Option<Codes>,
     /// Without it, the clock is paused at 0:00.
     pub start: Option<Moment>,
-    pub duration: Option<Typed<ContestTime>>,
-    pub freeze: Option<Typed<ContestTime>>,
+    pub duration: Option<ContestTime>,
+    pub freeze: Option<ContestTime>,
     /// A finished contest of the site, whose teams are the ghosts.
     pub shadows: Option<u32>,
     pub ghosts: Option<Ghosts>,
@@ -52,7 +52,7 @@ pub enum Wish {
 impl Plan {
     /// Takes the ghosts, and whatever else was not asked for, from a practice that is over.
     pub fn shadow(&mut self, past: &Practice, mut results: Contest) {
-        if let Some(Typed(length)) = self.duration {
+        if let Some(length) = self.duration {
             results.length = Learned::new(length, Origin::Given);
         }
         // They may well take part again.
@@ -118,7 +118,7 @@ impl Plan {
             }
         };
         let mut like = Contest { rule: Learned::stated(VIRTUAL_RULE), ..Contest::default() };
-        like.length.value = self.duration.map_or(like.length.value, |Typed(length)| length);
+        like.length.value = self.duration.unwrap_or(like.length.value);
         // An hour would be half of a club's usual evening.
         like.freeze_length =
             Some(ContestTime::from_minutes((like.length.value.minutes() / 5).min(60)));

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id, own_id};
-use super::{Practice, Revealed, Typed};
+use super::{Practice, Revealed};
 use crate::base::error::InputError;
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names;
@@ -15,7 +15,7 @@ use crate::base::names::folded;
 use crate::base::text::listed;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::formats::limits::{CELLS, at_most};
+use crate::contest::limits::{CELLS, at_most};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
@@ -71,7 +71,7 @@ pub enum Codes {
 #[serde(deny_unknown_fields)]
 pub struct Changes {
     pub title: Option<String>,
-    pub freeze: Option<Typed<ContestTime>>,
+    pub freeze: Option<ContestTime>,
     /// From old name to new. A team that is renamed keeps its runs.
     #[serde(default)]
     pub rename: BTreeMap<String, String>,
@@ -87,7 +87,7 @@ impl Practice {
                 .map_err(|error| error.at("the title"))?
                 .unwrap_or_else(|| "Practice".to_owned());
         }
-        if let Some(Typed(freeze)) = changes.freeze.filter(|it| it.0 != self.setup.freeze) {
+        if let Some(freeze) = changes.freeze.filter(|&it| it != self.setup.freeze) {
             if freeze > self.length() {
                 return Err(InputError::new(
                     format_args!(

@@ -5,12 +5,13 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Ghosts;
 use super::ghosts::Kind;
-use super::{Ghosts, Typed};
+use crate::base::Verdict;
+use crate::contest::limits;
 use crate::contest::{
-    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict, When,
+    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When,
 };
-use crate::formats::limits;
 
 #[derive(Serialize, Deserialize)]
 struct StoredGhosts {
@@ -20,7 +21,7 @@ struct StoredGhosts {
     penalty_ms: i64,
     #[serde(with = "StoredRounding")]
     rounding: Rounding,
-    free: Vec<Typed<Verdict>>,
+    free: Vec<Verdict>,
     #[serde(with = "StoredTieBreak")]
     tie_break: TieBreak,
     hides_seconds: bool,
@@ -33,7 +34,7 @@ struct StoredGhosts {
 }
 
 /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
-type StoredRun = (u32, u16, Option<i64>, bool, Typed<Verdict>);
+type StoredRun = (u32, u16, Option<i64>, bool, Verdict);
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Rounding", rename_all = "kebab-case")]
@@ -61,7 +62,7 @@ impl Serialize for Ghosts {
         let run = |run: &Run| {
             let (millis, is_exact) =
                 (run.when.latest().map(ContestTime::millis), run.when.exact().is_some());
-            (run.team, run.problem, millis, is_exact, Typed(run.verdict))
+            (run.team, run.problem, millis, is_exact, run.verdict)
         };
         let stored = StoredGhosts {
             title: contest.title.clone(),
@@ -69,7 +70,7 @@ impl Serialize for Ghosts {
             freeze_ms: contest.freeze_length.map(ContestTime::millis),
             penalty_ms: rule.penalty.millis(),
             rounding: rule.rounding,
-            free: free.map(Typed).collect(),
+            free: free.collect(),
             tie_break: rule.tie_break,
             hides_seconds: contest.hides_seconds,
             kind: self.kind,
@@ -87,7 +88,7 @@ impl<'de> Deserialize<'de> for Ghosts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredGhosts::deserialize(deserializer)?;
         let (teams, problems) = (stored.teams.len(), stored.problems.len());
-        let run = |(team, problem, millis, is_exact, Typed(verdict)): (_, _, Option<i64>, _, _)| {
+        let run = |(team, problem, millis, is_exact, verdict): (_, _, Option<i64>, _, _)| {
             let when = match millis.map(ContestTime::from_millis) {
                 Some(time) if is_exact => When::At(time),
                 Some(time) => When::Before(time),
@@ -116,7 +117,7 @@ impl<'de> Deserialize<'de> for Ghosts {
             rule: Learned::stated(Rule {
                 penalty: ContestTime::from_millis(stored.penalty_ms),
                 rounding: stored.rounding,
-                free: stored.free.into_iter().map(|Typed(verdict)| verdict).collect(),
+                free: stored.free.into_iter().collect(),
                 tie_break: stored.tie_break,
             }),
             hides_seconds: stored.hides_seconds,

@@ -5,8 +5,7 @@ use foldhash::HashMap;
 
 use super::own_runs::placed;
 use super::{Placed, Practice, Source};
-use crate::contest::Verdict;
-use crate::logs as judge;
+
 use crate::site::Site;
 
 impl Practice {
@@ -23,25 +22,8 @@ impl Practice {
             runs.extend(problem.submissions_within(seconds.clone()).filter_map(|submission| {
                 let team = *team_of.get(&submission.user().uid())?;
                 let time = self.clock.time_of(submission.time(), length)?;
-                Some(placed(team, index, time, verdict_of(submission.verdict()), Source::Site))
+                Some(placed(team, index, time, submission.verdict().in_contest(), Source::Site))
             }));
         }
-    }
-}
-
-fn verdict_of(verdict: judge::Verdict) -> Verdict {
-    use judge::Verdict as Judged;
-    match verdict {
-        Judged::Accepted => Verdict::Accepted,
-        Judged::WrongAnswer => Verdict::WrongAnswer,
-        Judged::TimeLimit => Verdict::TimeLimit,
-        Judged::MemoryLimit => Verdict::MemoryLimit,
-        Judged::OutputLimit => Verdict::OutputLimit,
-        Judged::RuntimeError => Verdict::RuntimeError,
-        Judged::PresentationError => Verdict::PresentationError,
-        Judged::CompileError => Verdict::CompileError,
-        Judged::RestrictedFunction => Verdict::Rejected,
-        Judged::Pending => Verdict::Pending,
-        Judged::SubmissionError | Judged::Other => Verdict::Waived,
     }
 }

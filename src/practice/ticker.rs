@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::reveal::Spot;
-use crate::contest::standings::Standings;
-use crate::contest::{Contest, ContestTime, Verdict, When};
+use crate::contest::standings::{Cell, Effect, Standings};
+use crate::contest::{Contest, ContestTime, When};
 
 const ENTRIES: usize = 20;
 
@@ -39,11 +39,11 @@ pub fn of_runs(
         let When::At(time) = run.when else { return None };
         let (team, problem) = (run.team as usize, usize::from(run.problem));
         let solved = standings.cells.of_team(team)[problem].solved;
-        let kind = match run.verdict {
-            _ if solved.is_some_and(|solved| solved < time) => return None,
-            Verdict::Accepted => solve_kind(standings, team, problem),
-            Verdict::Pending => Happening::Pending,
-            _ if team >= first_own_team => Happening::Wrong,
+        let mut before = Cell { solved: solved.filter(|&it| it < time), ..Cell::default() };
+        let kind = match before.take(run, &contest.rule.value) {
+            Effect::Solve => solve_kind(standings, team, problem),
+            Effect::Pending => Happening::Pending,
+            Effect::Wrong | Effect::Free if team >= first_own_team => Happening::Wrong,
             _ => return None,
         };
         Some(TickerEntry { team, problem, time: Some(time), kind })

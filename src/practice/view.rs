@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::ghosts::{count_before, sort_impartially};
 use super::names::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
+use crate::base::Verdict;
 use crate::contest::standings::{Cells, Standings};
-use crate::contest::{Contest, ContestTime, Problem, Run, Team, Verdict, When};
+use crate::contest::{Contest, ContestTime, Problem, Run, Team, When};
 use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

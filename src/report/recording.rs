@@ -11,9 +11,10 @@ use flate2::write::ZlibEncoder;
 use serde::Serialize;
 
 use super::wording;
+use crate::base::Verdict;
 use crate::contest::history::{History, open_tries};
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, ContestTime, Verdict, When};
+use crate::contest::{Contest, ContestTime, When};
 
 #[derive(Serialize)]
 struct Recording<'a> {

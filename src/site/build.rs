@@ -9,7 +9,7 @@ use super::problem::ProblemData;
 use super::ranklist::Ranklist;
 use super::user::UserData;
 use super::{Change, LogPart, ProblemId, Site, VerdictCounts};
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::ranking::{Best, Ranking, Run, User};
 
 impl Site {

@@ -6,7 +6,7 @@ use super::ProblemId;
 use super::id_index::IdIndex;
 pub use super::id_index::Slot;
 use super::packed::{Fields, Packed};
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::ranking::{Millis, Run, SubmissionId, User};
 
 /// A submission with its names replaced by the database's numbers.
@@ -67,7 +67,7 @@ impl Row {
             time: time as u32,
             user: User::from_index(user as u32),
             problem: ProblemId::from_index(problem as u32),
-            verdict: Verdict::ALL[verdict as usize],
+            verdict: Verdict::ON_SITE[verdict as usize],
             runtime: optional(runtime).map(Millis),
             memory_kb: optional(memory),
             language: optional(language),
@@ -83,6 +83,7 @@ fn optional(field: u64) -> Option<u32> {
 /// Orders submissions by time.
 pub type Moment = (u32, SubmissionId);
 
+/// A slot is the number of its chunk times this, plus its place in the chunk.
 /// Tests use small chunks, so that a hundred submissions fill many.
 const CHUNK: usize = if cfg!(test) { 8 } else { 4096 };
 
@@ -241,7 +242,7 @@ impl Log {
 
     #[inline]
     pub fn verdict(&self, slot: Slot) -> Verdict {
-        Verdict::ALL[self.rows.field(slot, VERDICT) as usize]
+        Verdict::ON_SITE[self.rows.field(slot, VERDICT) as usize]
     }
 
     #[inline]

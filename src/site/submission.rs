@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use super::log::{LOOKAHEAD, Slot};
 use super::{ProblemId, ProblemRef, Site, UserRef};
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
 
 /// A submission on a site. A field is unpacked only when it is asked for.
@@ -167,16 +167,16 @@ impl ExactSizeIterator for History<'_> {}
 
 /// The number of submissions with each verdict: `counts[Verdict::Accepted]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct VerdictCounts([u32; Verdict::ALL.len()]);
+pub struct VerdictCounts([u32; Verdict::ON_SITE.len()]);
 
 impl VerdictCounts {
     pub fn total(&self) -> usize {
         self.0.iter().map(|&count| count as usize).sum()
     }
 
-    /// The verdicts that occur, in the order of [`Verdict::ALL`].
+    /// The verdicts that occur, in the order of [`Verdict::ON_SITE`].
     pub fn iter(&self) -> impl Iterator<Item = (Verdict, u32)> + use<> {
-        let counts = Verdict::ALL.into_iter().zip(self.0);
+        let counts = Verdict::ON_SITE.into_iter().zip(self.0);
         counts.filter(|&(_, count)| count > 0)
     }
 

@@ -10,8 +10,9 @@ use std::path::Path;
 use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::sorter::{Entry, Sorter};
 use super::{Counts, Error, Result, Store, Transaction};
+use crate::base::Verdict;
 use crate::logs::Place;
-use crate::logs::{Record, Verdict};
+use crate::logs::Record;
 use crate::site::Row;
 
 const CHUNK: usize = 10 * ROWS_AT_ONCE;
@@ -164,7 +165,7 @@ mod tests {
             time: variety,
             user: format!("u{}", id % 7).into(),
             problem: format!("p{}", id % 5).into(),
-            verdict: Verdict::ALL[variety as usize * 3],
+            verdict: Verdict::ON_SITE[variety as usize * 3],
             runtime: [None, Some(0), Some(u32::MAX), None][variety as usize].map(Millis),
             memory_kb: [Some(0), None, None, Some(u32::MAX)][variety as usize],
             language: (variety > 1).then(|| "Rust".into()),

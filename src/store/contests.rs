@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Error, Result, Store, Transaction};
-use crate::contest::{ContestTime, Verdict};
+use crate::base::Verdict;
+use crate::contest::ContestTime;
 use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup};
 
 impl Transaction<'_> {
@@ -161,7 +162,7 @@ fn setting(row: &Row) -> Result<Setting> {
 }
 
 fn run(row: &Row) -> Result<(RunId, Arc<OwnRun>)> {
-    let verdict = Verdict::from_code(&row.get::<_, String>("verdict")?);
+    let verdict = Verdict::named(&row.get::<_, String>("verdict")?);
     let run = OwnRun {
         team: from_json(row, "team")?,
         problem: from_json(row, "problem")?,

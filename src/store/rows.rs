@@ -7,7 +7,7 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Statement};
 
 use super::Result;
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
 use crate::site::{ProblemId, Row};
 
@@ -57,7 +57,7 @@ pub fn decode<'a>(column: impl Fn(usize) -> ValueRef<'a>) -> Option<Row> {
         time: optional(1)??,
         user: User::from_index(index(optional(2)??)?),
         problem: ProblemId::from_index(index(optional(3)??)?),
-        verdict: *Verdict::ALL.iter().find(|it| it.code().as_bytes() == verdict)?,
+        verdict: *Verdict::ON_SITE.iter().find(|it| it.site_code().as_bytes() == verdict)?,
         runtime: optional(5)?.map(Millis),
         memory_kb: optional(6)?,
         language: optional(7)?.map_or(Some(None), |id| index(id).map(Some))?,
@@ -121,7 +121,7 @@ fn execute(statement: &mut Statement, rows: &[Row]) -> Result<()> {
         statement.raw_bind_parameter(at + 1, row.time)?;
         statement.raw_bind_parameter(at + 2, user_id(row.user))?;
         statement.raw_bind_parameter(at + 3, problem_id(row.problem))?;
-        statement.raw_bind_parameter(at + 4, row.verdict.code())?;
+        statement.raw_bind_parameter(at + 4, row.verdict.site_code())?;
         statement.raw_bind_parameter(at + 5, row.runtime.map(|runtime| runtime.0))?;
         statement.raw_bind_parameter(at + 6, row.memory_kb)?;
         statement.raw_bind_parameter(at + 7, row.language.map(|index| index + 1))?;

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::{array, env};
 
 use super::{Error, Result};
+use crate::base::Verdict;
 use crate::logs::Place;
-use crate::logs::Verdict;
 use crate::ranking::{Millis, SubmissionId, User};
 use crate::site::{ProblemId, Row};
 
@@ -153,7 +153,7 @@ fn unpack(packed: &Packed) -> Entry {
         time,
         user: User::from_index(user),
         problem: ProblemId::from_index(problem),
-        verdict: Verdict::ALL[usize::from(flags as u8)],
+        verdict: Verdict::ON_SITE[usize::from(flags as u8)],
         runtime: (flags & HAS_RUNTIME != 0).then_some(Millis(runtime)),
         memory_kb: (flags & HAS_MEMORY != 0).then_some(memory),
         language: language.checked_sub(1),

@@ -107,7 +107,7 @@ impl Transaction<'_> {
             time: submission.time,
             user: self.user(&submission.user)?,
             problem: self.problem(&submission.problem)?,
-            verdict: submission.verdict,
+            verdict: submission.verdict.on_site(),
             runtime: submission.runtime,
             memory_kb: submission.memory_kb,
             language: language.map(|name| self.language(name)).transpose()?,

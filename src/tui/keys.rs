@@ -5,7 +5,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use super::player::{Mode, Player, Question};
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::formats::limits;
+use crate::contest::limits;
 
 /// Most needed first, since a narrow screen leaves out the last.
 pub const LEGEND: [(&str, &str); 10] = [

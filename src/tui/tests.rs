@@ -11,7 +11,7 @@ use ratatui::style::Color;
 use super::keys::Request;
 use super::painter::Painter;
 use super::*;
-use crate::contest::Verdict::{Accepted, Pending, WrongAnswer};
+use crate::base::Verdict::{Accepted, Pending, WrongAnswer};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::timeline::solve_order;
 use crate::contest::{Contest, ContestTime, Run, When};

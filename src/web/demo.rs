@@ -5,7 +5,8 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use super::App;
-use crate::logs::{Submission, Verdict};
+use crate::base::Verdict;
+use crate::logs::Submission;
 use crate::site::demo::Demo;
 
 /// Each submission is first in the queue and then judged, as on a real judge.

@@ -89,19 +89,19 @@ fn a_wrong_printed_total_fails_the_check() {
 
 #[test]
 fn an_unknown_verdict_is_reported_and_costs_nothing() {
-    let folder = xcpcio_with("incorrect", "WJ");
-    let srk = edited(&edited(SRK, "\"WA\"", "\"WJ\""), "\"tries\": 2", "\"tries\": 1");
+    let folder = xcpcio_with("incorrect", "XQ");
+    let srk = edited(&edited(SRK, "\"WA\"", "\"XQ\""), "\"tries\": 2", "\"tries\": 1");
     let log =
-        status(&[("Ants", "CONTESTANT", "A", 420, "WJ"), ("Ants", "CONTESTANT", "A", 650, "OK")]);
+        status(&[("Ants", "CONTESTANT", "A", 420, "XQ"), ("Ants", "CONTESTANT", "A", 650, "OK")]);
     for (file, stdin) in [
-        ("-", edited(DAT, "WA", "WJ")),
+        ("-", edited(DAT, "WA", "XQ")),
         ("-", edited(&srk, "1800", "600")),
         ("-", log),
         (folder.path().to_str().unwrap(), String::new()),
     ] {
         assert_eq!(board(&[file, "--official"], &stdin), ["1 Ants 1 10"]);
         let notes = run(&["standings", file], &stdin).stderr;
-        assert_has(&notes, "unknown verdict (\"WJ\") on 1 run");
+        assert_has(&notes, "unknown verdict (\"XQ\") on 1 run");
     }
 }
 

@@ -4,8 +4,9 @@ use clap::ValueEnum;
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
-use crate::logs::Verdict;
-use crate::logs::{self, DateOrder, MemoryUnit, Options, TimeUnit};
+use crate::base::Verdict;
+use crate::base::dates::{self, DateOrder};
+use crate::logs::{self, MemoryUnit, Options, TimeUnit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "If a file leaves it open")]
@@ -23,7 +24,7 @@ pub struct Hints {
     #[arg(long, value_name = "UNIT", value_enum)]
     memory_unit: Option<Size>,
     /// The zone of dates that name none, such as Asia/Dhaka or +06:00 [default: UTC]
-    #[arg(long, value_name = "ZONE", value_parser = logs::time_zone, allow_hyphen_values = true)]
+    #[arg(long, value_name = "ZONE", value_parser = dates::time_zone, allow_hyphen_values = true)]
     time_zone: Option<TimeZone>,
     /// Whether 01/02/2024 has the day or the month first
     #[arg(long, value_name = "ORDER", value_enum)]
@@ -91,7 +92,7 @@ fn verdict(text: &str) -> Result<(String, Verdict), String> {
     let pair = text.rsplit_once('=').and_then(|(spelling, meaning)| {
         Some((spelling.trim().to_owned(), logs::verdict_named(meaning)?))
     });
-    let codes = Verdict::ALL.map(Verdict::code).join(", ");
+    let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
     pair.ok_or_else(|| format!("write the judge's word, then = and one of {codes}"))
 }
 

@@ -18,7 +18,7 @@ use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::contest::standings::Cells;
 use crate::fetch::Follower;
-use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Typed, Wish};
+use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Wish};
 use crate::store::Store;
 use crate::web::{self, Token};
 use client::Client;
@@ -143,7 +143,7 @@ fn plan(args: &Args) -> Result<Plan> {
         follows: args.follow.is_some(),
         teams,
         problems,
-        freeze: args.freeze.map(Typed),
+        freeze: args.freeze,
         ghosts: Some(Ghosts::new(reading.contest, reading.evidence).named(name)),
         command: Some(if args.new { Wish::New } else { Wish::Resume }),
         ..Plan::default()

@@ -10,10 +10,11 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::client::{Client, Failure};
+use crate::base::dates::Moment;
 use crate::cli::output;
 use crate::fetch::Follower;
 use crate::formats::LiveUpdate;
-use crate::practice::{FeedNews, Moment, Typed};
+use crate::practice::FeedNews;
 use crate::web::contests::{Founded, PULSE};
 
 /// It keeps a request far below the server's limit.
@@ -73,7 +74,7 @@ fn news(update: LiveUpdate) -> FeedNews {
     match update {
         LiveUpdate::Start(start) => FeedNews::Start(Moment(start)),
         LiveUpdate::Run { id, team, problem, time, verdict } => {
-            FeedNews::Run { id, team, problem, ms: time.millis(), verdict: Typed(verdict) }
+            FeedNews::Run { id, team, problem, ms: time.millis(), verdict }
         }
         LiveUpdate::Removed { id } => FeedNews::Removed(id),
     }

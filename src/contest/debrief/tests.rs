@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::contest::Verdict::{Accepted, WrongAnswer};
+use crate::base::Verdict;
+use crate::base::Verdict::{Accepted, WrongAnswer};
+use crate::contest::Run;
 use crate::contest::history::tests::small_contests;
-use crate::contest::{Run, Verdict};
 
 fn debrief(contest: &Contest, team: usize) -> Debrief {
     Debrief::new(contest, &Standings::new(contest, None), team)

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::contest::Verdict::{Accepted, CompileError, Pending, WrongAnswer};
+use crate::base::Verdict::{Accepted, CompileError, Pending, WrongAnswer};
 use crate::contest::When;
 use crate::contest::standings::Standings;
 use crate::contest::{Rounding, TieBreak};

@@ -1,8 +1,9 @@
 //! Settles the runs of one team on one problem.
 
 use super::same_moment;
+use crate::base::Verdict;
 use crate::contest::standings::Cell;
-use crate::contest::{Contest, ContestTime, Rule, Run, Verdict, When};
+use crate::contest::{Contest, ContestTime, Rule, Run, When};
 
 pub struct Settler {
     rule: Rule,

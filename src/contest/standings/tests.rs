@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::contest::Verdict::{Accepted, CompileError, Pending, TimeLimit, WrongAnswer};
+use crate::base::Verdict::{Accepted, CompileError, Pending, TimeLimit, WrongAnswer};
 use crate::contest::{Run, When};
 
 const MINUTE: i64 = 60;

@@ -9,10 +9,12 @@ use super::prose::Prose;
 use super::refusal::{self, Refusal};
 use super::split;
 use super::table::{self, Board};
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
-use crate::contest::{ContestTime, Learned, Verdict};
-use crate::formats::{Evidence, ReadOptions, Reading, limits};
+use crate::contest::limits;
+use crate::contest::{ContestTime, Learned};
+use crate::formats::{Evidence, ReadOptions, Reading};
 
 pub const HTML: &str = "HTML";
 

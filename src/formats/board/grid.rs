@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::markup::{self, BREAK};
 use super::tokens::Tokens;
 use crate::base::error::InputError;
-use crate::formats::limits;
+use crate::contest::limits;
 
 /// Where a cell's text is in its grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use super::grid::{Grid, Place};
 use super::markup::{self, BREAK};
 use crate::base::error::InputError;
 use crate::base::limits::ROW_BYTES;
-use crate::formats::limits;
+use crate::contest::limits;
 
 /// The tables of a page or a workbook, and the text around them.
 #[derive(Default)]

@@ -48,7 +48,7 @@ impl Prose {
         };
         let length = progress.or_else(elapsed).or_else(|| Some((stated().or_else(between)?, None)));
         length.filter(|&(length, _)| {
-            length > ContestTime::ZERO && length <= crate::formats::limits::LENGTH
+            length > ContestTime::ZERO && length <= crate::contest::limits::LENGTH
         })
     }
 

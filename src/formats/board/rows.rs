@@ -13,8 +13,9 @@ use super::totals::{Field, Sum};
 use super::words;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
+use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Printed, Team};
-use crate::formats::{BoardCell, limits};
+use crate::formats::BoardCell;
 
 pub struct RowReader<'a> {
     pub header: &'a Header<'a>,

@@ -7,7 +7,7 @@ use crate::base::error::InputError;
 use crate::base::separated::{self, Reader};
 use crate::base::text;
 use crate::base::text::with_line_feeds;
-use crate::formats::limits;
+use crate::contest::limits;
 
 pub fn parse_separated(text: &str) -> Result<Page, InputError> {
     let text = with_line_feeds(text);

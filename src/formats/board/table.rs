@@ -9,7 +9,8 @@ use super::rows::RowReader;
 use super::sample::Sample;
 use super::{statement, vjudge};
 use crate::contest::Contest;
-use crate::formats::{ReadOptions, limits};
+use crate::contest::limits;
+use crate::formats::ReadOptions;
 
 pub struct Board {
     pub contest: Contest,

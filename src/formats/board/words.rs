@@ -1,6 +1,7 @@
 //! The words that boards use for their columns and their summary rows, in many languages.
 
 use super::markup;
+use crate::base::dates::is_month;
 use crate::base::names::bare;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,8 +130,6 @@ pub fn names_school(text: &str) -> bool {
 
 /// Whether it is a date as a spreadsheet shows one: `30-Jan`, `01/30/27` or `2027-01-30`.
 pub fn is_date(text: &str) -> bool {
-    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
-    let is_month = |part: &str| MONTHS.split(' ').any(|it| it.eq_ignore_ascii_case(part));
     let is_number = |part: &&str| part.len() <= 4 && part.parse::<u16>().is_ok_and(|it| it > 0);
     match Vec::from_iter(text.trim_start_matches("date ").split(['/', '-', '.']).take(4))[..] {
         [first, second] => is_month(first) || is_month(second),

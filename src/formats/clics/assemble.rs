@@ -7,10 +7,12 @@ use foldhash::HashMap;
 use super::objects::{self, Group, Judgement, Objects, Submission};
 use super::scalars::Text;
 use super::verdicts::Verdicts;
+use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
-use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, Verdict, When};
-use crate::formats::{Evidence, Reading, limits};
+use crate::contest::limits;
+use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, When};
+use crate::formats::{Evidence, Reading};
 
 /// The id of the group in which the writer puts unofficial teams.
 pub const UNOFFICIAL_GROUP: &str = "unofficial";

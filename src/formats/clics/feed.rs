@@ -14,8 +14,8 @@ use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visito
 use super::objects::{Collection, ContestInfo, Identified, Objects, State};
 use super::scalars::Text;
 use crate::base::error::{InputError, json_cause};
+use crate::base::json;
 use crate::base::text::quoted;
-use crate::formats::json;
 
 const TYPE_KEY: &str = "\"type\"";
 static TYPE_FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(TYPE_KEY));

@@ -13,7 +13,8 @@ use serde::de::IgnoredAny;
 
 use super::feed::{self, FeedWatch};
 use super::scalars::Text;
-use crate::contest::{ContestTime, Verdict};
+use crate::base::Verdict;
+use crate::contest::ContestTime;
 use lines::{Line, Lines};
 use runs::Runs;
 

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::scalars::{Clock, Minutes, Text, Whole};
-use crate::formats::{json, limits};
+use crate::base::json;
+use crate::contest::limits;
 
 #[derive(Default)]
 pub struct Objects {

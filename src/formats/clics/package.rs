@@ -5,10 +5,13 @@ use serde::de::DeserializeOwned;
 use super::objects::{Collection, Identified, Objects};
 use super::scoreboard::Scoreboard;
 use super::{assemble, feed, malformed, xml};
+use crate::base::Verdict;
 use crate::base::error::InputError;
+use crate::base::json;
 use crate::base::text;
-use crate::contest::{Contest, Verdict};
-use crate::formats::{Folder, ReadOptions, Reading, json, limits};
+use crate::contest::Contest;
+use crate::contest::limits;
+use crate::formats::{Folder, ReadOptions, Reading};
 
 const FORMAT: &str = "CLICS contest package";
 

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use serde::de::{Deserialize, Deserializer, Error};
 
+use crate::base::json;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::formats::json;
 
 /// A string or a number, as text. Ids, labels and names come as both; null is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,7 +71,7 @@ impl<'de> Deserialize<'de> for Minutes {
 
 /// A RELTIME as the schema wants it.
 pub fn reltime(time: ContestTime) -> String {
-    format!("{time:#}.{:03}", time.millis().unsigned_abs() % 1000)
+    format!("{time:#.3}")
 }
 
 pub fn is_valid_id(id: &str) -> bool {

@@ -9,9 +9,11 @@ use super::malformed;
 use super::objects::{Collection, Objects, State, Team};
 use super::scalars::{Minutes, Text, Whole};
 use crate::base::error::InputError;
+use crate::base::json;
 use crate::base::text::quoted;
+use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding};
-use crate::formats::{BoardCell, Evidence, Reading, json, limits};
+use crate::formats::{BoardCell, Evidence, Reading};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a scoreboard")]

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::objects::{Collection, JudgementType};
 use super::scalars::Text;
-use crate::contest::{Rule, Verdict, VerdictSet};
+use crate::base::Verdict;
+use crate::contest::{Rule, VerdictSet};
 
 /// The standard id and the name that each verdict is written with.
 pub const TYPES: [(Verdict, &str, &str); 12] = [

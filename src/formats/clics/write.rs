@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use super::assemble::UNOFFICIAL_GROUP;
 use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
+use crate::base::Verdict;
 use crate::base::text::counted;
-use crate::contest::{Contest, ContestTime, Rounding, TieBreak, Verdict, When};
+use crate::contest::{Contest, ContestTime, Rounding, TieBreak, When};
 use crate::formats::written::Written;
 
 /// 2000-01-01, for a contest whose date is unknown.

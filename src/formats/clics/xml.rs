@@ -10,7 +10,7 @@ use super::scalars::{Clock, Minutes, Text, Whole};
 use crate::base::error::InputError;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
-use crate::formats::limits;
+use crate::contest::limits;
 
 pub fn is_xml_feed(text: &str) -> bool {
     let mut reader = Reader::from_str(text);

@@ -1,9 +1,10 @@
 //! Lists what a copy of a contest lost, changed or made up, apart from scores and ranks.
 
 use super::comparison::{Comparison, Side};
+use crate::base::Verdict;
 use crate::base::text::{counted, quoted};
-use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak, Verdict};
+use crate::contest::standings::{Cells, Effect};
+use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak};
 
 /// At most one note for each kind. `written` is the source as the writer was given it.
 pub fn notes(comparison: &Comparison<'_>, written: &Contest) -> Vec<String> {
@@ -188,22 +189,20 @@ struct Tally {
 impl Tally {
     fn of(contest: &Contest) -> Self {
         let mut tally = Self::default();
-        let mut solved = vec![false; contest.teams.len() * contest.problems.len()];
-        for &Run { team, problem, when, verdict } in &contest.runs {
-            let solved = &mut solved[team as usize * contest.problems.len() + usize::from(problem)];
+        for (Run { when, verdict, .. }, effect, _) in Cells::replay(contest) {
             let timed = usize::from(when.exact().is_some());
-            match verdict {
-                _ if *solved => tally.after_solve += 1,
-                Verdict::Accepted => *solved = true,
-                Verdict::Pending => {
+            match effect {
+                Effect::Solve => {}
+                Effect::Late => tally.after_solve += 1,
+                Effect::Pending => {
                     tally.pending += 1;
                     tally.timed_pending += timed;
                 }
-                _ if contest.rule.value.charges(verdict) => {
+                Effect::Wrong => {
                     tally.timed_tries += timed;
                     tally.named_tries += usize::from(verdict != Verdict::Rejected);
                 }
-                _ => tally.free += 1,
+                Effect::Free => tally.free += 1,
             }
         }
         tally

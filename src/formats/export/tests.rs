@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
+use crate::base::Verdict;
 use crate::contest::standings::Standings;
 use crate::contest::{
-    ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict, VerdictSet, When,
+    ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, VerdictSet, When,
 };
 use crate::formats::BoardCell;
 

@@ -3,17 +3,17 @@
 use std::str::FromStr;
 
 use foldhash::HashMap;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
 
 use super::{DIVIDER, GUEST};
+use crate::base::dates::Dates;
 use crate::base::error::InputError;
 use crate::base::text::{self, quoted};
+use crate::contest::limits;
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, VerdictSet, When,
 };
-use crate::formats::verdict_names::{UnknownVerdicts, time_inside};
-use crate::formats::{Evidence, Reading, limits};
+use crate::formats::verdicts::{UnknownVerdicts, time_inside};
+use crate::formats::{Evidence, Reading};
 
 /// Some exporters add a hundred empty teams of this name.
 const PADDING_TEAM: &str = "Пополнить команду";
@@ -100,11 +100,7 @@ impl<'a> File<'a> {
             "contlen" => self.contest.length = Learned::stated(minutes()?),
             "freeze" => self.freeze_begins = Some(minutes()?),
             "submissions" => self.stated_submissions = number(fields, "a count")?,
-            "startat" => {
-                // The file names no zone.
-                let local = DateTime::strptime("%d.%m.%Y %H:%M:%S", fields);
-                self.contest.start = local.and_then(|it| Offset::UTC.to_timestamp(it)).ok();
-            }
+            "startat" => self.contest.start = Dates::default().moment(fields).ok(),
             "now" | "state" => self.is_testsys = true,
             "comment" => self.ignores_compile_errors |= fields.contains("@pragma IgnoreCE"),
             "p" => self.add_problem(fields)?,

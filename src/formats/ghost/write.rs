@@ -7,7 +7,8 @@ use std::fmt::{self, Write};
 use foldhash::HashMap;
 
 use super::{DIVIDER, GUEST};
-use crate::contest::{Contest, Problem, Rounding, Team, Verdict};
+use crate::base::Verdict;
+use crate::contest::{Contest, Problem, Rounding, Team};
 use crate::formats::written::Written;
 
 pub fn write(contest: &Contest) -> Written {

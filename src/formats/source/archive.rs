@@ -6,8 +6,8 @@ use zip::ZipArchive;
 
 use super::{Folder, Source, Tree};
 use crate::base::error::InputError;
+use crate::contest::limits;
 use crate::formats::board::Workbook;
-use crate::formats::limits;
 
 pub enum Archive {
     Workbook(Workbook),

@@ -1,13 +1,13 @@
 //! srk, the Standard Ranklist of algoUX.
 
+use crate::base::Verdict;
+
 mod read;
 mod schema;
 mod write;
 
 pub use read::read;
 pub use write::write;
-
-use crate::contest::Verdict;
 
 /// What srk calls a verdict.
 fn result_name(verdict: Verdict) -> &'static str {

@@ -4,15 +4,16 @@ use foldhash::{HashMap, HashSet};
 
 use super::result_name;
 use super::schema::{Config, Direction, Outcome, Ranklist, Row, Status, Unit};
+use crate::base::Verdict;
 use crate::base::error::InputError;
+use crate::base::json;
 use crate::base::text::{counted, quoted};
+use crate::contest::limits;
 use crate::contest::{
-    Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, TieBreak, Verdict,
-    When,
+    Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, TieBreak, When,
 };
-use crate::formats::json;
-use crate::formats::verdict_names::{UnknownVerdicts, time_inside, verdict_named};
-use crate::formats::{BoardCell, Evidence, Reading, limits};
+use crate::formats::verdicts::{UnknownVerdicts, time_inside};
+use crate::formats::{BoardCell, Evidence, Reading};
 
 const FULLER_SOURCE: &str = "use the contest's own scoreboard page, event feed or XCPCIO folder";
 
@@ -266,7 +267,7 @@ impl CellReader<'_> {
     ) -> (Option<ContestTime>, u32) {
         let solutions = status.solutions.as_deref().unwrap_or_default();
         let accepts = solutions.iter().enumerate().filter(|(_, solution)| {
-            verdict_named(solution.result.as_str()) == Some(Verdict::Accepted)
+            Verdict::named(solution.result.as_str()) == Some(Verdict::Accepted)
         });
         let accept = accepts.map(|(index, it)| (it.time.0, index)).min();
         let accept = accept.filter(|_| is_solved(status));
@@ -276,7 +277,7 @@ impl CellReader<'_> {
         for (index, solution) in solutions.iter().enumerate() {
             let name = solution.result.as_str();
             let counts = accept.is_none_or(|accept| (solution.time.0, index) < accept);
-            let verdict = match verdict_named(name) {
+            let verdict = match Verdict::named(name).map(Verdict::in_contest) {
                 Some(Verdict::Accepted) if status.result == Some(Outcome::Frozen) => {
                     Verdict::Pending
                 }
@@ -284,7 +285,11 @@ impl CellReader<'_> {
                     self.unconfirmed += 1;
                     continue;
                 }
-                Some(Verdict::Rejected) | None if self.free.contains(name) => Verdict::Waived,
+                known
+                    if known.is_none_or(|it| self.rule.charges(it)) && self.free.contains(name) =>
+                {
+                    Verdict::Waived
+                }
                 None if name == "UKE" => Verdict::Rejected,
                 Some(verdict) => verdict,
                 None => {

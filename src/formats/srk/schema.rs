@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::json::{self, Flag, Text};
 use crate::contest::ContestTime;
-use crate::formats::json::{self, Flag, Text};
 
 #[derive(Deserialize)]
 pub struct Ranklist<'a> {

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::result_name;
 use super::schema::{Direction, Duration, Outcome, Unit};
+use crate::base::Verdict;
 use crate::contest::standings::{self, Cell, Standings, solves_in};
-use crate::contest::{Contest, ContestTime, Rounding, Rule, Run, Verdict};
+use crate::contest::{Contest, ContestTime, Rounding, Rule, Run};
 use crate::formats::written::Written;
 
 const VERSION: &str = "0.3.12";

@@ -10,7 +10,7 @@ macro_rules! fixture {
 
 fn summary(run: &Submission) -> String {
     let Submission { id, user, problem, runtime, memory_kb, language, .. } = run;
-    let (verdict, runtime) = (run.verdict.code(), runtime.map(|it| it.0));
+    let (verdict, runtime) = (run.verdict.site_code(), runtime.map(|it| it.0));
     format!("{} {user} {problem} {verdict} {runtime:?} {memory_kb:?} {language:?}", id.0)
 }
 

@@ -3,7 +3,8 @@ mod judges;
 mod values;
 
 use super::*;
-use crate::logs::{ProblemInfo, ProblemList, Verdict};
+use crate::base::Verdict;
+use crate::logs::{ProblemInfo, ProblemList};
 use crate::ranking::{Millis, SubmissionId};
 
 const HEADER: &str = "id,time,user,problem,verdict,runtime_ms\n";

@@ -3,6 +3,7 @@
 use jiff::tz::{TimeZone, offset};
 
 use super::*;
+use crate::base::dates::DateOrder;
 
 /// The one submission of a table with these further headers and cells.
 fn one(headers: &str, cells: &str, options: &Options) -> Result<Submission<'static>, String> {
@@ -26,14 +27,14 @@ fn a_code_loses_its_point_only_if_the_id_has_one_too() {
 fn a_verdict_that_is_a_number_is_noted_unless_it_is_explained() {
     let log = format!("{HEADER}1,1700000000,ann,100,90,12");
     assert!(read(&log).notes[0].contains("uHunt's"));
-    let options = Options { verdicts: vec![("90".into(), Verdict::Other)], ..Options::default() };
+    let options = Options { verdicts: vec![("90".into(), Verdict::Waived)], ..Options::default() };
     assert!(read_with(&log, &options).unwrap().notes.is_empty());
 }
 
 #[test]
 fn verdicts_are_known_as_judges_spell_them() {
-    for verdict in Verdict::ALL {
-        assert_eq!(verdict_named(verdict.code()), Some(verdict));
+    for verdict in Verdict::ON_SITE {
+        assert_eq!(verdict_named(verdict.site_code()), Some(verdict));
         assert_eq!(verdict_named(verdict.title()), Some(verdict));
     }
     for (verdict, spellings) in [
@@ -42,7 +43,7 @@ fn verdicts_are_known_as_judges_spell_them() {
         (Verdict::TimeLimit, "timelimit|Time Limit Exceeded|IDLENESS_LIMIT_EXCEEDED"),
         (Verdict::RuntimeError, "run-error|Run Time Error|IR|Runtime error (SIGSEGV)"),
         (Verdict::Pending, "WJ|1/15|3/15 WA|TESTING|QU|Running on test 2|20"),
-        (Verdict::Other, "SKIPPED|Judge Error|Can't be judged|too-late|AB"),
+        (Verdict::Waived, "SKIPPED|Judge Error|Can't be judged|too-late|AB"),
     ] {
         for text in spellings.split('|') {
             assert_eq!(verdict_named(text), Some(verdict), "{text}");

@@ -19,8 +19,8 @@ fn the_picker_leaves_out_what_anyone_has_tried() {
     // Problem n has n solvers.
     let solves =
         (1..=9).flat_map(|problem| (0..problem).map(move |user| (format!("u{user}"), problem)));
-    let solves = solves.map(|(user, problem)| (user, problem, logs::Verdict::Accepted));
-    let tried = [("ann", 9, logs::Verdict::WrongAnswer), ("bo", 4, logs::Verdict::Accepted)];
+    let solves = solves.map(|(user, problem)| (user, problem, Verdict::Accepted));
+    let tried = [("ann", 9, Verdict::WrongAnswer), ("bo", 4, Verdict::Accepted)];
     let all =
         solves.chain(tried.map(|(user, problem, verdict)| (user.to_owned(), problem, verdict)));
     let site = site_of((1..).zip(all).map(|(id, (user, problem, verdict))| {

@@ -8,11 +8,12 @@ use serde_json::json;
 
 use super::picker::{self, Level};
 use super::*;
+use crate::base::Verdict;
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, Verdict, When};
+use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, When};
 use crate::formats::standings_json::Board;
 use crate::formats::{BoardCell, Evidence};
-use crate::logs::{self, Record, Submission};
+use crate::logs::{Record, Submission};
 use crate::ranking::SubmissionId;
 use crate::site::Site;
 use crate::store::site_of;
@@ -91,7 +92,7 @@ fn submission(
     second: i64,
     user: &str,
     problem: &str,
-    verdict: logs::Verdict,
+    verdict: Verdict,
 ) -> Record<'static> {
     Record::Submission(Submission {
         id: SubmissionId(id),

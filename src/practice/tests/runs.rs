@@ -41,7 +41,7 @@ fn a_submission_counts_at_the_time_that_the_clock_showed() {
         (1354, "ann", "101"),
     ];
     let site = site_of((1..).zip(sent).map(|(id, (second, user, problem))| {
-        submission(id, second, user, problem, logs::Verdict::WrongAnswer)
+        submission(id, second, user, problem, Verdict::WrongAnswer)
     }));
     let runs = practice.own_runs(&site).into_iter();
     let runs: Vec<_> =

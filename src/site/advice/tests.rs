@@ -5,7 +5,7 @@ use proptest::prelude::any;
 use proptest::{prop_assert_eq, proptest};
 
 use super::*;
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::ranking::{SubmissionId, User};
 use crate::site::{Change, ProblemFacts, Row};
 

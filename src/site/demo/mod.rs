@@ -6,7 +6,8 @@ mod words;
 use fastrand::Rng;
 use foldhash::HashSet;
 
-use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, Verdict};
+use crate::base::Verdict;
+use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission};
 use crate::ranking::{Millis, SubmissionId};
 use words::TOPICS;
 

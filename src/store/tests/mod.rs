@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames, Verdict};
+use crate::base::Verdict;
+use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
 use crate::ranking::{Millis, SubmissionId};
 use crate::site::{Outcome, Site};
 use recount::Recount;
@@ -32,7 +33,7 @@ enum Step {
 fn submission(users: u32, problems: u32) -> impl Strategy<Value = Submission<'static>> {
     let id = prop_oneof![300 => 1..200u64, 1 => Just(i64::MAX as u64)];
     let time = option::weighted(0.2, prop_oneof![9 => 0..NOW, 1 => Just(u32::MAX)]);
-    let verdict = prop_oneof![Just(Verdict::Accepted), select(&Verdict::ALL[..])];
+    let verdict = prop_oneof![Just(Verdict::Accepted), select(&Verdict::ON_SITE[..])];
     let number = || option::weighted(0.8, prop_oneof![19 => 0..4u32, 1 => Just(u32::MAX)]);
     let language = option::of(select(&["C", "Go"][..]));
     (id, time, user(users), 0..problems, verdict, number(), number(), language).prop_map(

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::logs::{Submission, Verdict};
+use crate::base::Verdict;
+use crate::logs::Submission;
 use crate::ranking::{Run, SubmissionId};
 use crate::site::{ACTIVITY_DAYS, ProblemRef, Site, SubmissionRef, UserRef, VerdictCounts};
 
@@ -205,7 +206,7 @@ fn run(submission: &Stored) -> Option<Run> {
 }
 
 fn assert_counts(counts: &VerdictCounts, submissions: &[&Stored]) {
-    for verdict in Verdict::ALL {
+    for verdict in Verdict::ON_SITE {
         let count = submissions.iter().filter(|it| it.verdict == verdict).count();
         assert_eq!(counts[verdict] as usize, count);
     }

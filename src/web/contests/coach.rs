@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 use super::access::Coach;
 use super::hall;
 use super::public::{ClockJson, Summary};
+use crate::base::Verdict;
 use crate::base::error::InputError;
-use crate::contest::Verdict;
-use crate::practice::{NewRun, Practice, RunId, Stage, Step, Typed};
+use crate::practice::{NewRun, Practice, RunId, Stage, Step};
 use crate::web::body::RequestBody;
 use crate::web::{ApiError, App};
 
@@ -64,12 +64,12 @@ pub async fn rejudge(
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Rejudge {
-        verdict: Typed<Verdict>,
+        verdict: Verdict,
     }
     let (Path((_, id)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
     let rejudge = move |practice: &mut Practice| {
         check_entered(practice, id)?;
-        practice.runs.entry(id).and_modify(|run| Arc::make_mut(run).verdict = verdict.0);
+        practice.runs.entry(id).and_modify(|run| Arc::make_mut(run).verdict = verdict);
         Ok(())
     };
     Ok(run_json(&hall::change(app, coach.id(), rejudge).await?.0, id))
@@ -99,7 +99,7 @@ fn check_entered(practice: &Practice, id: RunId) -> Result<(), ApiError> {
 fn run_json(practice: &Practice, id: RunId) -> Json<Value> {
     let run = &practice.runs[&id];
     Json(json!({"id": id, "team": run.team.first(), "problem": run.problem.first(),
-                "verdict": Typed(run.verdict), "at": Typed(run.time)}))
+                "verdict": run.verdict, "at": run.time}))
 }
 
 pub async fn follow(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {

@@ -12,7 +12,7 @@ use super::access::{Coach, coach_key};
 use super::public::Summary;
 use super::room::{PULSE, Room};
 use crate::contest::ContestTime;
-use crate::practice::{Placed, Practice, Source, Typed};
+use crate::practice::{Placed, Practice, Source};
 use crate::web::App;
 
 /// The newest ones.
@@ -62,7 +62,7 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
             Source::Site => ("site", None),
         };
         json!({"id": id, "source": source, "team": run.team, "problem": run.problem,
-               "at": run.when.latest().map(|time| Typed(time.floor_to_second())), "at_ms": run.when.latest().map(ContestTime::millis), "verdict": Typed(run.verdict)})
+               "at": run.when.latest().map(ContestTime::floor_to_second), "at_ms": run.when.latest().map(ContestTime::millis), "verdict": run.verdict})
     };
     let next = view.reveal.next().map(|(team, problem)| {
         json!({"team": view.contest.teams[team].name, "problem": view.contest.problems[problem].label})

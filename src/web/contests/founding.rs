@@ -12,8 +12,9 @@ use super::{desk, hall, in_background};
 use crate::base::error::InputError;
 use crate::base::text::counted;
 use crate::contest::audit;
+use crate::contest::limits;
 use crate::contest::standings::Cells;
-use crate::formats::{self, ReadOptions, Source, limits};
+use crate::formats::{self, ReadOptions, Source};
 use crate::practice::{Ghosts, Plan, Stage, Wish};
 use crate::web::body::{self, RequestBody};
 use crate::web::{ApiError, App};
@@ -84,8 +85,7 @@ pub async fn from_file(
         )
         .into());
     }
-    let options =
-        ReadOptions { length: plan.duration.take().map(|it| it.0), ..ReadOptions::default() };
+    let options = ReadOptions { length: plan.duration.take(), ..ReadOptions::default() };
     let read = move || -> Result<_, InputError> {
         let mut reading = formats::read(Source::File(body.bytes), &options)?;
         let wrong = audit::differences(&reading.contest, &Cells::at_end(&reading.contest)).len();

@@ -15,12 +15,12 @@ use crate::base::limits::practice::PICKED_PROBLEMS;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::practice::picker::{self, Level};
-use crate::practice::{ClockState, Practice, Stage, Typed};
+use crate::practice::{ClockState, Practice, Stage};
 use crate::web::{ApiError, App};
 
 #[derive(Serialize)]
 pub struct ClockJson {
-    at: Typed<ContestTime>,
+    at: ContestTime,
     at_ms: i64,
     running: bool,
     speed: f64,
@@ -28,7 +28,7 @@ pub struct ClockJson {
 
 impl From<ClockState> for ClockJson {
     fn from(ClockState { at, running, speed }: ClockState) -> Self {
-        Self { at: Typed(at.floor_to_second()), at_ms: at.millis(), running, speed }
+        Self { at: at.floor_to_second(), at_ms: at.millis(), running, speed }
     }
 }
 
@@ -36,9 +36,9 @@ impl From<ClockState> for ClockJson {
 pub struct Summary {
     id: u32,
     title: String,
-    duration: Typed<ContestTime>,
+    duration: ContestTime,
     duration_ms: i64,
-    freeze: Typed<ContestTime>,
+    freeze: ContestTime,
     clock: ClockJson,
     ghosts: usize,
     teams: Vec<String>,
@@ -51,9 +51,9 @@ impl Summary {
         Self {
             id: practice.id,
             title: practice.setup.title.clone(),
-            duration: Typed(practice.length()),
+            duration: practice.length(),
             duration_ms: practice.length().millis(),
-            freeze: Typed(practice.setup.freeze),
+            freeze: practice.setup.freeze,
             clock: practice.clock_state(Timestamp::now()).into(),
             ghosts: practice.ghosts.contest().teams.len(),
             teams: practice.setup.teams.iter().map(|team| team.name.clone()).collect(),

@@ -2,8 +2,8 @@
 
 use std::borrow::Borrow;
 
+use crate::base::Verdict;
 pub use crate::base::text::grouped as count;
-use crate::logs::Verdict;
 use crate::ranking::Millis;
 use crate::site::{ProblemRef, SubmissionRef, VerdictCounts};
 

@@ -13,8 +13,8 @@ use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
 use super::links;
+use crate::base::dates;
 use crate::base::text::quoted;
-use crate::logs;
 use crate::site::{Site, UserRef};
 use crate::web::App;
 use crate::web::contests::Hall;
@@ -80,7 +80,7 @@ pub fn respond(
 /// The inner one is nothing if there is no such zone.
 pub fn zone_asked(query: &HashMap<String, String>) -> Option<Option<TimeZone>> {
     let name = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty())?;
-    Some(logs::time_zone(name).ok())
+    Some(dates::time_zone(name).ok())
 }
 
 /// Adds a content security policy, and keeps the page's address from other sites.

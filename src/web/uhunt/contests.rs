@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::codes;
-use crate::contest::{ContestTime, Run, Verdict};
-use crate::logs as judge;
+use crate::contest::{ContestTime, Run};
+
 use crate::practice::{Practice, Stage, View};
 use crate::site::Site;
 use crate::web::App;
@@ -84,28 +84,12 @@ impl Numbers {
             let uid = team.checked_sub(view.first_own_team).and_then(|own| self.own_uids[own]);
             let name = &view.contest.teams[team].name;
             out.raw("[").number(self.nums[usize::from(run.problem)]);
-            out.raw(",").number(judged(run.verdict).uhunt_number());
+            out.raw(",").number(run.verdict.uhunt_number());
             out.raw(",0,").number(uid.map_or(NOT_OF_THE_SITE + 1 + i64::from(run.team), i64::from));
             out.raw(",").number(start + time.seconds());
             out.raw(",").number(codes::language(None));
             out.raw(",").text(name).raw(",").text(name).raw("]");
         };
         out.raw(r#","subs":"#).array(view.contest.runs_with_invented_times(), row).raw("}");
-    }
-}
-
-fn judged(verdict: Verdict) -> judge::Verdict {
-    use judge::Verdict as Judged;
-    match verdict {
-        Verdict::Accepted => Judged::Accepted,
-        Verdict::Pending => Judged::Pending,
-        Verdict::WrongAnswer | Verdict::NoOutput | Verdict::Rejected => Judged::WrongAnswer,
-        Verdict::TimeLimit | Verdict::IdleLimit => Judged::TimeLimit,
-        Verdict::MemoryLimit => Judged::MemoryLimit,
-        Verdict::OutputLimit => Judged::OutputLimit,
-        Verdict::RuntimeError => Judged::RuntimeError,
-        Verdict::PresentationError => Judged::PresentationError,
-        Verdict::CompileError => Judged::CompileError,
-        Verdict::Waived => Judged::Other,
     }
 }

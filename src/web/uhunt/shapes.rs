@@ -1,7 +1,7 @@
 //! uHunt's shapes for a problem, a submission and a ranklist entry.
 
 use super::codes;
-use crate::logs::Verdict;
+use crate::base::Verdict;
 use crate::site::{ProblemRef, SubmissionRef, UserRef};
 use crate::web::json::Json;
 
@@ -20,7 +20,7 @@ fn problem_figures(problem: ProblemRef) -> [(&'static str, i64); 19] {
         ("mmem", no_best),
         ("nover", 0),
         ("sube", count(Verdict::SubmissionError)),
-        ("noj", count(Verdict::Other)),
+        ("noj", count(Verdict::Waived)),
         ("inq", count(Verdict::Pending)),
         ("ce", count(Verdict::CompileError)),
         ("rf", count(Verdict::RestrictedFunction)),

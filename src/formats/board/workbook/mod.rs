@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::page::Page;
 use crate::base::error::InputError;
 use crate::contest::ContestTime;
-use crate::formats::limits;
+use crate::contest::limits;
 
 #[derive(Clone, Copy)]
 pub enum Workbook {

@@ -13,7 +13,7 @@ use zip::ZipArchive;
 
 use super::{Sheets, shown, unreadable};
 use crate::base::error::InputError;
-use crate::formats::limits;
+use crate::contest::limits;
 
 pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;

@@ -5,13 +5,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::LiveUpdate;
+use crate::base::Verdict;
 use crate::base::text::quoted;
-use crate::contest::Verdict;
+use crate::contest::limits;
 use crate::formats::clics::objects::{Objects, Submission};
 use crate::formats::clics::scalars::Text;
 use crate::formats::clics::verdicts::Verdicts;
 use crate::formats::clics::{assemble, feed};
-use crate::formats::limits;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Dependency {

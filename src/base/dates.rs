@@ -1,59 +1,65 @@
-//! The moment of a submission, from a Unix time or a written date.
+//! Moments, from a Unix time or a date as people and programs write it.
 
+use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::numbers::ungrouped;
-use super::options::{DateOrder, Options};
-use crate::base::error::InputError;
-use crate::base::text::quoted;
+use super::error::InputError;
+use super::json;
+use super::text::{quoted, ungrouped};
 
 const YEAR_1980: u32 = 315_532_800;
 
-/// Reads the dates of one file.
-pub struct Dates<'a> {
-    options: &'a Options,
-    /// As given, or as the first date with a day over 12 showed.
-    order: Option<DateOrder>,
-    assumed_utc: bool,
-    saw_small_number: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
 }
 
-impl<'a> Dates<'a> {
-    pub fn new(options: &'a Options) -> Self {
-        Self { options, order: options.date_order, assumed_utc: false, saw_small_number: false }
+/// Reads the dates of one file.
+#[derive(Default)]
+pub struct Dates {
+    /// Of dates that name none.
+    zone: Option<TimeZone>,
+    /// As given, or as the first date with a day over 12 showed.
+    order: Option<DateOrder>,
+    pub assumed_utc: bool,
+    /// Some number was taken as Unix seconds before 1980.
+    pub saw_small_number: bool,
+}
+
+impl Dates {
+    pub fn new(zone: Option<TimeZone>, order: Option<DateOrder>) -> Self {
+        Self { zone, order, ..Self::default() }
+    }
+
+    pub fn moment(&mut self, text: &str) -> Result<Timestamp, InputError> {
+        match whole_part(text) {
+            Some(number) => self.number(number, text),
+            None => self.written(text),
+        }
     }
 
     /// Unix seconds.
-    pub fn read(&mut self, text: &str) -> Result<u32, InputError> {
+    pub fn seconds(&mut self, text: &str) -> Result<u32, InputError> {
         if let Ok(seconds @ YEAR_1980..) = text.parse() {
             return Ok(seconds);
         }
-        let seconds = match whole_part(text) {
-            Some(number) => self.number(number, text)?,
-            None => self.written(text)?,
-        };
-        u32::try_from(seconds).map_err(|_| {
+        u32::try_from(self.moment(text)?.as_second()).map_err(|_| {
             let cause = format_args!("{} is not between 1970 and 2106", quoted(text));
             InputError::new(cause, REMEDY)
         })
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = &'static str> {
-        let zone = "dates with no time zone were read as UTC (--time-zone names another)";
-        let small = "some times are before 1980, since a number is read as Unix seconds";
-        [(self.assumed_utc, zone), (self.saw_small_number, small)]
-            .into_iter()
-            .filter_map(|(applies, note)| applies.then_some(note))
-    }
-
     /// Since 1980, the ranges of the units and of dates such as 20240131 do not overlap.
-    fn number(&mut self, number: i64, text: &str) -> Result<i64, InputError> {
+    fn number(&mut self, number: i64, text: &str) -> Result<Timestamp, InputError> {
+        let unix = |seconds| Timestamp::from_second(seconds).map_err(|_| malformed(text));
         let since_1980 = i64::from(YEAR_1980)..=i64::from(u32::MAX);
         let mut units = [1, 1_000, 1_000_000, 1_000_000_000].into_iter();
         if let Some(unit) = units.find(|unit| since_1980.contains(&(number / unit))) {
-            return Ok(number / unit);
+            return unix(number / unit);
         }
         if matches!(text.len(), 8 | 12 | 14)
             && let Ok(moment) = DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}"))
@@ -68,10 +74,10 @@ impl<'a> Dates<'a> {
             ));
         }
         self.saw_small_number = true;
-        Ok(number)
+        unix(number)
     }
 
-    fn written(&mut self, text: &str) -> Result<i64, InputError> {
+    fn written(&mut self, text: &str) -> Result<Timestamp, InputError> {
         if let Ok(pieces) = Pieces::parse(text) {
             let zone = match pieces.to_numeric_offset() {
                 Some(offset) => Some(TimeZone::fixed(offset)),
@@ -131,18 +137,38 @@ impl<'a> Dates<'a> {
             }
             _ => "could have the day or the month first",
         };
-        let option = "--date-order dmy or --date-order mdy";
-        let remedy = self.options.remedy("write dates as 2024-01-31", option);
-        let cause = format_args!("{} {cause}", quoted(text));
-        Err(InputError::new(cause, remedy))
+        let error =
+            InputError::new(format_args!("{} {cause}", quoted(text)), "write dates as 2024-01-31");
+        Err(error)
     }
 
-    fn in_zone(&mut self, moment: DateTime, zone: Option<TimeZone>) -> Option<i64> {
-        let zone = zone.as_ref().or(self.options.time_zone.as_ref());
+    fn in_zone(&mut self, moment: DateTime, zone: Option<TimeZone>) -> Option<Timestamp> {
+        let zone = zone.as_ref().or(self.zone.as_ref());
         self.assumed_utc |= zone.is_none();
-        let stamp =
-            zone.map_or_else(|| Offset::UTC.to_timestamp(moment), |it| it.to_timestamp(moment));
-        Some(stamp.ok()?.as_second())
+        zone.map_or_else(|| Offset::UTC.to_timestamp(moment), |it| it.to_timestamp(moment)).ok()
+    }
+}
+
+/// A moment in a request. It must name its zone, since the sender's need not be the server's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment(pub Timestamp);
+
+impl<'de> Deserialize<'de> for Moment {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (text, mut dates) = (json::typed(deserializer)?, Dates::default());
+        dates.moment(&text).ok().filter(|_| !dates.assumed_utc).map(Self).ok_or_else(|| {
+            de::Error::custom(format_args!(
+                "{} is not a start: write Unix seconds, or a time with its offset, \
+                 such as 2030-05-17T09:00+02:00",
+                quoted(&text)
+            ))
+        })
+    }
+}
+
+impl Serialize for Moment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
     }
 }
 
@@ -174,7 +200,7 @@ fn whole_part(text: &str) -> Option<i64> {
 
 /// The date of a time in 1970 whose Unix seconds could be read as a date such as 20240131.
 pub fn written_if_mistakable(seconds: u32) -> Option<String> {
-    let moment = || jiff::Timestamp::from_second(seconds.into()).ok();
+    let moment = || Timestamp::from_second(seconds.into()).ok();
     let is_mistakable = (19_800_000..21_000_000).contains(&seconds);
     Some(is_mistakable.then(moment)??.to_string())
 }
@@ -214,12 +240,8 @@ struct Parts {
 impl Parts {
     /// A word that is not understood, such as the ambiguous zone "CST", makes it no date.
     fn of(text: &str) -> Option<Self> {
-        const MONTHS: &str =
-            "january february march april may june july august september october november december";
         const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-        let among = |names: &str, word: &str| {
-            (names.split(' ')).position(|name| word.len() >= 3 && name.starts_with(word))
-        };
+
         let mut parts = Self::default();
         let (before, after) = match text.find(':') {
             Some(colon) => {
@@ -289,4 +311,16 @@ fn offset_of(text: &str) -> Option<Offset> {
     let sign = if text.starts_with('-') { -1 } else { 1 };
     let offset = Offset::from_seconds(sign * (hours * 3600 + minutes * 60));
     offset.ok().filter(|_| minutes < 60)
+}
+
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+
+/// Whether it is the English name of a month, or its first three letters or more.
+pub fn is_month(word: &str) -> bool {
+    among(MONTHS, &word.to_ascii_lowercase()).is_some()
+}
+
+fn among(names: &str, word: &str) -> Option<usize> {
+    names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
 }

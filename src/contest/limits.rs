@@ -1,31 +1,10 @@
 //! Holds a contest to its limits.
 
-use std::fmt::Display;
-
+use super::{Contest, ContestTime};
 use crate::base::error::InputError;
 pub use crate::base::limits::contest::*;
-use crate::contest::{Contest, ContestTime};
 
 pub const LENGTH: ContestTime = ContestTime::from_minutes(DAYS * 24 * 60);
-const REMEDY: &str = "that is past the limit; check that this is one contest's results";
-
-/// Refuses a count of `what` that is past its limit.
-pub fn at_most(limit: usize, count: usize, what: impl Display) -> Result<(), InputError> {
-    if count <= limit {
-        return Ok(());
-    }
-    Err(InputError::new(format_args!("more than {limit} {what}"), REMEDY))
-}
-
-pub fn at_most_bytes(limit: usize, bytes: usize, what: &str) -> Result<(), InputError> {
-    at_most(limit >> 20, bytes.div_ceil(1 << 20), format_args!("MiB of {what}"))
-}
-
-/// A reader checks a name early if it would copy it to many teams.
-pub fn check_name(name: &str) -> Result<(), InputError> {
-    at_most(NAME_LENGTH, name.chars().count(), "characters in a name")
-        .map_err(|error| error.at(crate::base::text::quoted(name)))
-}
 
 pub fn check(contest: &Contest) -> Result<(), InputError> {
     let (teams, problems) = (contest.teams.len(), contest.problems.len());

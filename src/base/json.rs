@@ -1,4 +1,4 @@
-//! What the ranklist readers share: JSON values in their loose spellings.
+//! JSON values in their loose spellings.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -8,7 +8,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 
 use crate::base::error::InputError;
-use crate::formats::limits;
+use crate::base::limits::contest as limits;
 
 /// Parses a whole file. `format` is what the file should be, as in "an srk ranklist".
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str, format: &str) -> Result<T, InputError> {
@@ -116,6 +116,14 @@ impl<'de> Visitor<'de> for TextVisitor {
         let text = texts.find(|text| !text.is_empty());
         Ok(text.unwrap_or_default().to_owned().into())
     }
+}
+
+/// What a user has written for a time or a date, be it a string or a number.
+pub fn typed<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    Ok(match serde_json::Value::deserialize(value)? {
+        serde_json::Value::String(text) => text.trim().to_owned(),
+        other => other.to_string(),
+    })
 }
 
 /// A boolean that may be written as 0 or 1.
