@@ -13,6 +13,7 @@ pub mod practice;
 pub mod rank;
 pub mod ranking;
 pub mod report;
+mod service;
 pub mod site;
 pub mod store;
 #[cfg(test)]

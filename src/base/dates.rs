@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::error::InputError;
 use super::json;
+use super::remedy::Action;
 use super::text::{quoted, ungrouped};
 
 const YEAR_1980: u32 = 315_532_800;
@@ -139,7 +140,7 @@ impl Dates {
         };
         let error =
             InputError::new(format_args!("{} {cause}", quoted(text)), "write dates as 2024-01-31");
-        Err(error)
+        Err(error.offer("to say which comes first", Action::SetDateOrder))
     }
 
     fn in_zone(&mut self, moment: DateTime, zone: Option<TimeZone>) -> Option<Timestamp> {

@@ -2,17 +2,21 @@
 
 use std::fmt::{self, Display};
 
+use super::remedy::{Action, Message};
+
 /// Input that cannot be used. The caller adds the file's name.
+///
+/// It displays without its offers, which only an interface can word.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError {
     place: Option<String>,
     cause: String,
-    remedy: String,
+    remedy: Message,
 }
 
 impl InputError {
     pub fn new(cause: impl Display, remedy: impl Display) -> Self {
-        Self { place: None, cause: cause.to_string(), remedy: remedy.to_string() }
+        Self { place: None, cause: cause.to_string(), remedy: Message::new(remedy) }
     }
 
     /// A failed read. A reader that can explain its own failure wraps an [`InputError`].
@@ -23,6 +27,15 @@ impl InputError {
                 "check that it is a file that you may read, and that all of it was copied",
             )
         })
+    }
+
+    #[must_use]
+    pub fn offer(self, purpose: impl Display, action: Action) -> Self {
+        Self { remedy: self.remedy.offer(purpose, action), ..self }
+    }
+
+    pub fn message(&self) -> Message {
+        Message { text: self.to_string(), offers: self.remedy.offers.clone() }
     }
 
     /// Names where the fault is. A second call names what encloses the first place.
@@ -46,7 +59,7 @@ impl Display for InputError {
         if let Some(place) = &self.place {
             write!(f, "{place}: ")?;
         }
-        write!(f, "{}\nhelp: {}", self.cause, self.remedy)
+        write!(f, "{}\nhelp: {}", self.cause, self.remedy.text)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::value::MapAccessDeserializer;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 
@@ -135,6 +136,42 @@ impl<'de> Deserialize<'de> for Flag {
         let value = serde_json::Value::deserialize(deserializer)?;
         let flag = value.as_bool().or(value.as_u64().map(|it| it != 0));
         flag.map(Self).ok_or_else(|| de::Error::custom("expected true or false"))
+    }
+}
+
+/// A value that its shape tells apart. Unlike an untagged enum, this needs no copy of the value and
+/// keeps the place of an error.
+pub enum Shape<M, L> {
+    Null,
+    Map(M),
+    List(L),
+}
+
+impl<'de, M: Deserialize<'de>, L: Deserialize<'de>> Deserialize<'de> for Shape<M, L> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ShapeVisitor(PhantomData))
+    }
+}
+
+struct ShapeVisitor<M, L>(PhantomData<(M, L)>);
+
+impl<'de, M: Deserialize<'de>, L: Deserialize<'de>> Visitor<'de> for ShapeVisitor<M, L> {
+    type Value = Shape<M, L>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object, an array or null")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Shape::Null)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        M::deserialize(MapAccessDeserializer::new(map)).map(Shape::Map)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        L::deserialize(SeqAccessDeserializer::new(list)).map(Shape::List)
     }
 }
 

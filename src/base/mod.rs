@@ -1,11 +1,13 @@
 //! What every part shares, said once. It imports none of them.
 
+pub mod codeforces;
 pub mod dates;
 pub mod error;
 pub mod json;
 pub mod limits;
 pub mod names;
 pub mod prefetch;
+pub mod remedy;
 pub mod separated;
 pub mod text;
 mod verdict;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::contest_args::ContestArgs;
-use super::contest_view::penalty;
+
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
 use crate::base::Verdict;
@@ -135,9 +135,9 @@ impl<'a> Report<'a> {
         [
             self.contest.teams[difference.team].name.clone(),
             difference.printed.solved.map(|solved| solved.to_string()).unwrap_or_default(),
-            difference.printed.penalty.map(penalty).unwrap_or_default(),
+            difference.printed.penalty.map(ContestTime::as_penalty).unwrap_or_default(),
             difference.solved.to_string(),
-            penalty(difference.penalty),
+            difference.penalty.as_penalty(),
             difference.cause.to_string(),
         ]
     }

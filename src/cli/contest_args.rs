@@ -10,7 +10,7 @@ use super::{input, output};
 use crate::base::Verdict;
 use crate::contest::{ContestTime, Rounding, TieBreak, VerdictSet};
 use crate::formats::board::CellLayout;
-use crate::formats::{self, Evidence, ReadOptions, Reading, RuleOptions};
+use crate::formats::{self, ReadOptions, Reading, RuleOptions};
 
 #[derive(clap::Args)]
 pub struct ContestArgs {
@@ -129,13 +129,14 @@ impl ContestArgs {
             table: self.table,
             trusts_times: false,
         };
-        let mut reading = read(self.file.as_deref(), &options)?;
+        let (name, source) = input::contest(self.file.as_deref())?;
+        let mut reading = formats::read(source, &options).with_context(|| name.clone())?;
+        reading.notes.iter().for_each(|note| output::advise_on(&name, note));
         if let Some(path) = &self.results {
-            // A log has no tables, so there the option can only mean the other file.
-            let table = options.table.filter(|_| reading.evidence == Evidence::Log);
-            let final_board = read(Some(path), &ReadOptions { table, ..options.clone() })?.contest;
-            let notes = reading.complete(&final_board, &options).context("--results")?;
-            notes.iter().for_each(output::note);
+            let (name, results) = input::contest(Some(path))?;
+            let notes = formats::add_results(&mut reading, results, &options);
+            let notes = notes.with_context(|| format!("--results {name}"))?;
+            notes.iter().for_each(|note| output::advise_on(&name, note));
         }
         if self.official {
             reading.contest.retain_teams(|_, team| !team.unofficial);
@@ -143,13 +144,4 @@ impl ContestArgs {
 
         Ok(reading)
     }
-}
-
-fn read(argument: Option<&Path>, options: &ReadOptions) -> Result<Reading> {
-    let (name, source) = input::contest(argument)?;
-    let reading = formats::read(source, options).with_context(|| name.clone())?;
-    for note in &reading.notes {
-        output::note(format_args!("{name}: {note}"));
-    }
-    Ok(reading)
 }

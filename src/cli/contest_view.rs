@@ -2,10 +2,10 @@
 
 use super::output::{self, Format};
 use crate::base::error::InputError;
-use crate::base::text::{self, counted};
-use crate::contest::audit::{self, Difference};
+use crate::base::text::counted;
+use crate::contest::audit;
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin};
+use crate::contest::{Contest, Origin};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -27,37 +27,9 @@ pub fn chosen_teams(contest: &Contest, wanted: &[String]) -> Result<Vec<bool>, I
     Ok(chosen)
 }
 
-/// A penalty in minutes, or as `H:MM:SS` if it has seconds.
-pub fn penalty(time: ContestTime) -> String {
-    if time.is_whole_minutes() { time.minutes().to_string() } else { format!("{time:#}") }
-}
-
 /// Tells of pending runs, and of totals that disagree with the cells.
 pub fn note_doubts(contest: &Contest, cells: &Cells) {
-    note_differences(contest, cells);
-    note_pending(cells);
-}
-
-pub fn note_differences(contest: &Contest, cells: &Cells) {
-    const NAMED: usize = 3;
-    let differences = audit::differences(contest, cells);
-    for difference in differences.iter().take(NAMED) {
-        output::note(describe(contest, difference));
-    }
-    if differences.len() > NAMED {
-        let count = differences.len();
-        output::note(format_args!("{count} totals disagree in all; `upsolve check` lists them"));
-    }
-}
-
-fn note_pending(cells: &Cells) {
-    let pending = cells.open_runs();
-    if pending > 0 {
-        output::note(format_args!(
-            "no verdict for {}, so solves may be missing; --results takes them from a final scoreboard",
-            counted(pending, "run")
-        ));
-    }
+    audit::notes(contest, cells).iter().chain(&audit::pending_note(cells)).for_each(output::advise);
 }
 
 /// A board's solves all count, which one who gives a shorter length may not expect.
@@ -78,19 +50,4 @@ pub fn note_hidden_seconds(contest: &Contest) {
             "the board's totals count seconds that its cells hide, so close teams may swap places here",
         );
     }
-}
-
-fn describe(contest: &Contest, difference: &Difference) -> String {
-    let name = text::isolated(&contest.teams[difference.team].name);
-    let (what, printed, computed) = match difference.printed.solved {
-        Some(solved) if solved != difference.solved => {
-            ("solved count", solved.to_string(), difference.solved.to_string())
-        }
-        _ => (
-            "penalty",
-            penalty(difference.printed.penalty.unwrap_or_default()),
-            penalty(difference.penalty),
-        ),
-    };
-    format!("{name}: the {what} is printed as {printed}, but the cells give {computed}")
 }

@@ -94,6 +94,6 @@ pub fn run(args: &Args) -> Result<()> {
         .into());
     }
     destination.write(&conversion.bytes)?;
-    conversion.notes.iter().for_each(output::note);
+    conversion.notes.iter().for_each(output::advise);
     Ok(())
 }

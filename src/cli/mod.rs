@@ -10,6 +10,7 @@ mod debrief;
 mod destination;
 mod elevator;
 mod export;
+mod flags;
 mod import;
 mod input;
 mod manual;
@@ -134,7 +135,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::error(format_args!("{error:#}"));
+            output::error(&error);
             ExitCode::FAILURE
         }
     }

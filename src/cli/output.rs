@@ -9,7 +9,9 @@ use anstyle::{AnsiColor, Style};
 use clap::ValueEnum;
 use serde::Serialize;
 
+use super::flags;
 use crate::base::error::from_csv;
+use crate::base::remedy::Message;
 use crate::base::text;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -85,8 +87,18 @@ pub fn note(message: impl Display) {
     tell(AnsiColor::Yellow.on_default().bold(), "note", message);
 }
 
-pub fn error(message: impl Display) {
-    tell(AnsiColor::Red.on_default().bold(), "error", message);
+/// A note that may offer something.
+pub fn advise(message: &Message) {
+    note(flags::worded(message));
+}
+
+/// The same, about a file.
+pub fn advise_on(name: &str, message: &Message) {
+    note(format_args!("{name}: {}", flags::worded(message)));
+}
+
+pub fn error(error: &anyhow::Error) {
+    tell(AnsiColor::Red.on_default().bold(), "error", flags::worded_error(error));
 }
 
 fn tell(style: Style, label: &str, message: impl Display) {

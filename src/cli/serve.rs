@@ -7,9 +7,10 @@ use jiff::Timestamp;
 
 use super::output;
 use super::server_args::ServerArgs;
+use crate::service::Token;
 use crate::site::demo::Demo;
 use crate::store::Store;
-use crate::web::{self, Token};
+use crate::web;
 
 const EXAMPLES: &str = "\
 A write needs the token: UPSOLVE_TOKEN, or else the one that the first start puts in PATH-token.
@@ -48,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         (args.server.open(&listener)?, None)
     };
-    if app.site().submission_count() == 0 && app.hall().practices().is_empty() {
+    if app.site().submission_count() == 0 && app.practices.all().is_empty() {
         output::note(
             "there are no submissions yet: post some to /api/v1/submissions, or stop and run \
              `upsolve import FILE`; `upsolve serve --demo` shows a full site",

@@ -13,8 +13,9 @@ use super::output;
 use crate::base::dates;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
+use crate::service::{Service, Token};
 use crate::store::Store;
-use crate::web::{App, Settings, Token, log};
+use crate::web::{App, log};
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -77,9 +78,10 @@ impl ServerArgs {
     /// Loads the site, and begins the log.
     pub fn load(&self, store: Store, token: Token, is_demo: bool) -> Result<App> {
         let name = if is_demo { "the invented judge".to_owned() } else { self.database.name() };
-        let settings = Settings { token, time_zone: self.time_zone.clone(), is_demo };
+
         let began = Instant::now();
-        let app = App::new(store, settings).with_context(|| name.clone())?;
+        let service = Service::new(store, token).with_context(|| name.clone())?;
+        let app = App::new(service, self.time_zone.clone(), is_demo);
         let site = app.site();
         log::info(format_args!(
             "upsolve {} loaded {name} in {:.2} s: {}, {}, {} and {}",
@@ -88,7 +90,7 @@ impl ServerArgs {
             counted(site.submission_count(), "submission"),
             counted(site.user_count(), "user"),
             counted(site.problem_count(), "problem"),
-            counted(app.hall().practices().len(), "contest"),
+            counted(app.practices.all().len(), "contest"),
         ));
         drop(site);
         log::include_requests(self.log_requests);

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::database::Database;
-use crate::base::names;
 use crate::base::text::{counted, quoted};
 
 const EXAMPLES: &str = "\
@@ -58,9 +57,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut transaction = store.transaction()?;
     let done = match &args.action {
         Action::Rename { old, new } => {
-            let new = names::name(new).context("the new name")?;
             transaction.rename_user(old, new)?;
-            format!("Renamed {} to {}.", quoted(old), quoted(new))
+            format!("Renamed {} to {}.", quoted(old), quoted(new.trim()))
         }
         Action::Merge { from, into } => {
             let moved = counted(transaction.merge_users(from, into)?, "submission");

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::standings::{Cell, Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Rule};
-use crate::base::text::counted;
+use crate::base::remedy::{Action, Message};
+use crate::base::text::{counted, isolated};
 
 /// A team whose printed total is not what its runs give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +83,35 @@ pub fn differences(contest: &Contest, cells: &Cells) -> Vec<Difference> {
         })
     };
     (0..contest.teams.len()).filter_map(difference).collect()
+}
+
+/// Tells of the first few totals that disagree with the cells.
+pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
+    const NAMED: usize = 3;
+    let describe = |&Difference { team, printed, solved, penalty, .. }: &Difference| {
+        let (what, printed, computed) = match printed.solved {
+            Some(printed) if printed != solved => {
+                ("solved count", printed.to_string(), solved.to_string())
+            }
+            _ => {
+                ("penalty", printed.penalty.unwrap_or_default().as_penalty(), penalty.as_penalty())
+            }
+        };
+        let name = isolated(&contest.teams[team].name);
+        format!("{name}: the {what} is printed as {printed}, but the cells give {computed}").into()
+    };
+    let differences = differences(contest, cells);
+    let all = Message::new(format_args!("{} totals disagree in all", differences.len()));
+    let all =
+        (differences.len() > NAMED).then(|| all.offer("to list them", Action::ListDifferences));
+    differences.iter().take(NAMED).map(describe).chain(all).collect()
+}
+
+pub fn pending_note(cells: &Cells) -> Option<Message> {
+    let runs = counted(Some(cells.open_runs()).filter(|&runs| runs > 0)?, "run");
+    let note =
+        Message::new(format_args!("there is no verdict for {runs}, so solves may be missing"));
+    Some(note.offer("to take them from a final scoreboard", Action::GiveResults))
 }
 
 fn likely_cause(printed: &Printed, cells: &[Cell], rule: &Rule) -> Cause {

@@ -3,6 +3,7 @@
 use super::{Contest, ContestTime};
 use crate::base::error::InputError;
 pub use crate::base::limits::contest::*;
+use crate::base::remedy::Action;
 
 pub const LENGTH: ContestTime = ContestTime::from_minutes(DAYS * 24 * 60);
 
@@ -24,8 +25,9 @@ pub fn check(contest: &Contest) -> Result<(), InputError> {
         let length = if length <= ContestTime::ZERO { length } else { contest.end() };
         return Err(InputError::new(
             format_args!("the contest would last {length}, and must last from a second to a year"),
-            "check the units of its times, or give the length with --duration",
-        ));
+            "check the units of its times",
+        )
+        .offer("to set the length", Action::SetDuration));
     }
     Ok(())
 }

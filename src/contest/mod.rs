@@ -17,4 +17,4 @@ pub mod timeline;
 
 pub use model::{Contest, Learned, Origin, Printed, Problem, Run, Team, When};
 pub use rule::{Rounding, Rule, TieBreak, VerdictSet};
-pub use time::ContestTime;
+pub use time::{ContestTime, InMillis};

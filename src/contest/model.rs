@@ -4,6 +4,7 @@ use super::{ContestTime, Rule};
 use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::names::folded;
+use crate::base::remedy::Action;
 use crate::base::text::quoted;
 
 /// Invariants, which `formats::read` establishes: runs are in order of [`When`]; team ids and
@@ -214,10 +215,8 @@ impl Contest {
         };
         tests.into_iter().map(matching).find(|teams| !teams.is_empty()).ok_or_else(|| {
             let cause = format_args!("no team matches {}", quoted(typed));
-            InputError::new(
-                cause,
-                "a part of the name will do; `upsolve standings` lists the teams",
-            )
+            InputError::new(cause, "a part of the name will do")
+                .offer("to list the teams", Action::ListTeams)
         })
     }
 

@@ -22,7 +22,7 @@ pub fn complete(frozen: &mut Contest, final_board: &Contest) -> Result<Vec<Strin
     if pair.is_frozen_too() {
         return Err(InputError::new(
             "this board is frozen, and has no fewer pending cells than the other file",
-            "give the frozen file first, and with --results the board as it was after the thaw",
+            "give the frozen file first, and as the results the board as it was after the thaw",
         ));
     }
     let partners = pairing::teams(&pair);

@@ -62,6 +62,11 @@ impl ContestTime {
         self == self.floor_to_minute()
     }
 
+    /// In minutes, or as `H:MM:SS` if it has seconds.
+    pub fn as_penalty(self) -> String {
+        if self.is_whole_minutes() { self.minutes().to_string() } else { format!("{self:#}") }
+    }
+
     /// Reads `H:MM` or `H:MM:SS`, with an optional sign and fraction of a second.
     pub fn from_clock(text: &str) -> Option<Self> {
         let (sign, text) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -129,6 +134,11 @@ impl Serialize for ContestTime {
         }
     }
 }
+
+/// For a time that programs exchange, which may be negative.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ContestTime")]
+pub struct InMillis(i64);
 
 impl Add for ContestTime {
     type Output = Self;

@@ -4,6 +4,7 @@ mod address;
 mod download;
 mod folder;
 mod follow;
+pub mod server;
 
 pub use address::Address;
 pub use download::download;

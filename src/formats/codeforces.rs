@@ -1,23 +1,20 @@
 //! Reads the Codeforces API's replies to `contest.standings` and `contest.status`.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use foldhash::HashMap;
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::verdicts::UnknownVerdicts;
 use super::{BoardCell, Evidence, Reading};
 use crate::base::Verdict;
+use crate::base::codeforces::{self, FIRST_GYM, Participation, Party, Submission};
 use crate::base::error::InputError;
-use crate::base::json::{self, Text};
+use crate::base::json::{self, Shape, Text};
 use crate::base::text::{counted, quoted};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When};
 
-const FIRST_GYM_ID: u64 = 100_000;
 const METHODS: &str = "save the reply to contest.standings or contest.status for one contest";
 
 #[derive(Deserialize)]
@@ -26,44 +23,14 @@ struct Reply<'a> {
     status: Text<'a>,
     #[serde(default)]
     comment: Text<'a>,
-    result: Option<Content<'a>>,
-}
-
-enum Content<'a> {
-    Standings(Standings<'a>),
-    Status(Vec<Submission<'a>>),
-}
-
-/// Unlike an untagged enum, this needs no copy of the reply and keeps the place of an error.
-impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ByShape;
-
-        impl<'de> Visitor<'de> for ByShape {
-            type Value = Content<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("standings or a list of submissions")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-                Standings::deserialize(MapAccessDeserializer::new(map)).map(Content::Standings)
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Content::Status)
-            }
-        }
-
-        deserializer.deserialize_any(ByShape)
-    }
+    result: Option<Shape<Standings<'a>, Vec<Submission<'a>>>>,
 }
 
 #[derive(Deserialize)]
 struct Standings<'a> {
     #[serde(borrow)]
     contest: Header<'a>,
-    problems: Vec<ProblemRecord<'a>>,
+    problems: Vec<codeforces::Problem<'a>>,
     #[serde(deserialize_with = "json::list")]
     rows: Vec<Row<'a>>,
 }
@@ -79,16 +46,6 @@ struct Header<'a> {
     duration_seconds: Option<i64>,
     freeze_duration_seconds: Option<i64>,
     start_time_seconds: Option<i64>,
-}
-
-#[derive(Deserialize)]
-struct ProblemRecord<'a> {
-    #[serde(borrow)]
-    index: Text<'a>,
-    #[serde(default)]
-    name: Text<'a>,
-    #[serde(default)]
-    points: f32,
 }
 
 #[derive(Deserialize)]
@@ -111,59 +68,13 @@ struct ProblemResult {
     best_submission_time_seconds: Option<i64>,
 }
 
-/// Ghosts have no id, so a party is known by all of this.
-#[derive(Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Party<'a> {
-    #[serde(borrow)]
-    team_name: Text<'a>,
-    members: Vec<Member<'a>>,
-    participant_type: Participation,
-    ghost: bool,
-    start_time_seconds: Option<i64>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-enum Participation {
-    #[default]
-    Contestant,
-    Virtual,
-    OutOfCompetition,
-    Practice,
-    Manager,
-}
-
-#[derive(PartialEq, Eq, Hash, Deserialize)]
-struct Member<'a> {
-    #[serde(borrow)]
-    handle: Text<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Submission<'a> {
-    id: u64,
-    contest_id: Option<u64>,
-    relative_time_seconds: i64,
-    #[serde(borrow)]
-    problem: ProblemRecord<'a>,
-    author: Party<'a>,
-    verdict: Option<Text<'a>>,
-    #[serde(default)]
-    points: f32,
-}
-
 pub fn read(text: &str) -> Result<Reading, InputError> {
     let reply: Reply<'_> = json::parse(text, "a reply to contest.standings or contest.status")?;
     match reply.result {
-        _ if reply.status.as_str() == "FAILED" => Err(InputError::new(
-            format_args!("Codeforces refused the request: {:.300}", reply.comment.as_str()),
-            "correct the request, and save its reply again",
-        )),
-        Some(Content::Standings(standings)) => read_standings(&standings),
-        Some(Content::Status(submissions)) => read_status(submissions),
-        None => Err(InputError::new("this reply has no result", METHODS)),
+        _ if reply.status.as_str() == "FAILED" => Err(codeforces::refusal(reply.comment.as_str())),
+        Some(Shape::Map(standings)) => read_standings(&standings),
+        Some(Shape::List(submissions)) => read_status(submissions),
+        _ => Err(InputError::new("this reply has no result", METHODS)),
     }
 }
 
@@ -174,35 +85,23 @@ fn by_points() -> InputError {
     )
 }
 
-impl Party<'_> {
-    fn took_part(&self) -> bool {
-        !matches!(self.participant_type, Participation::Practice | Participation::Manager)
-    }
-
-    fn team(&self) -> Team {
-        let handles = self.members.iter().map(|member| member.handle.as_str());
-        let handles = handles.collect::<Vec<_>>().join(", ");
-        let name = self.team_name.filled().unwrap_or(handles);
-        // Ghosts are the contest's original field, among which a star marks a guest.
-        let (unofficial, badge) = match self.participant_type {
-            _ if self.ghost => (name.starts_with("* "), None),
-            Participation::Virtual => (true, Some("virtual")),
-            kind => (kind == Participation::OutOfCompetition, None),
-        };
-        Team {
-            id: name.clone(),
-            name,
-            unofficial,
-            badges: badge.map(str::to_owned).into_iter().collect(),
-            ..Team::default()
-        }
-    }
+fn took_part(party: &Party<'_>) -> bool {
+    !matches!(party.participant_type, Participation::Practice | Participation::Manager)
 }
 
-impl ProblemRecord<'_> {
-    fn problem(&self) -> Problem {
-        Problem { label: self.index.as_str().to_owned(), title: self.name.filled() }
-    }
+fn team(party: &Party<'_>) -> Team {
+    let name = party.team_name.filled().unwrap_or_else(|| party.handles().join(", "));
+    // Ghosts are the contest's original field, among which a star marks a guest.
+    let (unofficial, badge) = match party.participant_type {
+        _ if party.ghost => (name.starts_with("* "), None),
+        Participation::Virtual => (true, Some("virtual".to_owned())),
+        kind => (kind == Participation::OutOfCompetition, None),
+    };
+    Team { id: name.clone(), name, unofficial, badges: Vec::from_iter(badge), ..Team::default() }
+}
+
+fn problem(problem: &codeforces::Problem<'_>) -> Problem {
+    Problem { label: problem.index.as_str().to_owned(), title: problem.name.filled() }
 }
 
 fn read_standings(standings: &Standings<'_>) -> Result<Reading, InputError> {
@@ -216,26 +115,25 @@ fn read_standings(standings: &Standings<'_>) -> Result<Reading, InputError> {
         start: (header.start_time_seconds).and_then(|it| jiff::Timestamp::from_second(it).ok()),
         freeze_length: (header.freeze_duration_seconds.filter(|&seconds| seconds > 0))
             .map(ContestTime::from_seconds),
-        problems: standings.problems.iter().map(|it| it.problem()).collect(),
+        problems: standings.problems.iter().map(problem).collect(),
         ..Contest::default()
     };
     if let Some(seconds) = header.duration_seconds {
         contest.length = Learned::stated(ContestTime::from_seconds(seconds));
     }
     for (number, row) in (1..).zip(&standings.rows) {
-        if row.party.took_part() {
+        if took_part(&row.party) {
             add_row(&mut contest, row).map_err(|error| {
-                error.at(format_args!("row {number} ({})", quoted(&row.party.team().name)))
+                error.at(format_args!("row {number} ({})", quoted(&team(&row.party).name)))
             })?;
         }
     }
 
     let practising = standings.rows.len() - contest.teams.len();
-    let mut reading = Reading::new("Codeforces standings reply", Evidence::Board, contest);
-    reading.notes.extend(practice_note(practising, "row"));
+    let mut reading = Reading::new("Codeforces standings reply", Evidence::Board, contest)
+        .with_notes(practice_note(practising, "row"));
     if header.frozen || (header.phase.as_ref()).is_some_and(|it| it.as_str() != "FINISHED") {
-        let note = "these standings were saved while frozen or before they were final";
-        reading.notes.push(note.to_owned());
+        reading.note("these standings were saved while frozen or before they were final");
     }
     Ok(reading)
 }
@@ -263,7 +161,7 @@ fn add_row(contest: &mut Contest, row: &Row<'_>) -> Result<(), InputError> {
             penalty: Some(ContestTime::from_minutes(row.penalty)),
             rank: row.rank.filter(|&rank| rank > 0),
         }),
-        ..row.party.team()
+        ..team(&row.party)
     });
     Ok(())
 }
@@ -273,53 +171,54 @@ fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputErr
     if submissions.iter().any(|it| it.contest_id != contest_id) {
         return Err(InputError::new("these submissions are from several contests", METHODS));
     }
-    if (submissions.iter()).any(|it| it.problem.points > 1.0 || it.points > 1.0) {
+    if (submissions.iter()).any(|it| it.problem.points > Some(1.0) || it.points > Some(1.0)) {
         return Err(by_points());
     }
     // Practice runs count here, since they may name problems that nobody tried in the contest.
     let mut problems = BTreeMap::new();
     for submission in &submissions {
         let record = &submission.problem;
-        (problems.entry(record.index.as_str().to_owned())).or_insert_with(|| record.problem());
+        (problems.entry(record.index.as_str().to_owned())).or_insert_with(|| problem(record));
     }
     limits::at_most(limits::PROBLEMS, problems.len(), "problems")?;
     let mut contest = Contest { problems: problems.into_values().collect(), ..Contest::default() };
 
     let all = submissions.len();
-    submissions.retain(|it| it.author.took_part() && it.relative_time_seconds < i32::MAX.into());
+    submissions.retain(|it| {
+        took_part(&it.author) && it.relative_time_seconds.is_some_and(|time| time < i32::MAX.into())
+    });
     let mut in_order: Vec<_> = submissions.iter().collect();
     in_order.sort_by_cached_key(|it| it.id);
     let mut teams = HashMap::default();
     let mut unknown = UnknownVerdicts::default();
     for submission in in_order {
         let team = *teams.entry(&submission.author).or_insert_with(|| {
-            contest.teams.push(submission.author.team());
+            contest.teams.push(team(&submission.author));
             contest.teams.len() as u32 - 1
         });
         let label = submission.problem.index.as_str();
         contest.runs.push(Run {
             team,
             problem: (contest.problems).partition_point(|it| it.label.as_str() < label) as u16,
-            when: When::At(ContestTime::from_seconds(submission.relative_time_seconds)),
-            verdict: match submission.verdict.as_ref().map(Text::as_str) {
-                // The last three are failures of the judge.
-                None | Some("FAILED" | "CRASHED" | "INPUT_PREPARATION_CRASHED") => Verdict::Pending,
-                Some("PARTIAL") => return Err(by_points()),
-                Some(name) => unknown.verdict(name),
+            when: When::At(ContestTime::from_seconds(
+                submission.relative_time_seconds.unwrap_or_default(),
+            )),
+            verdict: match submission.verdict_name() {
+                "PARTIAL" => return Err(by_points()),
+                name => codeforces::verdict(name)
+                    .map_or_else(|| unknown.verdict(name), Verdict::in_contest),
             },
         });
     }
 
-    let mut reading = Reading::new("Codeforces status reply", Evidence::Log, contest);
-    let notes = &mut reading.notes;
-    notes.extend(practice_note(all - submissions.len(), "run"));
+    let mut notes = Vec::from_iter(practice_note(all - submissions.len(), "run"));
     notes.extend(unknown.note("left pending"));
-    if contest_id.is_some_and(|id| id < FIRST_GYM_ID) {
+    if contest_id.is_some_and(|id| id < FIRST_GYM) {
         let note = "the reply does not state the round's rule, so penalties may not be the \
                     official ones; the reply to contest.standings has those";
         notes.push(note.to_owned());
     }
-    Ok(reading)
+    Ok(Reading::new("Codeforces status reply", Evidence::Log, contest).with_notes(notes))
 }
 
 fn practice_note(count: usize, noun: &str) -> Option<String> {

@@ -22,8 +22,21 @@ pub use reading::{Evidence, ReadOptions, Reading, RuleOptions};
 pub use source::{Folder, Source, Tree};
 
 use crate::base::error::InputError;
+use crate::base::remedy::Message;
 
 /// Reads a contest in any known format, told from its content.
 pub fn read(source: Source, options: &ReadOptions) -> Result<Reading, InputError> {
     detect::read(source, options)?.finish(options)
+}
+
+/// Gives a frozen contest the verdicts of its final board. Returns notes on that board and on what it settled.
+pub fn add_results(
+    frozen: &mut Reading,
+    results: Source,
+    options: &ReadOptions,
+) -> Result<Vec<Message>, InputError> {
+    // A log has no tables, so there the option can only mean the other file.
+    let table = options.table.filter(|_| frozen.evidence == Evidence::Log);
+    let results = read(results, &ReadOptions { table, ..options.clone() })?;
+    Ok([results.notes, frozen.complete(&results.contest, options)?].concat())
 }

@@ -1,10 +1,13 @@
 //! What every reader yields, and the steps that follow every reader.
 
+use std::fmt::Display;
+
 use foldhash::HashSet;
 
 use super::board::CellLayout;
 use crate::base::Verdict;
 use crate::base::error::InputError;
+use crate::base::remedy::Message;
 use crate::base::text::counted;
 use crate::contest::inference::infer_rule;
 use crate::contest::limits;
@@ -60,8 +63,8 @@ pub struct Reading {
     /// The format, in words for the user.
     pub format: String,
     pub evidence: Evidence,
-    /// What the user should know about the file. Each is a sentence without a final stop.
-    pub notes: Vec<String>,
+    /// What the user should know about the file.
+    pub notes: Vec<Message>,
     /// How a typical cell of a board was read, in words.
     pub example: Option<String>,
     /// The file says outright that it has no teams.
@@ -78,6 +81,16 @@ impl Reading {
             example: None,
             may_be_empty: false,
         }
+    }
+
+    pub(super) fn note(&mut self, note: impl Display) {
+        self.notes.push(Message::new(note));
+    }
+
+    #[must_use]
+    pub(super) fn with_notes(mut self, notes: impl IntoIterator<Item: Display>) -> Self {
+        notes.into_iter().for_each(|note| self.note(note));
+        self
     }
 
     /// Establishes the contest's invariants, checks its limits, and settles its length and rule.
@@ -99,16 +112,14 @@ impl Reading {
         let made_up =
             if options.trusts_times { 0 } else { forget_made_up_times(&mut self.contest) };
         if made_up > 0 {
-            self.notes.push(format!(
+            self.note(format_args!(
                 "the file piles wrong tries up at the very start or end, so the times of {made_up} are taken as unknown"
             ));
         }
 
         if let Some(stated) = infer_rule(&mut self.contest) {
-            self.notes.push(format!(
-                "the file states the rule \"{stated}\", but its totals follow \"{}\", which is used",
-                self.contest.rule.value
-            ));
+            let rule = self.contest.rule.value;
+            self.note(format_args!("the file states the rule \"{stated}\", but its totals follow \"{rule}\", which is used"));
         }
         let Learned { value: Rule { penalty, .. }, origin } = self.contest.rule;
         if origin == Origin::Inferred
@@ -116,7 +127,7 @@ impl Reading {
             && options.rule.penalty.is_none()
         {
             let cost = counted(penalty.minutes() as usize, "minute");
-            self.notes.push(format!("the totals charge {cost} for a wrong try, not the usual 20"));
+            self.note(format_args!("the totals charge {cost} for a wrong try, not the usual 20"));
         }
         self.apply_rule_options(options);
         Ok(self)
@@ -130,12 +141,11 @@ impl Reading {
     }
 
     /// Takes the verdicts that are missing from a final board, whose totals may tell another rule.
-    /// Returns notes on what it did.
-    pub fn complete(
+    pub(super) fn complete(
         &mut self,
         final_board: &Contest,
         options: &ReadOptions,
-    ) -> Result<Vec<String>, InputError> {
+    ) -> Result<Vec<Message>, InputError> {
         let before = self.contest.rule.value;
         let mut notes = results::complete(&mut self.contest, final_board)?;
         infer_rule(&mut self.contest);
@@ -145,7 +155,7 @@ impl Reading {
             (rule != before)
                 .then(|| format!("the final totals follow the rule \"{rule}\", which is used")),
         );
-        Ok(notes)
+        Ok(notes.into_iter().map(Message::from).collect())
     }
 
     fn drop_runs_outside_contest(&mut self) {
@@ -167,7 +177,7 @@ impl Reading {
         });
         if dropped > 0 {
             let runs = counted(dropped, "run");
-            self.notes.push(format!("left out {runs} sent {when} ({accepted} accepted)"));
+            self.note(format_args!("left out {runs} sent {when} ({accepted} accepted)"));
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::base::Verdict;
 use crate::base::dates::Dates;
 use crate::base::error::InputError;
 use crate::base::json::{self, Flag, Records, Text};
+use crate::base::remedy::Message;
 use crate::base::text::{self, counted};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When};
@@ -312,12 +313,14 @@ fn add_runs(
     }
     if strays > 0 {
         let runs = counted(strays, "run");
-        notes.push(format!("left out {runs} of teams or problems that are not listed"));
+        notes.push(Message::new(format_args!(
+            "left out {runs} of teams or problems that are not listed"
+        )));
     }
     if late > 0 {
         let runs = counted(late, "run");
-        notes.push(format!("counted {runs} sent after the end at {length}"));
+        notes.push(Message::new(format_args!("counted {runs} sent after the end at {length}")));
     }
-    notes.extend(unknown.note("left pending"));
+    notes.extend(unknown.note("left pending").map(Message::from));
     Ok(())
 }

@@ -1,71 +1,35 @@
 //! Saved replies of Codeforces: `user.status`, `contest.status` and `problemset.problems`.
 
-use serde::Deserialize;
-
 use super::columns::Judge;
-use super::json_stream::Item;
+use super::json_stream::{AS_SENT, Item, scalar};
 use super::numbers;
 use super::rows::Rows;
+use crate::base::codeforces::{self, FIRST_GYM, Problem};
 use crate::base::error::InputError;
 use crate::base::names;
-use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Run {
-    id: u64,
-    creation_time_seconds: u32,
-    problem: Problem,
-    author: Party,
-    programming_language: Option<String>,
-    verdict: Option<String>,
-    time_consumed_millis: Option<u32>,
-    memory_consumed_bytes: Option<u64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Problem {
-    contest_id: Option<u32>,
-    problemset_name: Option<String>,
-    index: String,
-    name: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Party {
-    members: Vec<Member>,
-    team_name: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Member {
-    handle: String,
-}
-
 pub fn submission(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
-    let run: Run = item.parse("a Codeforces submission")?;
-    let problem = run.problem.facts()?;
+    let run: codeforces::Submission = item.parse("a Codeforces submission")?;
+    let problem = facts(&run.problem)?;
     if rows.is_new(&problem.code) {
         rows.emit(Record::Problem(problem.clone()))?;
     }
-    let handles: Vec<_> = run.author.members.into_iter().map(|it| it.handle).collect();
-    let user = match run.author.team_name {
+    let handles = run.author.handles();
+    let user = match run.author.team_name.filled() {
         Some(team) if handles.len() != 1 => {
             (rows.notes).insert("a team's submissions are filed under the team's name");
             team
         }
         _ => handles.join(" + "),
     };
-    let verdict = run.verdict.as_deref().unwrap_or("TESTING");
-    let verdict = rows.verdict(verdict, Some(Judge::Codeforces));
-    let language = run.programming_language.as_deref().map(names::name);
+    let verdict = rows.verdict(run.verdict_name(), Some(Judge::Codeforces));
+    let language = run.programming_language.as_ref().map(|it| names::name(it.as_str()));
+    let time = run.creation_time_seconds.and_then(|it| it.try_into().ok());
     rows.emit(Record::Submission(Submission {
         id: numbers::id(&run.id.to_string())?,
-        time: run.creation_time_seconds,
+        time: time.ok_or_else(|| InputError::new("creationTimeSeconds is not a time", AS_SENT))?,
         user: names::name(&user).map_err(|it| it.at("author"))?.into(),
         problem: problem.code.into(),
         verdict: verdict.map_err(|it| it.at("verdict"))?,
@@ -77,39 +41,28 @@ pub fn submission(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
 
 pub fn problem(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
     let problem: Problem = item.parse("a Codeforces problem")?;
-    rows.emit(Record::Problem(problem.facts()?))
+    rows.emit(Record::Problem(facts(&problem)?))
 }
 
 pub fn refusal(item: &Item, _: &mut Rows) -> Result<(), InputError> {
-    #[derive(Deserialize)]
-    struct Refusal {
-        comment: String,
-    }
-    let Refusal { comment } = item.parse("a reply of Codeforces")?;
-    let cause = format_args!("Codeforces refused the request: {}", quoted(&comment));
-    Err(InputError::new(cause, "ask again, and save the new reply"))
+    let comment = item.get("comment").map(scalar).transpose()?;
+    Err(codeforces::refusal(&comment.unwrap_or_default()))
 }
 
-impl Problem {
-    fn facts(&self) -> Result<ProblemInfo, InputError> {
-        const FIRST_GYM: u32 = 100_000;
-        let index = &self.index;
-        // A few contests number their problems, and 921 with 01 must not read as 92101.
-        let joint = if index.starts_with(|c: char| c.is_ascii_digit()) { "-" } else { "" };
-        let (set, path) = match (self.contest_id, &self.problemset_name) {
-            (Some(id @ FIRST_GYM..), _) => (id.to_string(), format!("gym/{id}/problem")),
-            (Some(id), _) => (id.to_string(), format!("contest/{id}/problem")),
-            (None, Some(set)) => (set.clone(), format!("problemsets/{set}/problem/99999")),
-            (None, None) => {
-                let remedy = "compare it with the reply as the judge sent it";
-                return Err(InputError::new("the problem has no contestId", remedy));
-            }
-        };
-        Ok(ProblemInfo {
-            code: names::name(&format!("{set}{joint}{index}"))?.to_owned(),
-            title: names::title(self.name.as_deref().unwrap_or_default())?,
-            url: Some(names::link(&format!("https://codeforces.com/{path}/{index}"))?),
-            ..ProblemInfo::default()
-        })
-    }
+fn facts(problem: &Problem) -> Result<ProblemInfo, InputError> {
+    let index = problem.index.as_str();
+    // A few contests number their problems, and 921 with 01 must not read as 92101.
+    let joint = if index.starts_with(|c: char| c.is_ascii_digit()) { "-" } else { "" };
+    let (set, path) = match (problem.contest_id, &problem.problemset_name) {
+        (Some(id @ FIRST_GYM..), _) => (id.to_string(), format!("gym/{id}/problem")),
+        (Some(id), _) => (id.to_string(), format!("contest/{id}/problem")),
+        (None, Some(set)) => (set.to_string(), format!("problemsets/{set}/problem/99999")),
+        (None, None) => return Err(InputError::new("the problem has no contestId", AS_SENT)),
+    };
+    Ok(ProblemInfo {
+        code: names::name(&format!("{set}{joint}{index}"))?.to_owned(),
+        title: names::title(problem.name.as_str())?,
+        url: Some(names::link(&format!("https://codeforces.com/{path}/{index}"))?),
+        ..ProblemInfo::default()
+    })
 }

@@ -1,8 +1,11 @@
 //! What the columns of a table, or the keys of an object, stand for.
 
+use std::fmt::Display;
+
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
 use crate::base::error::InputError;
 use crate::base::names::bare;
+use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,13 +204,16 @@ impl Layout {
     }
 
     /// A note on the columns that are not read, in case one of them should be.
-    pub fn note(&self) -> Option<String> {
+    pub fn note(&self) -> Option<Message> {
         let is_read = |column| self.columns.contains(&Some(column));
         let left_out =
             (self.headers.iter().enumerate()).filter(|it| !is_read(it.0) && !it.1.is_empty());
         let names: Vec<_> = left_out.map(|it| it.1.as_str()).collect();
         let names = (!names.is_empty()).then(|| quoted(&names.join(", ")))?;
-        Some(format!("these columns were not read: {names} (--column HEADER=FIELD explains one)"))
+        Some(
+            Message::new(format_args!("these columns were not read: {names}"))
+                .offer("to explain one", Action::ExplainColumn),
+        )
     }
 
     /// Refuses headers that lack a field, or give one twice.
@@ -230,7 +236,7 @@ impl Layout {
         if let Some((name, _)) = required.iter().find(|it| !it.1) {
             let found = quoted(&self.headers.join(", "));
             let cause = format_args!("there is no {name} among {found}");
-            return Err(InputError::new(cause, expected(options)));
+            return Err(lacking(cause, options));
         }
         for &column in self.columns.iter().flatten() {
             let key = key_of(&self.headers[column]);
@@ -276,17 +282,18 @@ pub fn is_known_header(header: &str) -> bool {
         .any(|(field, all)| all.split_whitespace().any(|it| spells(&key, it, *field)))
 }
 
-/// The remedy for fields that are missing.
-pub fn expected(options: &Options) -> &'static str {
-    if options.only_submissions {
-        "a submission has id, time, user, problem and verdict"
-    } else if options.is_request {
-        "a problem has problem, and title, url or list"
+/// The error for fields that are missing.
+pub fn lacking(cause: impl Display, options: &Options) -> InputError {
+    let of_problems = if options.only_submissions {
+        ""
     } else {
-        "a submission has id, time, user, problem and verdict; \
-         a problem has problem, and title, url or list; \
-         --column HEADER=user explains a header"
-    }
+        "; a problem has problem, and title, url or list"
+    };
+    InputError::new(
+        cause,
+        format_args!("a submission has id, time, user, problem and verdict{of_problems}"),
+    )
+    .offer("to explain a header", Action::ExplainColumn)
 }
 
 fn spells(key: &str, spelling: &str, field: Field) -> bool {

@@ -14,6 +14,7 @@ use super::rows::{Cells, Row, Rows};
 use super::{codeforces, uhunt};
 use crate::base::error::InputError;
 use crate::base::names;
+use crate::base::remedy::Message;
 use crate::logs::{Record, UserNames};
 
 /// The keys under which APIs put their rows.
@@ -23,7 +24,7 @@ const DEEPEST_WRAPPER: u32 = 3;
 const MOST_LAYOUTS: usize = 32;
 
 /// Returns a note on keys that were not read, where one of them could be the running time.
-pub fn read(input: &mut dyn Read, rows: &mut Rows) -> Result<Option<String>, InputError> {
+pub fn read(input: &mut dyn Read, rows: &mut Rows) -> Result<Option<Message>, InputError> {
     let mut reader = Reader { rows, layouts: Vec::new() };
     json_stream::for_each(input, 1, &mut |item| reader.item(&item, 0))?;
     let untimed =
@@ -46,12 +47,12 @@ impl Reader<'_, '_> {
         let is_flat = !members.iter().any(|it| is_nested(it.1));
         let outcome = if is_flat && let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
-        } else if let Some(read) = special(item).filter(|_| !options.only_submissions) {
+        } else if let Some(read) = special(item) {
             read(item, self.rows)
         } else if item.members.is_none() {
             let remedy = "write each submission as an object with named fields";
             Err(InputError::new("this is an array", remedy))
-        } else if let Some(history) = item.get("subs").filter(|_| !options.only_submissions) {
+        } else if let Some(history) = item.get("subs") {
             return uhunt::history(item, history, self.rows);
         } else if let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)

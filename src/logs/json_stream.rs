@@ -15,6 +15,7 @@ use crate::base::error::{InputError, json_cause};
 use crate::base::limits::log::{COLUMNS, LIST_ENTRIES, VALUE_BYTES};
 use crate::base::text::quoted;
 
+pub const AS_SENT: &str = "compare it with the reply as the judge sent it";
 pub const CHUNK: usize = if cfg!(test) { 1 << 10 } else { 1 << 18 };
 
 pub struct Item<'a> {
@@ -42,7 +43,7 @@ impl<'a> Item<'a> {
         }
         serde_json::from_slice(self.text).map_err(|error| {
             let cause = format_args!("this is not {what}: {}", json_cause(&error));
-            InputError::new(cause, "compare it with the reply as the judge sent it")
+            InputError::new(cause, AS_SENT)
         })
     }
 

@@ -7,6 +7,7 @@ use crate::base::error::InputError;
 use crate::base::limits::log::HEADINGS;
 use crate::base::limits::log::LIST_ENTRIES;
 use crate::base::names;
+use crate::base::remedy::Action;
 use crate::logs::{ProblemList, Section};
 
 #[derive(Default)]
@@ -22,11 +23,12 @@ pub struct Lists {
 impl Lists {
     /// The name that the file gives, or else the one that the user or the file's own name gives.
     pub fn name(given: &str, options: &Options) -> Result<String, InputError> {
-        let remedy = if options.is_request { "add ?name=NAME" } else { "add --list NAME" };
         let others = [&options.list, &options.file_stem];
         let mut names = [given].into_iter().chain(others.into_iter().flatten().map(|it| &**it));
-        let name = (names.find(|it| !it.is_empty()))
-            .ok_or_else(|| InputError::new("the list has no name", remedy))?;
+        let name = (names.find(|it| !it.is_empty())).ok_or_else(|| {
+            InputError::new("the list has no name", "give it one in a field called list")
+                .offer("to name it here", Action::NameList)
+        })?;
         names::name(name).map(str::to_owned)
     }
 

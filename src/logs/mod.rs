@@ -35,6 +35,7 @@ pub use rows::verdict_named;
 pub use uhunt::UHUNT_NOBODY;
 
 use crate::base::error::InputError;
+use crate::base::remedy::Message;
 use rows::Rows;
 use source::Source;
 
@@ -70,7 +71,7 @@ impl<'a> Log<'a> {
     }
 
     /// Hands over every record, and returns notes on what had to be assumed.
-    pub fn read(mut self, options: &Options, sink: &mut Sink) -> Result<Vec<String>, InputError> {
+    pub fn read(mut self, options: &Options, sink: &mut Sink) -> Result<Vec<Message>, InputError> {
         let mut rows = Rows::new(options, sink);
         let mut notes = Vec::new();
         if self.0.is_json() {
@@ -82,47 +83,4 @@ impl<'a> Log<'a> {
         notes.extend(self.0.note());
         Ok(notes)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BodyFormat {
-    Csv,
-    Json,
-}
-
-/// Hands over the submissions in a request's body, `most` at most. A date with no zone is UTC.
-pub fn read_batch(
-    body: &[u8],
-    format: BodyFormat,
-    most: usize,
-    mut each: impl FnMut(Submission),
-) -> Result<(), InputError> {
-    let mut count = 0;
-    let mut sink = |_, record: Record<'_>| match record {
-        Record::Submission(_) if count == most => Err(InputError::new(
-            format_args!("a batch holds at most {most} submissions"),
-            "send the rest in another request",
-        )),
-        Record::Submission(submission) => {
-            count += 1;
-            each(submission);
-            Ok(())
-        }
-        // A submission may bring its problem's title along.
-        _ => Ok(()),
-    };
-    let options = Options { only_submissions: true, is_request: true, ..Options::default() };
-    let mut source = Source::uncompressed(body, None)?;
-    let mut rows = Rows::new(&options, &mut sink);
-    match format {
-        BodyFormat::Json if source.is_json() => _ = json::read(&mut source, &mut rows)?,
-        BodyFormat::Csv if !source.is_json() => _ = table::read(&mut source, &mut rows)?,
-        _ => {
-            return Err(InputError::new(
-                "the body is not what its Content-Type says",
-                "send an array of objects as application/json, or rows under a header as text/csv",
-            ));
-        }
-    }
-    Ok(())
 }

@@ -24,16 +24,8 @@ pub struct Options {
     pub file_stem: Option<String>,
     /// The code of each problem that uHunt has an id for.
     pub uhunt_codes: HashMap<u32, String>,
+    /// Whether rows are submissions whatever their headers, so that a missing field is named.
     pub only_submissions: bool,
-    /// Its sender has no command-line options.
-    pub is_request: bool,
-}
-
-impl Options {
-    /// A remedy, with the option that would do as well.
-    pub(super) fn remedy(&self, edit: &str, option: &str) -> String {
-        if self.is_request { edit.to_owned() } else { format!("{edit}, or add {option}") }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,9 +11,11 @@ use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
 use super::{Place, Sink, uhunt_codes};
 use crate::base::Verdict;
+use crate::base::codeforces;
 use crate::base::dates::{self, Dates};
 use crate::base::error::InputError;
 use crate::base::names;
+use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
@@ -84,6 +86,8 @@ pub struct Rows<'a> {
     pub dates: Dates,
     pub lists: Lists,
     pub notes: BTreeSet<&'static str>,
+    /// One of the verdicts that were numbers.
+    numbered_verdict: Option<String>,
     sink: &'a mut Sink<'a>,
     /// The spellings met so far, since a log repeats a handful.
     verdicts: HashMap<String, Verdict>,
@@ -99,6 +103,7 @@ impl<'a> Rows<'a> {
             dates: Dates::new(options.time_zone.clone(), options.date_order),
             lists: Lists::default(),
             notes: BTreeSet::new(),
+            numbered_verdict: None,
             sink,
             verdicts: HashMap::default(),
             described: HashSet::default(),
@@ -110,16 +115,26 @@ impl<'a> Rows<'a> {
     }
 
     /// Hands over the lists, which only now are whole, and returns the notes.
-    pub fn finish(mut self) -> Result<Vec<String>, InputError> {
+    pub fn finish(mut self) -> Result<Vec<Message>, InputError> {
         for list in std::mem::take(&mut self.lists).into_lists() {
             self.emit(Record::List(list))?;
         }
-        let zone = "dates with no time zone were read as UTC (--time-zone names another)";
-        let small = "some times are before 1980, since a number is read as Unix seconds";
-        let of_dates =
-            [self.dates.assumed_utc.then_some(zone), self.dates.saw_small_number.then_some(small)];
-        let notes = of_dates.into_iter().flatten().chain(self.notes);
-        Ok(notes.map(str::to_owned).collect())
+        if self.dates.saw_small_number {
+            self.notes.insert("some times are before 1980, since a number is read as Unix seconds");
+        }
+        let zone = self.dates.assumed_utc.then(|| {
+            Message::new("dates with no time zone were read as UTC")
+                .offer("for another zone", Action::SetTimeZone)
+        });
+        let numbers = self.numbered_verdict.map(|number| {
+            Message::new("verdicts that are numbers were read as uHunt's, in which 90 is accepted")
+                .offer("to give one another meaning", Action::ExplainVerdict(number))
+        });
+        Ok(zone
+            .into_iter()
+            .chain(numbers)
+            .chain(self.notes.into_iter().map(Message::new))
+            .collect())
     }
 
     pub fn take(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
@@ -142,7 +157,7 @@ impl<'a> Rows<'a> {
             runtime: self.duration(row, runtime)?,
             memory_kb: row.optional(Field::Memory, |it| {
                 numbers::amount(&it, layout.memory_unit.or(options.memory_unit), row.marks)
-                    .map_err(|fault| MEMORY.explain(fault, &it, options))
+                    .map_err(|fault| MEMORY.explain(fault, &it))
             })?,
             language: row.optional(Field::Language, name)?,
         };
@@ -207,10 +222,10 @@ impl<'a> Rows<'a> {
 
     fn duration(&self, row: &Row<impl Cells>, field: Field) -> Result<Option<Millis>, InputError> {
         let unit: Option<TimeUnit> = row.layout.time_unit.or(self.options.runtime_unit);
-        let measure = if field == Field::TimeLimit { TIME_LIMIT } else { RUNTIME };
+        let measure = if field == Field::TimeLimit { &TIME_LIMIT } else { &RUNTIME };
         row.optional(field, |it| {
             (numbers::amount(&it, unit, row.marks).map(Millis))
-                .map_err(|fault| measure.explain(fault, &it, self.options))
+                .map_err(|fault| measure.explain(fault, &it))
         })
     }
 
@@ -226,28 +241,25 @@ impl<'a> Rows<'a> {
         let verdict = given.map(|it| it.1).or_else(|| match (judge, text) {
             // Elsewhere these mean other things: on some judges, 0 is accepted.
             (Some(Judge::Uhunt), "0") => Some(Verdict::Pending),
-            (Some(Judge::Codeforces), "FAILED" | "REJECTED") => Some(Verdict::Waived),
+
             _ if is_absent(text) => {
                 (self.notes).insert("submissions with no verdict were read as pending");
                 Some(Verdict::Pending)
             }
+            (Some(Judge::Codeforces), _) => codeforces::verdict(text).map(Verdict::on_site),
             (None, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                self.notes.insert(
-                    "verdicts that are numbers were read as uHunt's, in which 90 is accepted \
-                     (--verdict 90=WA gives a number another meaning)",
-                );
+                self.numbered_verdict.get_or_insert_with(|| text.to_owned());
                 verdict_named(text)
             }
             _ => verdict_named(text),
         });
         let verdict = verdict.ok_or_else(|| {
             let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
-            let option =
-                format!("--verdict {} with the one it means", quoted(&format!("{text}=WA")));
             InputError::new(
                 format_args!("{} is not a known verdict", quoted(text)),
-                (self.options).remedy(&format!("write one of {codes}"), &option),
+                format_args!("write one of {codes}"),
             )
+            .offer("to say which it means", Action::ExplainVerdict(text.to_owned()))
         })?;
         if judge.is_none() && self.verdicts.len() < MOST_REMEMBERED && text.len() < 100 {
             self.verdicts.insert(text.to_owned(), verdict);
@@ -317,26 +329,30 @@ struct Measure {
     noun: &'static str,
     examples: &'static str,
     headers: &'static str,
-    option: &'static str,
+    action: Action,
 }
 
-const RUNTIME: Measure = Measure {
+static RUNTIME: Measure = Measure {
     noun: "running time",
     examples: "127 ms or 0.127 s",
     headers: "runtime_ms or runtime_s",
-    option: "--runtime-unit ms or --runtime-unit s",
+    action: Action::SetRuntimeUnit,
 };
-const TIME_LIMIT: Measure =
-    Measure { noun: "time limit", headers: "time_limit_ms or time_limit_s", ..RUNTIME };
-const MEMORY: Measure = Measure {
+static TIME_LIMIT: Measure = Measure {
+    noun: "time limit",
+    examples: "3000 ms or 3 s",
+    headers: "time_limit_ms or time_limit_s",
+    action: Action::SetRuntimeUnit,
+};
+static MEMORY: Measure = Measure {
     noun: "size",
     examples: "2048 KB or 2 MB",
     headers: "memory_kb, memory_mb or memory_bytes",
-    option: "--memory-unit kb, mb or bytes",
+    action: Action::SetMemoryUnit,
 };
 
 impl Measure {
-    fn explain(&self, fault: Fault, text: &str, options: &Options) -> InputError {
+    fn explain(&self, fault: Fault, text: &str) -> InputError {
         let text = quoted(text);
         match fault {
             Fault::Malformed => InputError::new(
@@ -345,8 +361,9 @@ impl Measure {
             ),
             Fault::NoUnit => InputError::new(
                 format_args!("{text} has no unit"),
-                options.remedy(&format!("name the field {}", self.headers), self.option),
-            ),
+                format_args!("name the field {}", self.headers),
+            )
+            .offer("to keep its name", self.action.clone()),
             Fault::AmbiguousMark => InputError::new(
                 format_args!("the mark in {text} could set off thousands or decimals"),
                 "write whole numbers with no mark",

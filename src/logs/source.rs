@@ -9,6 +9,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::base::error::InputError;
 use crate::base::limits::log::{ANY_RATIO_BYTES, GZIP_RATIO};
+use crate::base::remedy::{Action, Message};
 use crate::base::text::legacy_encoding;
 
 /// How much text is looked at to tell the format and to find the header.
@@ -46,7 +47,7 @@ impl<'a> Source<'a> {
         Err(InputError::new(format_args!("this is {packed}"), remedy))
     }
 
-    pub fn uncompressed(
+    fn uncompressed(
         input: impl Read + Send + 'a,
         encoding: Option<&'static Encoding>,
     ) -> Result<Self, InputError> {
@@ -85,9 +86,12 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn note(&self) -> Option<String> {
+    pub fn note(&self) -> Option<Message> {
         let name = self.rest.guessed?.name();
-        Some(format!("it is not UTF-8, and was read as {name} (--encoding names another)"))
+        Some(
+            Message::new(format_args!("it is not UTF-8, and was read as {name}"))
+                .offer("for another encoding", Action::SetEncoding),
+        )
     }
 }
 

@@ -83,7 +83,7 @@ fn find_header(head: &[u8], options: &Options) -> Result<(u8, u64, Layout), Inpu
             [b'<', ..] => "this is HTML or XML, and not CSV or JSON",
             _ => "no row names the columns",
         };
-        return Err(InputError::new(cause, columns::expected(options)));
+        return Err(columns::lacking(cause, options));
     };
     layout.check(options).map_err(|error| error.at_line(line))?;
     Ok((separator, line, layout))

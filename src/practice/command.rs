@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice};
 use crate::base::error::InputError;
 use crate::base::names::folded;
+use crate::base::remedy::Action;
 use crate::contest::ContestTime;
 
 /// The options of the command that last asked for a practice. This is stored.
@@ -85,8 +86,9 @@ impl Plan {
         match fits.iter().max() {
             Some((Fit::InProgress, _)) if fits.len() > 1 => Err(InputError::new(
                 "this contest has several practices in progress, and none has these teams",
-                "name a team of the one that you mean as well, or make another with --new",
-            )),
+                "name a team of the one that you mean as well",
+            )
+            .offer("to make another", Action::MakeAnotherPractice)),
             best => Ok(best.map(|&(_, id)| id)),
         }
     }

@@ -4,37 +4,28 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id};
 use super::{ClockChange, OwnRun, OwnTeam, Practice};
-use crate::base::Verdict;
 use crate::base::dates::Moment;
 use crate::base::error::InputError;
 use crate::base::limits;
 use crate::base::names;
 use crate::base::names::folded;
 use crate::contest::ContestTime;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum FeedNews {
-    Start(Moment),
-    Run { id: String, team: Vec<String>, problem: Vec<String>, ms: i64, verdict: Verdict },
-    Removed(String),
-}
+use crate::formats::LiveUpdate;
 
 impl Practice {
     /// The same news again changes nothing.
-    pub fn follow(&mut self, news: Vec<FeedNews>, now: Timestamp) -> Result<(), InputError> {
+    pub fn follow(&mut self, news: Vec<LiveUpdate>, now: Timestamp) -> Result<(), InputError> {
         let followed = self.runs.iter().filter_map(|(&id, run)| Some((run.feed_id.clone()?, id)));
         let mut known: HashMap<_, _> = followed.collect();
         for item in news {
             match item {
-                FeedNews::Start(start) => self.start_with_the_judge(start, now)?,
-                FeedNews::Removed(id) => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
-                FeedNews::Run { id, team, problem, ms, verdict } => {
-                    let (time, feed_id) = (ContestTime::from_millis(ms), Some(id.clone()));
+                LiveUpdate::Start(start) => self.start_with_the_judge(Moment(start), now)?,
+                LiveUpdate::Removed { id } => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
+                LiveUpdate::Run { id, team, problem, time, verdict } => {
+                    let feed_id = Some(id.clone());
                     let run = OwnRun { team, problem, time, verdict, feed_id, tag: None };
                     // Another judge may use the same ids, and must not erase this one's runs.
                     let is_same = |old: &OwnRun| {

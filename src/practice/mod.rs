@@ -29,7 +29,7 @@ use jiff::Timestamp;
 
 pub use clock::{Clock, ClockChange, ClockState, Setting};
 pub use command::Command;
-pub use follow::FeedNews;
+
 pub use ghosts::Ghosts;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};

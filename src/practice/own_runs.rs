@@ -93,11 +93,6 @@ impl Practice {
         Ok(self.last_run)
     }
 
-    /// Only such a run can be changed here: a judge would send its own again.
-    pub fn is_entered(&self, id: RunId) -> bool {
-        self.runs.get(&id).is_some_and(|run| run.feed_id.is_none())
-    }
-
     /// All that count, in order of time, whatever the clock shows.
     pub fn own_runs(&self, site: &Site) -> Vec<Placed> {
         let names = Names::new(self);

@@ -12,6 +12,7 @@ use crate::base::error::InputError;
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names;
 use crate::base::names::folded;
+use crate::base::remedy::Action;
 use crate::base::text::listed;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
@@ -193,8 +194,9 @@ impl Practice {
             Codes::InOrder(codes) => {
                 return Err(InputError::new(
                     format_args!("the contest has {count} problems, not {}", codes.len()),
-                    "give a code for each problem in order, or say which is which, as in A=100",
-                ));
+                    "give a code for each problem in order",
+                )
+                .offer("to give only some", Action::LabelProblems));
             }
             Codes::ByLabel(codes) => (codes.into_iter())
                 .map(|(label, code)| Ok((self.problem_labelled(&label)?, code)))

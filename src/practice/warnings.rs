@@ -9,8 +9,10 @@ use jiff::Timestamp;
 use super::names::{ID_MARK, Names};
 use super::{Placed, Practice};
 use crate::base::names::folded;
+use crate::base::remedy::{Action, Message};
 use crate::base::text::listed;
 use crate::base::text::{counted, quoted};
+use crate::contest::audit;
 use crate::contest::standings::{Cell, Cells};
 use crate::site::Site;
 
@@ -140,21 +142,13 @@ impl Practice {
     }
 
     /// What is odd about the ghosts. It tells of the future, so it is for the coach alone.
-    pub fn ghost_notes(&self) -> Vec<String> {
-        let (ghosts, length) = (self.ghosts.contest(), self.length());
-        let cells = Cells::at_end(ghosts);
-        let late = cells.solves_after(length);
-        let open = cells.iter().filter(|cell| cell.open_runs() > 0).count();
-        let notes = [
-            (late > 0).then(|| {
-                let solves = counted(late, "solve");
-                format!("the ghosts have {solves} after {length}, shown at the end; a longer duration shows them in time")
-            }),
-            (open > 0).then(|| {
-                let cells = counted(open, "cell");
-                format!("the file has no verdict for {cells}, so no reveal can show one; `upsolve practice --results` takes them from a final scoreboard")
-            }),
-        ];
-        notes.into_iter().flatten().collect()
+    pub fn ghost_notes(&self) -> Vec<Message> {
+        let (cells, length) = (Cells::at_end(self.ghosts.contest()), self.length());
+        let late = Some(cells.solves_after(length)).filter(|&late| late > 0).map(|late| {
+            let solves = counted(late, "solve");
+            Message::new(format_args!("the ghosts have {solves} after {length}, shown at the end"))
+                .offer("to show them in time", Action::SetDuration)
+        });
+        late.into_iter().chain(audit::pending_note(&cells)).collect()
     }
 }

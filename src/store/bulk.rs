@@ -42,10 +42,7 @@ impl Bulk<'_> {
     pub fn add_all(&mut self, records: &[(Place, Record)]) -> Result<()> {
         // As many as stay in the processor's nearest caches.
         for records in records.chunks(256) {
-            self.transaction.names.warm(records.iter().filter_map(|(_, record)| match record {
-                Record::Submission(submission) => Some(submission),
-                _ => None,
-            }));
+            self.transaction.names.warm(records.iter().map(|(_, record)| record));
             records.iter().try_for_each(|(place, record)| self.add(*place, record))?;
         }
         Ok(())

@@ -5,17 +5,18 @@ use std::fmt::Display;
 use rusqlite::ErrorCode;
 
 use crate::base::error::InputError;
+use crate::base::remedy::Action;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    /// The records could not be read.
+    /// The change makes no sense, or its records could not be read.
     #[error(transparent)]
     BadInput(InputError),
     /// The change contradicts what is stored.
     #[error(transparent)]
     Conflict(InputError),
     #[error(transparent)]
-    NoSuchUser(InputError),
+    NotFound(InputError),
     /// The file or the disk is at fault, and not the change.
     #[error(transparent)]
     Storage(InputError),
@@ -33,10 +34,11 @@ impl Error {
     }
 
     pub(super) fn foreign() -> Self {
-        Self::storage(
+        let error = InputError::new(
             "this is not an upsolve database, and it was left untouched",
-            "give --db the path of a site's database, or of a file that does not exist yet",
-        )
+            "use a site's database, or a file that does not exist yet",
+        );
+        Self::Storage(error.offer("to name it", Action::NameDatabase))
     }
 
     pub(super) fn damaged(what: impl Display) -> Self {
@@ -71,8 +73,14 @@ impl From<Error> for InputError {
     fn from(error: Error) -> Self {
         let (Error::BadInput(error)
         | Error::Conflict(error)
-        | Error::NoSuchUser(error)
+        | Error::NotFound(error)
         | Error::Storage(error)) = error;
         error
+    }
+}
+
+impl From<InputError> for Error {
+    fn from(error: InputError) -> Self {
+        Self::BadInput(error)
     }
 }

@@ -19,6 +19,8 @@ mod transaction;
 mod users;
 mod writer;
 
+use crate::base::error::InputError;
+use crate::base::remedy::Action;
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, ffi};
@@ -68,9 +70,10 @@ impl Store {
     /// Opens a database that exists, whether or not another process is writing to it.
     pub fn open_read_only(path: &Path) -> Result<Self> {
         let no_site = || {
-            Error::storage(
-                "there is no site here",
-                "name its database with --db, or make one with `upsolve import FILE`",
+            Error::Storage(
+                InputError::new("there is no site here", "check the path of its database")
+                    .offer("to name another", Action::NameDatabase)
+                    .offer("to make one", Action::Import),
             )
         };
         if !path.exists() {

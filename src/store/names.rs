@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension};
 use super::rows::Index;
 use super::{Result, Transaction};
 use crate::base::prefetch::prefetch;
-use crate::logs::Submission;
+use crate::logs::Record;
 use crate::ranking::User;
 use crate::site::{Change, ProblemId};
 
@@ -23,7 +23,11 @@ pub struct Names {
 
 impl Names {
     /// Brings users' entries into the processor's cache. In loops this tight, the misses overlap.
-    pub fn warm<'a>(&self, submissions: impl Iterator<Item = &'a Submission<'a>> + Clone) {
+    pub fn warm<'a>(&self, records: impl Iterator<Item = &'a Record<'a>> + Clone) {
+        let submissions = records.filter_map(|record| match record {
+            Record::Submission(submission) => Some(submission),
+            _ => None,
+        });
         for submission in submissions.clone() {
             prefetch(&*submission.user);
             prefetch(&*submission.problem);

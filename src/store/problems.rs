@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::rows::{Index, problem_id};
-use super::{Error, Result, Store, Transaction};
+use super::{Error, Result, Transaction};
 use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, ProblemList, Section};
 use crate::ranking::Millis;
@@ -26,7 +26,7 @@ pub fn read_facts(row: &rusqlite::Row) -> rusqlite::Result<ProblemFacts> {
     })
 }
 
-impl Store {
+impl Transaction<'_> {
     /// The code of each problem that has a `uhunt_pid`.
     pub fn uhunt_codes(&self) -> Result<HashMap<u32, String>> {
         let query = "SELECT uhunt_pid, code FROM problems WHERE uhunt_pid IS NOT NULL";
@@ -34,9 +34,7 @@ impl Store {
         let pairs = query.query_map([], |row| <(u32, String)>::try_from(row))?;
         Ok(pairs.collect::<rusqlite::Result<_>>()?)
     }
-}
 
-impl Transaction<'_> {
     pub(super) fn describe_problem(&mut self, info: &ProblemInfo) -> Result<()> {
         let id = self.problem(&info.code)?;
         let pid = match info.uhunt_pid {

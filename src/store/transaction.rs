@@ -94,9 +94,9 @@ impl Transaction<'_> {
     }
 
     /// Quicker than one at a time, because the look-ups of names overlap.
-    pub fn submit_all(&mut self, submissions: &[Submission]) -> Result<()> {
-        self.names.warm(submissions.iter());
-        submissions.iter().try_for_each(|it| self.submit(it))
+    pub fn add_all(&mut self, records: &[Record]) -> Result<()> {
+        self.names.warm(records.iter());
+        records.iter().try_for_each(|it| self.add(it))
     }
 
     #[inline]

@@ -14,6 +14,7 @@ use crate::site::Change;
 impl Transaction<'_> {
     /// The new name may be one that someone has given up, but not one that is in use.
     pub fn rename_user(&mut self, old: &str, new: &str) -> Result<()> {
+        let new = crate::base::names::name(new).map_err(|error| error.at("the new name"))?;
         let user = self.user_to_change(old)?;
         let current = self.name_of(user)?;
         if current == new {
@@ -92,7 +93,7 @@ impl Transaction<'_> {
         self.flush()?;
         *self.names = Names::default();
         find_user(self.connection, name)?.ok_or_else(|| {
-            Error::NoSuchUser(InputError::new(
+            Error::NotFound(InputError::new(
                 format_args!("there is no user {}", quoted(name)),
                 "check the spelling and the letter case",
             ))

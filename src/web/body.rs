@@ -1,14 +1,17 @@
 //! The body of a write, which is read only after its token or key has been checked.
 
+use std::convert::Infallible;
+
 use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, Request};
 use axum::http::{StatusCode, header};
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use crate::base::error::InputError;
 use crate::base::limits::request::{BODY_BYTES, PATIENCE};
+use crate::base::text::quoted;
 use crate::web::{ApiError, App};
 
 /// A handler takes it last, after the extractor that checks who is asking.
@@ -16,6 +19,8 @@ pub struct RequestBody {
     pub bytes: Vec<u8>,
     /// In lower case, and without parameters.
     pub media_type: String,
+    /// What parts the files of a form.
+    boundary: Option<String>,
 }
 
 /// `example` shows the shape that is expected.
@@ -29,6 +34,32 @@ impl RequestBody {
         json(&self.bytes, example)
     }
 
+    /// The files of a form that have these names. A body that is no form is the first of them.
+    pub async fn files<const N: usize>(
+        self,
+        names: [&str; N],
+    ) -> Result<[Option<Vec<u8>>; N], InputError> {
+        let mut files = [const { None }; N];
+        let Some(boundary) = self.boundary else {
+            files[0] = Some(self.bytes);
+            return Ok(files);
+        };
+        let remedy = format!("send each of {} at most once", names.join(" and "));
+        let broken =
+            |error| InputError::new(format_args!("the form cannot be read: {error}"), &remedy);
+        let mut form =
+            multer::Multipart::new(stream::iter([Ok::<_, Infallible>(self.bytes)]), boundary);
+        while let Some(part) = form.next_field().await.map_err(broken)? {
+            let name = part.name().unwrap_or_default();
+            let index = names.iter().position(|&it| it == name).filter(|&it| files[it].is_none());
+            let index = index.ok_or_else(|| {
+                InputError::new(format_args!("the part {} is not expected", quoted(name)), &remedy)
+            })?;
+            files[index] = Some(part.bytes().await.map_err(broken)?.into());
+        }
+        Ok(files)
+    }
+
     /// `remedy` is for a body of more than `largest` bytes.
     pub async fn read(request: Request, largest: usize, remedy: &str) -> Result<Self, ApiError> {
         let (head, body) = request.into_parts();
@@ -37,6 +68,7 @@ impl RequestBody {
         let media_type = content_type.and_then(|value| value.split(';').next());
         Ok(Self {
             media_type: media_type.unwrap_or_default().trim().to_ascii_lowercase(),
+            boundary: content_type.and_then(|value| multer::parse_boundary(value).ok()),
             bytes: read(body, largest, remedy).await?,
         })
     }
@@ -46,8 +78,7 @@ impl FromRequest<App> for RequestBody {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &App) -> Result<Self, ApiError> {
-        let remedy = "send it in parts, or stop the server and use `upsolve import`";
-        Self::read(request, BODY_BYTES, remedy).await
+        Self::read(request, BODY_BYTES, "send it in parts").await
     }
 }
 

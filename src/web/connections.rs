@@ -22,9 +22,11 @@ use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 
 use super::log::{self, Exchange, Recurring};
-use super::{ApiError, App, Feed, demo, router};
+use super::routes::router;
+use super::{ApiError, App, demo};
 use crate::base::error::InputError;
 use crate::base::limits::request::{CONNECTIONS, HEAD_BYTES, PATIENCE};
+use crate::service::Feed;
 use crate::site::demo::Demo;
 
 /// How long a stop waits for replies that are under way. A write is finished in any case.
@@ -56,7 +58,7 @@ pub fn serve(
             () = accept(listener, &app, &places) => {}
             () = stop => {}
         }
-        app.feed().close();
+        app.feed.close();
         let _ = timeout(GRACE, places.acquire_many(CONNECTIONS)).await;
         io::Result::Ok(())
     })?;
@@ -75,7 +77,7 @@ async fn accept(listener: TcpListener, app: &App, places: &Arc<Semaphore>) {
             static FULL: Recurring = Recurring::new();
             FULL.warning(format_args!("{CONNECTIONS} connections are open; later ones wait"));
         }
-        let (router, feed) = (router.clone(), app.feed().clone());
+        let (router, feed) = (router.clone(), app.feed.clone());
         tokio::spawn(async move {
             converse(stream, client, router, &feed, PATIENCE).await;
             drop(place);

@@ -21,7 +21,7 @@ pub async fn keep_submitting(app: App, mut demo: Demo) {
         };
         for submission in [queued, judged] {
             // Whoever holds the token may have taken the id, and the demo goes on without it.
-            let _ = app.write(move |store| store.submit(&submission)).await;
+            let _ = app.write(move |store| store.submit(&submission)).done().await;
             sleep(Duration::from_millis(fastrand::u64(500..1800))).await;
         }
     }

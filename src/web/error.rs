@@ -9,26 +9,47 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
 use crate::base::error::InputError;
-use crate::store;
+use crate::base::remedy::{Message, Wording};
+use crate::service;
 
 /// Replies `{"error": "..."}`.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("{}", message.text)]
 pub struct ApiError {
     status: StatusCode,
-    message: String,
+    message: Message,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
-        let message = message.to_string();
-        Self { status, message }
+        Self { status, message: Message::new(message) }
+    }
+
+    /// For a client that words the error's offers itself. They are in the reply as `offers`.
+    pub fn with_offers(error: service::Error) -> Self {
+        let status = match error {
+            service::Error::BadInput(_) => StatusCode::BAD_REQUEST,
+            service::Error::Conflict(_) => StatusCode::CONFLICT,
+            service::Error::NotFound(_) => StatusCode::NOT_FOUND,
+            service::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        Self { status, message: InputError::from(error).message() }
+    }
+
+    /// With those of the error's offers that the route has.
+    pub fn worded(error: service::Error, wording: Wording) -> Self {
+        let Self { status, message } = Self::with_offers(error);
+        Self::new(status, message.worded(wording))
     }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(json!({ "error": self.message }))).into_response();
+        let reply = match &self.message {
+            Message { text, offers } if offers.is_empty() => json!({ "error": text }),
+            Message { text, offers } => json!({ "error": text, "offers": offers }),
+        };
+        let mut response = (self.status, Json(reply)).into_response();
         if self.status == StatusCode::UNAUTHORIZED {
             let scheme = HeaderValue::from_static("Bearer");
             (response.headers_mut()).insert(header::WWW_AUTHENTICATE, scheme);
@@ -45,15 +66,9 @@ impl From<InputError> for ApiError {
     }
 }
 
-impl From<store::Error> for ApiError {
-    fn from(error: store::Error) -> Self {
-        let status = match error {
-            store::Error::BadInput(_) => StatusCode::BAD_REQUEST,
-            store::Error::Conflict(_) => StatusCode::CONFLICT,
-            store::Error::NoSuchUser(_) => StatusCode::NOT_FOUND,
-            store::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        Self::new(status, error)
+impl From<service::Error> for ApiError {
+    fn from(error: service::Error) -> Self {
+        Self::worded(error, |_| None)
     }
 }
 

@@ -208,6 +208,22 @@ test("a virtual contest is made with picked problems, and counts a submission", 
   await page.locator('.board-list [data-kind="first"]').waitFor();
 });
 
+test("a board that reads in two ways is settled in the form", async (t) => {
+  const site = await startSite(newDatabase(t));
+  t.after(() => site.stop());
+  const page = await openPage(t, browser, site, PHONE);
+  await page.goto(`/contests/new#${TOKEN}`);
+  await page.getByLabel("The scoreboard or feed").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
+  await page.getByLabel("Teams, one on each line").fill("Owls");
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.getByRole("alert").getByText("set Cells to m:ss in the form").waitFor();
+  await page.getByLabel("Cells").fill("m:ss");
+  await checkLooks(page, "new-contest-reading");
+  await page.getByLabel("Results").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.getByText("The final board settled 0 pending runs").waitFor();
+});
+
 test("a tour visits our team's rivals, and a clicker on the room's page steps the reveal", async (t) => {
   const site = await startPractice(t, [scoreboard(t, 60), "--team", "Owls", ...newDatabase(t)]);
   await setClock(site, { at: "3:00" });

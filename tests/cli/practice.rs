@@ -123,7 +123,7 @@ fn a_mistake_is_refused_with_what_would_do() {
     let mistakes = [
         ("/runs", json!({"team": "Ants", "problem": "A", "verdict": "AC"}), "ours are \"Us\""),
         ("/runs", json!({"team": "Us", "problem": "C", "verdict": "AC"}), "are \"A\", \"B\""),
-        ("/runs", json!({"team": "Us", "problem": "A", "verdict": "yes"}), "write one of AC, WA"),
+        ("/runs", json!({"team": "Us", "problem": "A", "verdict": "fine"}), "write one of AC, WA"),
         (
             "/runs",
             json!({"team": "Us", "problem": "A", "verdict": "AC", "at": "5:00"}),

@@ -28,8 +28,24 @@ async function pick() {
   say(find("#picked"), [...shortage, ...described].join(" · "));
 }
 
+/** @param {object} plan @param {string} key */
+async function upload(plan, key) {
+  const [file, results] = ["file", "results"].map((name) => input(name).files?.[0]);
+  if (!file) throw new Error("Choose the file of a scoreboard or a feed.");
+  const query = new URLSearchParams({ plan: JSON.stringify(plan), name: file.name.replace(/\.\w+$/, "") });
+  for (const name of ["cells", "table"].filter(text)) query.set(name, text(name));
+  const both = new FormData();
+  both.set("file", file);
+  both.set("results", results ?? "");
+  return request("POST", `/contests/upload?${query}`, key, results ? both : file).catch((error) => {
+    // The remedy may name one of these fields.
+    if (error.status === 400) find("#reading", HTMLDetailsElement).open = true;
+    throw error;
+  });
+}
+
 async function create() {
-  const [source, file, problems] = [text("source"), input("file").files?.[0], parts(text("problems"), ",")];
+  const [source, problems] = [text("source"), parts(text("problems"), ",")];
   const plan = {
     title: text("title") || null,
     teams: parts(text("teams"), "\n"),
@@ -41,9 +57,7 @@ async function create() {
     shadows: source === "past" ? Number(text("shadows")) : null,
   };
   const key = keyIn(text("key")) || location.hash.slice(1);
-  if (source === "file" && !file) throw new Error("Choose the file of a scoreboard or a feed.");
-  const upload = () => new URLSearchParams({ plan: JSON.stringify(plan), name: file?.name.replace(/\.\w+$/, "") ?? "" });
-  const made = await (source === "file" ? request("POST", `/contests/upload?${upload()}`, key, file) : request("POST", "/contests", key, plan));
+  const made = await (source === "file" ? upload(plan, key) : request("POST", "/contests", key, plan));
   sessionStorage.setItem(notesKey(made.id), JSON.stringify(made.notes));
   location.assign(made.coach);
 }

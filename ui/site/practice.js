@@ -72,12 +72,12 @@ export const keyIn = (text) => text.trim().replace(/^https?:\/\/[^#]*#/, "");
  * @param {string} method
  * @param {string} path Below /api/v1.
  * @param {string} key
- * @param {unknown} [body] A file, or what is to be JSON.
+ * @param {unknown} [body] A file, a form with files, or what is to be JSON.
  * @returns {Promise<any>}
  */
 export async function request(method, path, key, body) {
   if (/[^!-~]/.test(key)) throw new Refusal("This is not the key or the token.", 401);
-  const isFile = body instanceof File;
+  const isFile = body instanceof File || body instanceof FormData;
   const reply = await fetch(`/api/v1${path}`, {
     method,
     headers: key ? { Authorization: `Bearer ${key}` } : {},

@@ -1,7 +1,6 @@
 //! `upsolve import`: logs, problems and lists into a site's database, each file whole or not at all.
 
 mod hints;
-mod pipeline;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +16,7 @@ use crate::base::error::InputError;
 use crate::base::text::printable;
 use crate::fetch;
 use crate::logs::{Log, Options};
+use crate::service::import;
 use crate::store::{self, Store};
 use hints::Hints;
 
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
     errors.extend(fatal);
     let last = errors.pop();
     for error in errors {
-        output::error(format_args!("{error:#}"));
+        output::error(&error);
     }
     last.map_or(Ok(()), Err)
 }
@@ -125,10 +125,13 @@ impl Import<'_> {
             Some(store) => store,
             None => self.store.insert(self.database.open()?),
         };
-        self.options.uhunt_codes = store.uhunt_codes().with_context(|| self.database.name())?;
+        self.options.uhunt_codes = store
+            .transaction()
+            .and_then(|it| it.uhunt_codes())
+            .with_context(|| self.database.name())?;
         self.options.file_stem.clone_from(&file.stem);
         file.show_progress();
-        let stored = pipeline::store(file.log, &self.options, store, &mut self.lists);
+        let stored = import::store(file.log, &self.options, store, &mut self.lists);
         file.progress.finish_and_clear();
         let (name, summary) = match stored {
             Ok(summary) => (file.name, summary),
@@ -143,7 +146,7 @@ impl Import<'_> {
         // With nobody reading the summaries, the other files are still to be imported.
         let _ = writeln!(io::stdout(), "{}: {summary}", printable(&name));
         for note in &summary.notes {
-            output::note(format_args!("{name}: {note}"));
+            output::advise_on(&name, note);
         }
         Ok(Ok(()))
     }

@@ -3,20 +3,19 @@
 use std::io::{self, Write};
 use std::net::SocketAddr;
 
-use super::client::local;
 use crate::cli::output;
-use crate::web::contests::Founded;
+use crate::fetch::server::local;
+use crate::service::Created;
+use crate::web;
 
 /// `is_serving` is whether this process is the server.
-pub fn print(listening: SocketAddr, founded: &Founded, is_serving: bool) {
-    if founded.resumed {
+pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
+    if created.resumed {
         output::note("this contest has a practice already, which goes on; --new makes another");
     }
-    [&founded.summary]
-        .into_iter()
-        .chain(&founded.notes)
-        .chain(&founded.warnings)
-        .for_each(output::note);
+    output::note(&created.summary);
+    created.notes.iter().for_each(output::advise);
+    created.warnings.iter().for_each(output::note);
     let others = addresses_for_others(listening);
     let address = others.first().copied().unwrap_or(local(listening));
     if listening.ip().is_loopback() {
@@ -34,7 +33,7 @@ pub fn print(listening: SocketAddr, founded: &Founded, is_serving: bool) {
         let rest: Vec<_> = others[1..].iter().map(SocketAddr::to_string).collect();
         output::note(format_args!("if the room cannot reach {address}, try {}", rest.join(" or ")));
     }
-    let (room, coach) = (&founded.room, &founded.coach);
+    let [room, coach] = web::paths_of(created);
     let links =
         format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
     // The practice does not depend on anyone reading this.

@@ -1,27 +1,30 @@
 //! `upsolve practice`: makes a practice, on the server that has the database or on one of its own.
 
-mod client;
 mod links;
 mod relay;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result};
 
 use super::contest_args::ContestArgs;
 use super::server_args::ServerArgs;
-use super::{contest_view, input, output};
+use super::{input, output};
 use crate::base::error::InputError;
 use crate::base::names::folded;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
+use crate::contest::audit;
 use crate::contest::standings::Cells;
 use crate::fetch::Follower;
+use crate::fetch::server::Client;
 use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Wish};
+use crate::service::Token;
 use crate::store::Store;
-use crate::web::{self, Token};
-use client::Client;
+use crate::web;
+use relay::Host;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,16 +83,16 @@ pub fn run(args: &Args) -> Result<()> {
     match Store::server_of(&args.server.database.path) {
         Some(address) => {
             let client = Client::new(address, running_token(&args.server)?);
-            let founded = client.post("/api/v1/contests", &plan)?;
+            let created = client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
             output::note(format_args!(
                 "it is on the server that already has {}",
                 args.server.database.name()
             ));
-            links::print(address, &founded, false);
+            links::print(address, &created, false);
             if follower.is_some() {
                 output::note("leave this running, for it follows the judge");
             }
-            follower.map_or(Ok(()), |follower| relay::run(follower, address, &founded))
+            follower.map_or(Ok(()), |follower| Host::Server(client).relay(follower, &created))
         }
         None => serve(&args.server, plan, follower),
     }
@@ -99,15 +102,13 @@ fn serve(server: &ServerArgs, plan: Plan, follower: Option<Follower>) -> Result<
     let listener = server.listen()?;
     let address = listener.local_addr()?;
     let app = server.open(&listener)?;
-    let founded = web::contests::found_before_serving(&app, plan)?;
+    let created = app.create(plan)?;
+    let host = Host::Here(Arc::downgrade(&app.service));
     let ready = move || {
-        links::print(address, &founded, true);
+        links::print(address, &created, true);
         if let Some(follower) = follower {
             // The room goes on even if its judge cannot be followed.
-            thread::spawn(move || {
-                relay::run(follower, address, &founded)
-                    .map_err(|it| output::error(format_args!("{it:#}")))
-            });
+            thread::spawn(move || host.relay(follower, &created).map_err(|it| output::error(&it)));
         }
     };
     Ok(web::serve(listener, app, None, ready)?)
@@ -134,7 +135,9 @@ fn plan(args: &Args) -> Result<Plan> {
     let (teams, problems) =
         (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
     let reading = args.contest.read()?;
-    contest_view::note_differences(&reading.contest, &Cells::at_end(&reading.contest));
+    audit::notes(&reading.contest, &Cells::at_end(&reading.contest))
+        .iter()
+        .for_each(output::advise);
     // The name of a URL could hold its password.
     let stem = file.filter(|file| file.exists()).and_then(Path::file_stem);
     let name = stem.map(|stem| stem.to_string_lossy().into_owned());

@@ -11,6 +11,7 @@ use super::split;
 use super::table::{self, Board};
 use crate::base::Verdict;
 use crate::base::error::InputError;
+use crate::base::remedy::{Action, Message};
 use crate::base::text::{counted, quoted};
 use crate::contest::limits;
 use crate::contest::{ContestTime, Learned};
@@ -58,7 +59,7 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     if page.cut_short {
         board
             .notes
-            .push("the file ends inside a table row, so it may have been cut short".to_owned());
+            .push(Message::new("the file ends inside a table row, so it may have been cut short"));
     }
     add_surroundings(&mut board, &page, index, options);
     let mut reading =
@@ -112,18 +113,17 @@ fn pick(
     };
     let count = counted(boards.len(), "scoreboard");
     let position = position.ok_or_else(|| {
-        InputError::new(
-            format_args!("the file has {count} ({list})"),
-            "give one of those numbers to --table",
-        )
+        InputError::new(format_args!("the file has {count} ({list})"), "choose one of those")
+            .offer("to do so", Action::ChooseTable)
     })?;
     let is_only = boards.len() == 1;
     let (index, mut board) = boards.swap_remove(position);
     if wanted.is_none() && !is_only {
-        board.notes.push(format!(
-            "the file has {count} ({list}); read number {}, and --table chooses another",
+        let note = Message::new(format_args!(
+            "the file has {count} ({list}); read number {}",
             position + 1
         ));
+        board.notes.push(note.offer("for another", Action::ChooseTable));
     }
     Ok((index, board))
 }
@@ -151,9 +151,9 @@ fn add_surroundings(board: &mut Board, page: &Page, own_table: usize, options: &
     {
         contest.length = Learned::stated(length);
         if let Some(passed) = passed.filter(|&passed| passed < length && options.length.is_none()) {
-            board.notes.push(format!(
+            board.notes.push(Message::new(format_args!(
                 "the page was saved {passed} into the contest, so later solves are missing"
-            ));
+            )));
         }
     }
 }

@@ -6,6 +6,7 @@ use super::markup;
 use super::refusal::{self, Refusal};
 use super::sample::Sample;
 use super::search::{Candidate, Search};
+use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
 use crate::formats::BoardCell;
 
@@ -14,7 +15,7 @@ pub fn doubt(
     best: &Candidate,
     rivals: &[Candidate],
     search: &Search<'_>,
-) -> Result<Option<String>, Refusal> {
+) -> Result<Option<Message>, Refusal> {
     let mut doubt = None;
     for rival in rivals {
         let Some((text, ours, theirs, times_differ)) = first_difference(best, rival, search.sample)
@@ -27,19 +28,27 @@ pub fn doubt(
             return Err(refusal::ambiguous(&text, [(ours, option), (theirs, other_option)]));
         }
         doubt.get_or_insert_with(|| {
-            format!("no total confirms that {text} is {ours}; if it is {theirs}, give --cells {other_option}")
+            Message::new(format_args!("no total confirms that {text} is {ours}")).offer(
+                format_args!("if it is {theirs}"),
+                Action::SetCells(Some(other_option.to_string())),
+            )
         });
     }
     if best.layout.has(Choice::PenaltyAdded) && search.given.is_empty() {
         let example = example(best, search.sample).unwrap_or_default();
-        return Ok(Some(format!(
-            "by the totals, times include their penalty, and {example}; if wrong tries were free instead, give --cells plain-time"
-        )));
+        return Ok(Some(
+            Message::new(format_args!("by the totals, times include their penalty, and {example}"))
+                .offer(
+                    "if wrong tries were free instead",
+                    Action::SetCells(Some("plain-time".into())),
+                ),
+        ));
     }
     let is_unproved = best.total.is_none() && search.given.is_empty();
     let example = example(best, search.sample).filter(|_| is_unproved);
     Ok(doubt.or(example.map(|example| {
-        format!("no penalty total confirms that {example}; --cells sets another reading")
+        Message::new(format_args!("no penalty total confirms that {example}"))
+            .offer("for another reading", Action::SetCells(None))
     })))
 }
 

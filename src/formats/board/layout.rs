@@ -25,8 +25,10 @@ pub enum Choice {
     DecimalMinutes,
 }
 
-/// Each choice, with its names when not taken and when taken, and what taking it means.
-pub const CHOICES: [(Choice, &str, &str, &str); 16] = [
+/// A choice, with its names when not taken and when taken, and what taking it means.
+pub type Named = (Choice, &'static str, &'static str, &'static str);
+
+pub const CHOICES: [Named; 16] = [
     (Choice::TimeFirst, "tries-first", "time-first", "79/3 is minute 79"),
     (Choice::WrongTries, "all-tries", "wrong-tries", "2/79 is the third try"),
     (Choice::MinutesSeconds, "h:mm", "m:ss", "4:26 is minute 4"),

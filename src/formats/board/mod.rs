@@ -39,7 +39,7 @@ mod words;
 mod workbook;
 mod write;
 
-pub use layout::CellLayout;
+pub use layout::{CHOICES, CellLayout, Named};
 pub use vjudge::write_vjudge;
 pub use workbook::Workbook;
 pub use write::{sheet_rows, write_csv};

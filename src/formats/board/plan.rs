@@ -14,6 +14,7 @@ use super::tokens::{NUMBER, Tokens};
 use super::totals::Field;
 use super::vetting;
 use super::words::Role;
+use crate::base::remedy::Message;
 use crate::contest::inference::penalties_to_try;
 use crate::contest::{ContestTime, Rule};
 use crate::formats::ReadOptions;
@@ -26,7 +27,7 @@ pub struct Plan {
     pub total: Option<Field>,
     /// How a typical cell was read, in words.
     pub example: Option<String>,
-    pub doubt: Option<String>,
+    pub doubt: Option<Message>,
 }
 
 impl Plan {
@@ -110,7 +111,7 @@ pub fn settle(
         doubt: None,
     };
     vetting::unless_understood(&plan, &search)?;
-    Ok(Plan { doubt: doubt?.or(unsure_of_letters), ..plan })
+    Ok(Plan { doubt: doubt?.or(unsure_of_letters.map(Message::from)), ..plan })
 }
 
 /// The readings that the totals support best, all equally.

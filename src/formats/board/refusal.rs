@@ -7,6 +7,7 @@ use super::sample::Sample;
 use super::search::Search;
 use super::words::{self, Role};
 use crate::base::error::InputError;
+use crate::base::remedy::Action;
 use crate::base::text::quoted;
 
 /// Why a table was not read. Of a page's tables, the most telling refusal is reported.
@@ -65,9 +66,9 @@ pub fn ambiguous(cell: &str, meanings: [(String, CellLayout); 2]) -> Refusal {
     let [(one, one_option), (other, other_option)] = meanings;
     InputError::new(
         format_args!("{cell} may be {one} or {other}, and no totals decide"),
-        format_args!(
-            "give --cells {one_option} for the first, or --cells {other_option} for the second"
-        ),
+        "say which is meant",
     )
+    .offer("for the first", Action::SetCells(Some(one_option.to_string())))
+    .offer("for the second", Action::SetCells(Some(other_option.to_string())))
     .into()
 }

@@ -8,13 +8,14 @@ use super::refusal::{self, Refusal};
 use super::rows::RowReader;
 use super::sample::Sample;
 use super::{statement, vjudge};
+use crate::base::remedy::Message;
 use crate::contest::Contest;
 use crate::contest::limits;
 use crate::formats::ReadOptions;
 
 pub struct Board {
     pub contest: Contest,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// How a typical cell was read, in words.
     pub example: Option<String>,
     /// The table's own penalties confirm the reading.
@@ -70,11 +71,11 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     )?;
     let reader =
         RowReader { header: &header, plan: &plan, names: &names, is_literal, is_typed: !is_html };
-    let mut notes = reader.read(filled(), sample.width, &mut contest)?;
+    let notes = reader.read(filled(), sample.width, &mut contest)?;
     if contest.teams.is_empty() {
         return Err(refusal::not_a_board());
     }
-    notes.extend(plan.doubt);
+    let notes = notes.into_iter().map(Message::from).chain(plan.doubt).collect();
 
     // An id from the row's position would give away the final ranking.
     let name_order = contest.name_order();

@@ -6,6 +6,7 @@ use super::search::Search;
 use super::tokens::{NUMBER, Tokens};
 use super::{markup, oddity};
 use crate::base::error::InputError;
+use crate::base::remedy::Action;
 use crate::base::text::quoted;
 
 use super::refusal::{Refusal, SAVE_INSTEAD, no_problems, not_a_board};
@@ -40,10 +41,15 @@ pub fn unless_understood(plan: &Plan, search: &Search<'_>) -> Result<(), Refusal
     }
 
     let refuse = |cause: &str, remedy: &str| Err(InputError::new(cause, remedy).into());
+    let unless_cells = |cause: &str, remedy: &str, purpose: &str, cells: String| {
+        Err(InputError::new(cause, remedy).offer(purpose, Action::SetCells(Some(cells))).into())
+    };
     if !reading.is_confirmed() && adds_up_as_points(plan, search) {
-        return refuse(
+        return unless_cells(
             "this is a points contest: its cells hold scores, not tries and solve times",
-            "give the board of a pass-or-fail contest; if the numbers are minutes after all, give --cells lone-time",
+            "give the board of a pass-or-fail contest",
+            "if the numbers are minutes after all",
+            "lone-time".into(),
         );
     }
     let lacks_times =
@@ -65,9 +71,11 @@ pub fn unless_understood(plan: &Plan, search: &Search<'_>) -> Result<(), Refusal
         return Err(no_problems(search));
     }
     if reading.layout.has(Choice::LoneTime) && !reading.is_confirmed() && !has_counts {
-        return refuse(
+        return unless_cells(
             "the cells hold bare numbers, which may be minutes, tries or points, and no totals decide",
-            "if they are the minutes of solves, give --cells lone-time",
+            "say what they are",
+            "if they are the minutes of solves",
+            "lone-time".into(),
         );
     }
     if oddity::is_absurd(reading, sample) {
@@ -99,12 +107,11 @@ pub fn unless_understood(plan: &Plan, search: &Search<'_>) -> Result<(), Refusal
         claimed(plan.total).max(if reading.solved.is_none() { claimed(plan.solved) } else { 0 });
     if contradicting >= TELLING_TEAMS {
         let example = plan.example.as_deref().unwrap_or_default();
-        return refuse(
+        return unless_cells(
             "no reading of the cells gives the board's totals",
-            &format!(
-                "times must count from the contest's start; if {example}, give --cells {}",
-                reading.layout.restricted_to(reading.arising)
-            ),
+            "times must count from the contest's start",
+            &format!("if {example}"),
+            reading.layout.restricted_to(reading.arising).to_string(),
         );
     }
     Ok(())

@@ -29,7 +29,7 @@ pub fn write_vjudge(contest: &Contest) -> Written {
             contest.teams.len()
         )
     });
-    Written { bytes, notes: too_many.into_iter().collect() }
+    Written { bytes, notes: too_many.into_iter().map(Into::into).collect() }
 }
 
 fn workbook(contest: &Contest) -> Result<Vec<u8>, rust_xlsxwriter::XlsxError> {

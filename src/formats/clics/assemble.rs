@@ -162,24 +162,22 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
         ));
     }
 
-    let mut reading = Reading::new(format, Evidence::Log, contest);
-    reading.notes.clone_from(&objects.notes);
+    let mut reading = Reading::new(format, Evidence::Log, contest).with_notes(&objects.notes);
     if strays > 0 {
         let strays = counted(strays, "submission");
-        (reading.notes)
-            .push(format!("left out {strays} whose team or problem the file does not list"));
+        reading
+            .note(format_args!("left out {strays} whose team or problem the file does not list"));
     }
     let submissions = &objects.submissions;
     let is_lost = |id: &&&Text| submissions.get(id).is_none() && !submissions.was_removed(id);
     if let lost @ 1.. = standing.keys().filter(is_lost).count() {
         let lost = counted(lost, "judgement");
-        reading.notes.push(format!("left out {lost} whose submission the file does not list"));
+        reading.note(format_args!("left out {lost} whose submission the file does not list"));
     }
     let unknown = unknown.iter().take(10);
-    reading.notes.extend(
+    Ok(reading.with_notes(
         unknown.map(|(id, &runs)| format!("{} ({})", unknown_verdict(id), counted(runs, "run"))),
-    );
-    Ok(reading)
+    ))
 }
 
 pub fn unknown_verdict(id: &str) -> String {

@@ -2,19 +2,17 @@
 //!
 //! Each event is parsed once, straight into its object, if its type precedes its data.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeOwned, IgnoredAny};
 
 use super::objects::{Collection, ContestInfo, Identified, Objects, State};
 use super::scalars::Text;
 use crate::base::error::{InputError, json_cause};
-use crate::base::json;
+use crate::base::json::{Records, Shape};
+use crate::base::limits::contest::TEAMS;
 use crate::base::text::quoted;
 
 const TYPE_KEY: &str = "\"type\"";
@@ -34,13 +32,8 @@ struct Event<T> {
     #[serde(default)]
     id: Text,
     op: Option<String>,
-    data: Data<T>,
-}
-
-enum Data<T> {
-    Deleted,
-    One(T),
-    All(Vec<T>),
+    /// Null deletes the object, and a list replaces all of its kind.
+    data: Shape<T, Records<T, TEAMS>>,
 }
 
 pub fn parse(text: &str) -> Result<Objects, InputError> {
@@ -104,7 +97,7 @@ pub fn apply(objects: &mut Objects, text: &str) -> serde_json::Result<usize> {
         b"contest" | b"contests" => update_contest(&mut objects.contest, text),
         b"state" => {
             let (event, length) = first_value::<Event<State>>(text)?;
-            if let Data::One(state) = event.data {
+            if let Shape::Map(state) = event.data {
                 objects.state = state;
             }
             Ok(length)
@@ -123,8 +116,8 @@ pub fn apply(objects: &mut Objects, text: &str) -> serde_json::Result<usize> {
 fn update_contest(contest: &mut ContestInfo, text: &str) -> serde_json::Result<usize> {
     let (event, length) = first_value::<Event<ContestInfo>>(text)?;
     let versions = match event.data {
-        Data::One(info) if event.op.as_deref() != Some("delete") => vec![info],
-        Data::All(versions) => versions,
+        Shape::Map(info) if event.op.as_deref() != Some("delete") => vec![info],
+        Shape::List(versions) => versions.records,
         _ => Vec::new(),
     };
     for info in versions {
@@ -147,16 +140,16 @@ where
 {
     let (event, length) = first_value::<Event<T>>(text)?;
     match (event.data, event.op.as_deref()) {
-        (Data::Deleted, None) => collection.remove(&event.id),
-        (Data::Deleted, Some(_)) => return Err(de::Error::custom("its data is null")),
-        (Data::One(mut object), Some("delete")) => collection.remove(object.id()),
-        (Data::One(mut object), op) => {
+        (Shape::Null, None) => collection.remove(&event.id),
+        (Shape::Null, Some(_)) => return Err(de::Error::custom("its data is null")),
+        (Shape::Map(mut object), Some("delete")) => collection.remove(object.id()),
+        (Shape::Map(mut object), op) => {
             if op.is_none() && object.id().filled().is_none() {
                 *object.id() = event.id;
             }
             collection.put(object).map_err(de::Error::custom)?;
         }
-        (Data::All(all), _) => collection.replace_all(all).map_err(de::Error::custom)?,
+        (Shape::List(all), _) => collection.replace_all(all.records).map_err(de::Error::custom)?,
     }
     Ok(length)
 }
@@ -217,35 +210,7 @@ impl FeedWatch {
             && is("state")
             && matches!(
                 serde_json::from_slice::<Event<State>>(line).map(|event| event.data),
-                Ok(Data::One(state)) if state.end_of_updates.filled().is_some()
+                Ok(Shape::Map(state)) if state.end_of_updates.filled().is_some()
             )
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Data<T> {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(DataVisitor(PhantomData))
-    }
-}
-
-struct DataVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for DataVisitor<T> {
-    type Value = Data<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object, an array or null")
-    }
-
-    fn visit_unit<E>(self) -> Result<Data<T>, E> {
-        Ok(Data::Deleted)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Data<T>, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(Data::One)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Data<T>, A::Error> {
-        json::list(SeqAccessDeserializer::new(seq)).map(Data::All)
     }
 }

@@ -8,8 +8,8 @@
 mod lines;
 mod runs;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 use super::feed::{self, FeedWatch};
 use super::scalars::Text;
@@ -18,7 +18,8 @@ use crate::contest::ContestTime;
 use lines::{Line, Lines};
 use runs::Runs;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum LiveUpdate {
     /// The judge's contest has this start, or it changed.
     Start(jiff::Timestamp),
@@ -30,6 +31,7 @@ pub enum LiveUpdate {
         /// Those that it has of label, name and id, in this order.
         problem: Vec<String>,
         /// On the judge's clock, so it may be negative or past the end.
+        #[serde(rename = "ms", with = "crate::contest::InMillis")]
         time: ContestTime,
         verdict: Verdict,
     },

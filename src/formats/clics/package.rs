@@ -55,8 +55,8 @@ pub fn read_package(folder: &Folder, options: &ReadOptions) -> Result<Reading, I
     let mut reading = assemble::from_log(FORMAT, &objects)?;
     match (lacks_verdicts(&reading.contest), board.has_pending()) {
         (false, true) => {
-            let note = "scoreboard.json is frozen and the judgements are not, so it was not used";
-            reading.notes.push(note.to_owned());
+            reading
+                .note("scoreboard.json is frozen and the judgements are not, so it was not used");
         }
         (true, false) => {
             board.print_totals(&mut reading.contest);
@@ -67,7 +67,7 @@ pub fn read_package(folder: &Folder, options: &ReadOptions) -> Result<Reading, I
             // The submissions stand on their own, and `check` lists the totals that differ.
             let misfit =
                 "scoreboard.json does not fit the submissions, so it settles no pending run";
-            (reading.notes).extend(completed.unwrap_or_else(|_| vec![misfit.to_owned()]));
+            (reading.notes).extend(completed.unwrap_or_else(|_| vec![misfit.to_owned().into()]));
         }
         _ => board.print_totals(&mut reading.contest),
     }

@@ -175,9 +175,7 @@ impl Scoreboard {
             }
         }
         self.print_totals(&mut contest);
-        let mut reading = Reading::new(format, Evidence::Board, contest);
-        reading.notes = objects.notes;
-        Ok(reading)
+        Ok(Reading::new(format, Evidence::Board, contest).with_notes(objects.notes))
     }
 
     /// Makes the teams those of the rows, in their order.

@@ -1,5 +1,7 @@
 //! Writes an event feed of the 2023-06 version, in an order that the ICPC Resolver accepts.
 
+use std::fmt::Display;
+
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -9,6 +11,7 @@ use super::assemble::UNOFFICIAL_GROUP;
 use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
 use crate::base::Verdict;
+use crate::base::remedy::{Action, Message};
 use crate::base::text::counted;
 use crate::contest::{Contest, ContestTime, Rounding, TieBreak, When};
 use crate::formats::written::Written;
@@ -96,8 +99,8 @@ impl Feed<'_> {
         self.event(kind, data["id"].as_str(), data);
     }
 
-    fn note(&mut self, note: impl Into<String>) {
-        self.written.notes.push(note.into());
+    fn note(&mut self, note: impl Display) {
+        self.written.notes.push(Message::new(note));
     }
 
     fn instant(&self, time: ContestTime) -> String {
@@ -285,10 +288,12 @@ impl Feed<'_> {
         let pending = runs.filter(|run| run.verdict == Verdict::Pending).count();
         if pending > 0 {
             let runs = counted(pending, "pending run");
-            self.note(format!(
-                "with {runs} the feed is not finalized, and the Resolver starts only with --test; \
-                 --results fills in verdicts from a final scoreboard"
+            let note = Message::new(format_args!(
+                "with {runs} the feed is not finalized, and the Resolver starts only with --test"
             ));
+            self.written
+                .notes
+                .push(note.offer("to take verdicts from a final scoreboard", Action::GiveResults));
         }
         let state = json!({
             "started": self.instant(ContestTime::ZERO),

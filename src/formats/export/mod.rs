@@ -7,6 +7,7 @@ mod whole_minutes;
 use super::written::Written;
 use super::{ReadOptions, Source, board, clics, ghost, srk};
 use crate::base::error::InputError;
+use crate::base::remedy::Message;
 use crate::base::text::counted;
 use crate::contest::Contest;
 use comparison::Comparison;
@@ -40,7 +41,7 @@ impl Target {
 pub struct Conversion {
     pub bytes: Vec<u8>,
     /// What was lost or made up, and last, what became of the standings.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Why some team's solves or penalty minutes cannot be trusted to be what they were.
     pub changed_scores: Option<String>,
 }
@@ -49,7 +50,7 @@ pub fn convert(source: &Contest, target: Target) -> Conversion {
     let adapted = target.rounds_down().then(|| whole_minutes::adapt(source));
     let (adapted, moved) = adapted.flatten().unzip();
     let contest = adapted.as_ref().unwrap_or(source);
-    let Written { bytes, mut notes } = target.write(contest);
+    let (written, mut notes) = (target.write(contest), Vec::new());
     if let Some(moved @ 1..) = moved {
         notes.push(format!(
             "this format rounds each solve down, so to keep the penalties, {} moved to the next whole minute",
@@ -57,7 +58,7 @@ pub fn convert(source: &Contest, target: Target) -> Conversion {
         ));
     }
 
-    let changed_scores = match read_back(&bytes) {
+    let changed_scores = match read_back(&written.bytes) {
         Ok(copy) => {
             let comparison = Comparison::new(source, &copy);
             notes.extend(losses::notes(&comparison, contest));
@@ -73,7 +74,8 @@ pub fn convert(source: &Contest, target: Target) -> Conversion {
             Some(doubt)
         }
     };
-    Conversion { bytes, notes, changed_scores }
+    let notes = written.notes.into_iter().chain(notes.into_iter().map(Message::from)).collect();
+    Conversion { bytes: written.bytes, notes, changed_scores }
 }
 
 fn read_back(bytes: &[u8]) -> Result<Contest, InputError> {

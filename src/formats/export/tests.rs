@@ -113,7 +113,7 @@ fn round_trip(contest: &Contest, target: Target) -> Contest {
         |results: &Results| Vec::from_iter(results.iter().map(|it| (it.0.clone(), it.2.clone())));
     assert_eq!(unranked(&before), unranked(&after));
     let verdict = conversion.notes.last().unwrap();
-    assert_eq!(verdict.contains("are identical"), before == after, "{verdict}");
+    assert_eq!(verdict.text.contains("are identical"), before == after, "{verdict:?}");
     copy
 }
 

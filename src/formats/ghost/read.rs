@@ -233,7 +233,7 @@ impl<'a> File<'a> {
             true => "Testsys .dat file",
             false => "Gym ghost .dat file",
         };
-        Ok(Reading { notes, ..Reading::new(format, Evidence::Log, contest) })
+        Ok(Reading::new(format, Evidence::Log, contest).with_notes(notes))
     }
 }
 

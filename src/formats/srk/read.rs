@@ -73,7 +73,7 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
         notes.push(format!("left out {runs} in cells that the ranklist shows as unsolved"));
     }
     contest.runs = cells.runs;
-    Ok(Reading { notes, ..Reading::new("srk ranklist", Evidence::Board, contest) })
+    Ok(Reading::new("srk ranklist", Evidence::Board, contest).with_notes(notes))
 }
 
 fn refuse_without_solve_times(list: &Ranklist<'_>) -> Result<(), InputError> {
@@ -148,7 +148,7 @@ fn rule(
         ((Ms | S, _), (Ms | S, _)) => Rounding::Seconds,
         _ => {
             notes.push(
-                "the file rounds times in a way that --rounding does not offer, so seconds count"
+                "the file rounds times in a way that upsolve does not know, so seconds count"
                     .to_owned(),
             );
             Rounding::Seconds

@@ -42,7 +42,7 @@ fn uhunt_history_is_read_through_its_problems() {
 
 #[test]
 fn uhunt_book_is_a_list_named_for_its_edition() {
-    assert_refused(fixture!("uhunt-cpbook-3.json"), "--list NAME");
+    assert_refused(fixture!("uhunt-cpbook-3.json"), "NameList");
     let options = Options { file_stem: Some("cpbook-3".into()), ..Options::default() };
     let list = &read_with(fixture!("uhunt-cpbook-3.json"), &options).unwrap().lists[0];
     assert_eq!(list.name, "cp3");

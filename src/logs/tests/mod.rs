@@ -29,7 +29,8 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Found, String
         Ok(())
     };
     let notes = Log::open(bytes.as_ref(), options).and_then(|log| log.read(options, &mut sink));
-    found.notes = notes.map_err(|error| error.to_string())?;
+    let worded = |message: &Message| message.worded(|action| Some(format!("{action:?}")));
+    found.notes = notes.map_err(|error| worded(&error.message()))?.iter().map(worded).collect();
     Ok(found)
 }
 
@@ -57,39 +58,13 @@ fn accepted(id: u64, user: &str) -> Submission<'static> {
     }
 }
 
-fn batch(
-    body: &[u8],
-    format: BodyFormat,
-    most: usize,
-) -> Result<Vec<Submission<'static>>, InputError> {
-    let mut batch = Vec::new();
-    read_batch(body, format, most, |it| batch.push(it.into_owned())).map(|()| batch)
-}
-
 #[test]
-fn a_batch_reads_the_same_as_csv_and_as_json() {
-    let csv = format!("{HEADER}7,1700000000,ann,100,AC,12\n");
-    let json = br#"[{"id": 7, "time": "2023-11-14T22:13:20Z", "user": "ann", "problem": 100,
-        "verdict": "Accepted", "runtime_ms": 12}]"#;
-    let expected = Ok(vec![accepted(7, "ann")]);
-    assert_eq!(batch(csv.as_bytes(), BodyFormat::Csv, 1), expected);
-    assert_eq!(batch(json, BodyFormat::Json, 1), expected);
-    assert_eq!(batch(b"[]", BodyFormat::Json, 1), Ok(Vec::new()));
-    assert!(batch(csv.as_bytes(), BodyFormat::Csv, 0).is_err());
-    assert!(batch(csv.as_bytes(), BodyFormat::Json, 1).is_err());
-}
-
-#[test]
-fn a_batch_names_the_element_and_the_field_and_no_option() {
+fn a_batch_names_the_element_and_the_field() {
     let good = r#"{"id":1,"time":5,"user":"a","problem":"p","verdict":"AC"}"#;
-    let message = |bad: &str| {
-        let body = format!("[{good},{bad}]");
-        let error = batch(body.as_bytes(), BodyFormat::Json, 9).unwrap_err();
-        error.to_string()
-    };
+    let options = Options { only_submissions: true, ..Options::default() };
+    let message = |bad: &str| read_with(format!("[{good},{bad}]"), &options).unwrap_err();
     let unknown = message(&good.replace("AC", "Meh"));
     assert!(unknown.starts_with("line 1, element 2, verdict: \"Meh\" is not"));
-    assert!(!unknown.contains("--"), "{unknown}");
     assert!(message(r#"{"problem":"p","title":"T"}"#).contains("there is no id"));
     assert!(message(&good.replace("\"a\"", "[1]")).contains("user: \"[1]\" is not text"));
 }

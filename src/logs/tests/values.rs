@@ -57,7 +57,7 @@ fn verdicts_are_known_as_judges_spell_them() {
 #[test]
 fn an_unknown_verdict_is_refused_until_it_is_mapped() {
     let csv = format!("{HEADER}1,5,a,p,Richtig,\n2,5,a,p,,\n");
-    assert_refused(&csv, "--verdict \"Richtig=WA\"");
+    assert_refused(&csv, "ExplainVerdict(\"Richtig\")");
     let options =
         Options { verdicts: vec![("richtig".into(), Verdict::Accepted)], ..Options::default() };
     let found = read_with(csv, &options).unwrap().submissions;

@@ -54,7 +54,7 @@ fn a_followed_judge_is_matched_by_name_and_may_rejudge() {
     let mut practice = practice_of(ghosts(), true);
     let run = |id, team, verdict| json!({"run": {"id": id, "team": [team, "t7"], "problem": ["b"], "ms": 60_000, "verdict": verdict}});
     let news = json!([run("1", "US", "?"), run("2", "Guests", "AC"), run("3", "Us", "WA"), run("1", "US", "AC"),
-        {"removed": "3"}, {"start": EPOCH - 30}]);
+        {"removed": {"id": "3"}}, {"start": wall(-30)}]);
     practice.follow(parsed(news), wall(0)).unwrap();
     let counted = |practice: &Practice| {
         let runs = practice.own_runs(&Site::default()).into_iter();
@@ -73,7 +73,7 @@ fn a_followed_judge_is_matched_by_name_and_may_rejudge() {
 #[test]
 fn a_judges_contest_that_is_long_over_leaves_the_clock_alone() {
     let mut practice = practice_of(ghosts(), true);
-    practice.follow(parsed(json!([{"start": EPOCH - 20_000}])), wall(0)).unwrap();
+    practice.follow(parsed(json!([{"start": wall(-20_000)}])), wall(0)).unwrap();
     assert!(!practice.clock_state(wall(0)).has_begun());
 }
 

@@ -1,8 +1,5 @@
 //! The coach's changes to a practice. Each is on disk when it is answered.
 
-use std::sync::Arc;
-use std::time::Instant;
-
 use axum::Json;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
@@ -11,53 +8,45 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::access::Coach;
-use super::hall;
-use super::public::{ClockJson, Summary};
+use super::public::Summary;
 use crate::base::Verdict;
-use crate::base::error::InputError;
-use crate::practice::{NewRun, Practice, RunId, Stage, Step};
+use crate::practice::{OwnRun, RunId, Step};
+use crate::web::access::Coach;
 use crate::web::body::RequestBody;
+use crate::web::rooms::ClockJson;
 use crate::web::{ApiError, App};
 
 type Reply<T> = Result<Json<T>, ApiError>;
+type Done = Result<StatusCode, ApiError>;
 type RunPath = Result<Path<(String, RunId)>, PathRejection>;
 
-pub async fn set_clock(
-    State(app): State<App>,
-    coach: Coach,
-    body: RequestBody,
-) -> Reply<ClockJson> {
+pub async fn set_clock(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<ClockJson> {
     let change = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;
-    let set = move |practice: &mut Practice| Ok(practice.set_clock(change, Timestamp::now())?);
-    let (practice, ()) = hall::change(app, coach.id(), set).await?;
+    let practice = app.call(move |it| it.set_clock(id, change)).await?;
     Ok(Json(practice.clock_state(Timestamp::now()).into()))
 }
 
-pub async fn change(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Summary> {
+pub async fn change(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Summary> {
     let changes = body.json(r#"{"title": "Week 3", "freeze": "1:00", "teams": ["Us"]}"#)?;
-    let change = |practice: &mut Practice| {
-        practice.command.iter_mut().for_each(|command| command.is_overruled = true);
-        Ok(practice.change(changes)?)
-    };
-    let (practice, ()) = hall::change(app, coach.id(), change).await?;
+    let practice = app.call(move |it| it.change_settings(id, changes)).await?;
     Ok(Json(Summary::new(&practice, None)))
 }
 
-pub async fn remove(State(app): State<App>, coach: Coach) -> Result<StatusCode, ApiError> {
-    hall::remove(app, coach.id()).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn remove(app: State<App>, Coach(id): Coach) -> Done {
+    let rooms = app.rooms.clone();
+    app.call(move |it| it.remove(id).map(|()| rooms.close(id))).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn enter(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
-    let run: NewRun = body.json(r#"{"team": "Us", "problem": "A", "verdict": "AC"}"#)?;
-    let now = Timestamp::now();
-    let (practice, id) = hall::change(app, coach.id(), move |it| Ok(it.enter(&run, now)?)).await?;
-    Ok(run_json(&practice, id))
+pub async fn enter(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Value> {
+    let run = body.json(r#"{"team": "Us", "problem": "A", "verdict": "AC"}"#)?;
+    let (number, run) = app.call(move |it| it.enter(id, &run)).await?;
+    Ok(run_json(number, &run))
 }
 
 pub async fn rejudge(
-    State(app): State<App>,
-    coach: Coach,
+    app: State<App>,
+    Coach(id): Coach,
     path: RunPath,
     body: RequestBody,
 ) -> Reply<Value> {
@@ -66,73 +55,38 @@ pub async fn rejudge(
     struct Rejudge {
         verdict: Verdict,
     }
-    let (Path((_, id)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
-    let rejudge = move |practice: &mut Practice| {
-        check_entered(practice, id)?;
-        practice.runs.entry(id).and_modify(|run| Arc::make_mut(run).verdict = verdict);
-        Ok(())
-    };
-    Ok(run_json(&hall::change(app, coach.id(), rejudge).await?.0, id))
+    let (Path((_, number)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
+    let run = app.call(move |it| it.rejudge(id, number, verdict)).await?;
+    Ok(run_json(number, &run))
 }
 
-pub async fn undo(
-    State(app): State<App>,
-    coach: Coach,
-    path: RunPath,
-) -> Result<StatusCode, ApiError> {
-    let Path((_, id)) = path?;
-    let undo = move |it: &mut Practice| check_entered(it, id).map(|()| it.runs.remove(&id));
-    hall::change(app, coach.id(), undo).await.map(|_| StatusCode::NO_CONTENT)
+pub async fn undo(app: State<App>, Coach(id): Coach, path: RunPath) -> Done {
+    let Path((_, number)) = path?;
+    app.call(move |it| it.undo(id, number)).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-fn check_entered(practice: &Practice, id: RunId) -> Result<(), ApiError> {
-    if practice.is_entered(id) {
-        return Ok(());
-    }
-    let error = InputError::new(
-        format_args!("no run {id} was entered here, or it has been undone"),
-        "a judge's runs are changed on that judge",
-    );
-    Err(ApiError::new(StatusCode::NOT_FOUND, error))
+fn run_json(number: RunId, run: &OwnRun) -> Json<Value> {
+    Json(json!({"id": number, "team": run.team.first(), "problem": run.problem.first(),
+        "verdict": run.verdict, "at": run.time}))
 }
 
-fn run_json(practice: &Practice, id: RunId) -> Json<Value> {
-    let run = &practice.runs[&id];
-    Json(json!({"id": id, "team": run.team.first(), "problem": run.problem.first(),
-                "verdict": run.verdict, "at": run.time}))
+pub async fn follow(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Vec<String>> {
+    let updates = body.json(r#"[{"removed": {"id": "17"}}]"#)?;
+    Ok(Json(app.call(move |it| it.follow(id, updates)).await?))
 }
 
-pub async fn follow(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
-    let news = body.json(r#"[{"removed": "17"}]"#)?;
-    let follow = |practice: &mut Practice| Ok(practice.follow(news, Timestamp::now())?);
-    let (practice, ()) = hall::change(app, coach.id(), follow).await?;
-    Ok(Json(json!({ "warnings": practice.feed_warnings() })))
+pub async fn take_pulse(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<()> {
+    Ok(Json(app.take_pulse(id, body.json("null")?)?))
 }
 
-pub async fn take_pulse(Coach(room): Coach, body: RequestBody) -> Reply<()> {
-    *room.pulse.lock() = Some((Instant::now(), body.json("null")?));
-    Ok(Json(()))
-}
-
-pub async fn reveal(State(app): State<App>, coach: Coach, body: RequestBody) -> Reply<Value> {
+pub async fn reveal(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Value> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Request {
         step: Step,
     }
     let Request { step } = body.json(r#"{"step": "next"}"#)?;
-    let site_holder = app.clone();
-    let reveal = move |practice: &mut Practice| {
-        let key = practice.view_key(&site_holder.site(), Timestamp::now());
-        let view = practice.view(&key);
-        if !matches!(view.stage, Stage::Revealing | Stage::Final) {
-            let error =
-                InputError::new("the contest is not over", "wait, or move the clock to the end");
-            return Err(ApiError::new(StatusCode::CONFLICT, error));
-        }
-        practice.revealed = view.reveal.after(step, view.first_own_team);
-        let shown = practice.revealed.cells.len();
-        Ok(json!({"shown": shown, "left": view.reveal.shown().len() + view.reveal.left() - shown}))
-    };
-    Ok(Json(hall::change(app, coach.id(), reveal).await?.1))
+    let (shown, left) = app.call(move |it| it.reveal(id, step)).await?;
+    Ok(Json(json!({"shown": shown, "left": left})))
 }

@@ -9,28 +9,15 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::access::Public;
 use crate::base::error::InputError;
 use crate::base::limits::practice::PICKED_PROBLEMS;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::practice::picker::{self, Level};
-use crate::practice::{ClockState, Practice, Stage};
+use crate::practice::{Practice, Stage};
+use crate::web::access::Public;
+use crate::web::rooms::ClockJson;
 use crate::web::{ApiError, App};
-
-#[derive(Serialize)]
-pub struct ClockJson {
-    at: ContestTime,
-    at_ms: i64,
-    running: bool,
-    speed: f64,
-}
-
-impl From<ClockState> for ClockJson {
-    fn from(ClockState { at, running, speed }: ClockState) -> Self {
-        Self { at: at.floor_to_second(), at_ms: at.millis(), running, speed }
-    }
-}
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -63,16 +50,16 @@ impl Summary {
 }
 
 pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
-    Json(app.hall().practices().iter().map(|practice| Summary::new(practice, None)).collect())
+    Json(app.practices.all().iter().map(|practice| Summary::new(practice, None)).collect())
 }
 
-pub async fn summary(State(app): State<App>, Public(room): Public) -> Json<Summary> {
-    let scene = room.scene(&app).await;
+pub async fn summary(Public(room): Public) -> Json<Summary> {
+    let scene = room.scene().await;
     Json(Summary::new(&scene.practice, Some(scene.view.stage)))
 }
 
-pub async fn board(State(app): State<App>, Public(room): Public) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], room.scene(&app).await.board_json().await)
+pub async fn board(Public(room): Public) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], room.scene().await.board_json().await)
 }
 
 /// `user` may be repeated, which a struct of parameters cannot take.
@@ -110,4 +97,8 @@ pub async fn untried(
     let entry = picked
         .map(|it| json!({"problem": it.code(), "title": it.title(), "solvers": it.solver_count()}));
     Ok(Json(json!({ "problems": entry.collect::<Vec<_>>() })))
+}
+
+pub async fn events(Public(room): Public) -> impl IntoResponse {
+    room.events()
 }

@@ -16,10 +16,12 @@ use super::format;
 use super::visit::{Outcome, Pager, Visit, guarded, render, respond};
 use crate::contest::ContestTime;
 use crate::contest::standings::Row;
+use crate::formats::board::{CHOICES, Named};
 use crate::practice::{ClockState, Practice, Stage, View};
 use crate::report::{self, Page};
 use crate::web::App;
-use crate::web::contests::{Scene, in_background};
+use crate::web::background::in_background;
+use crate::web::rooms::Scene;
 
 const NO_SUCH_CONTEST: &str = "There is no such contest.";
 
@@ -32,7 +34,7 @@ struct List<'a> {
 }
 
 pub fn list(visit: &Visit<'_>) -> Outcome {
-    let practices = visit.hall.practices();
+    let practices = visit.practices.all();
     let pager = visit.pager(practices.len(), 50, None);
     render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
 }
@@ -55,11 +57,12 @@ struct New<'a> {
     visit: &'a Visit<'a>,
     /// Newest first.
     past: Vec<Arc<Practice>>,
+    choices: &'static [Named],
 }
 
 pub fn new(visit: &Visit<'_>) -> Outcome {
-    let past = visit.hall.practices().into_iter().rev().filter(|it| it.is_over(Timestamp::now()));
-    render(&New { visit, past: past.take(200).collect() })
+    let past = visit.practices.all().into_iter().rev().filter(|it| it.is_over(Timestamp::now()));
+    render(&New { visit, past: past.take(200).collect(), choices: &CHOICES })
 }
 
 #[derive(Template)]
@@ -70,9 +73,9 @@ struct Coach<'a> {
 }
 
 pub fn coach(visit: &Visit<'_>) -> Outcome {
-    let room = visit.subject.parse().ok().and_then(|id| visit.hall.room(id));
-    let room = room.ok_or_else(|| visit.missing(NO_SUCH_CONTEST, ""))?;
-    render(&Coach { visit, practice: &room.practice() })
+    let entry = visit.subject.parse().ok().and_then(|id| visit.practices.get(id).ok());
+    let entry = entry.ok_or_else(|| visit.missing(NO_SUCH_CONTEST, ""))?;
+    render(&Coach { visit, practice: &entry.practice() })
 }
 
 #[derive(Template)]
@@ -87,7 +90,7 @@ struct Room<'a> {
 type Subject<T> = Result<Path<T>, PathRejection>;
 
 async fn scene(app: &App, id: Option<u32>) -> Option<Arc<Scene>> {
-    Some(app.hall().room(id?)?.scene(app).await)
+    Some(app.rooms.get(id?).ok()?.scene().await)
 }
 
 fn missing(app: &App, message: &str) -> Response {

@@ -22,7 +22,7 @@ struct Home<'a> {
 }
 
 pub fn show(visit: &Visit<'_>) -> Outcome {
-    let (practices, now) = (visit.hall.practices().into_iter().rev(), Timestamp::now());
+    let (practices, now) = (visit.practices.all().into_iter().rev(), Timestamp::now());
     let contests = practices.filter(|practice| !practice.is_over(now)).take(3).collect();
     render(&Home { visit, newest: visit.site.newest().take(ROWS).collect(), contests })
 }

@@ -41,14 +41,14 @@ pub async fn events(
 ) -> impl IntoResponse {
     let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok());
     let after = resumed.or(query.get("after").map(String::as_str)).and_then(|id| id.parse().ok());
-    let after = after.unwrap_or_else(|| app.feed().last_id());
+    let after = after.unwrap_or_else(|| app.feed.last_id());
 
-    let zone = zone_asked(&query).flatten().unwrap_or_else(|| app.time_zone().clone());
+    let zone = zone_asked(&query).flatten().unwrap_or_else(|| app.time_zone.clone());
 
     let batches =
         stream::unfold((app, zone, after, Duration::ZERO), async |(app, zone, after, pause)| {
             tokio::time::sleep(pause).await;
-            app.feed().wait_after(after).await.then_some(())?;
+            app.feed.wait_after(after).await.then_some(())?;
             let (rows, last) = rows_after(&app, zone.clone(), after);
             Some((stream::iter(rows), (app, zone, last, PAUSE)))
         });
@@ -59,7 +59,7 @@ pub async fn events(
 }
 
 fn rows_after(app: &App, zone: TimeZone, after: u64) -> (Vec<Event>, u64) {
-    let news = app.feed().after(after, ROWS);
+    let news = app.feed.after(after, ROWS);
     let (site, calendar) = (app.site(), Calendar::at(zone, app.now()));
     let rows = news.iter().filter_map(|event| {
         let row = Row { run: site.submission(event.submission)?, calendar: &calendar };

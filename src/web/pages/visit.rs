@@ -15,16 +15,16 @@ use super::calendar::Calendar;
 use super::links;
 use crate::base::dates;
 use crate::base::text::quoted;
+use crate::service::Registry;
 use crate::site::{Site, UserRef};
 use crate::web::App;
-use crate::web::contests::Hall;
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub struct Visit<'a> {
     pub site: &'a Site,
-    pub hall: &'a Hall,
+    pub practices: &'a Registry,
     /// In the site's zone, unless the `zone` parameter names another.
     pub calendar: Calendar,
     pub zone_is_unknown: bool,
@@ -58,18 +58,15 @@ pub fn respond(
     show: impl FnOnce(&Visit<'_>) -> Outcome,
 ) -> Response {
     // Read first: an event that is sent again only redraws its row.
-    let last_event = app.feed().last_id();
+    let last_event = app.feed.last_id();
     let site = app.site();
     let zone = zone_asked(&query);
     let visit = Visit {
         site: &site,
-        hall: app.hall(),
+        practices: &app.practices,
         zone_is_unknown: zone == Some(None),
-        calendar: Calendar::at(
-            zone.flatten().unwrap_or_else(|| app.time_zone().clone()),
-            app.now(),
-        ),
-        is_demo: app.is_demo(),
+        calendar: Calendar::at(zone.flatten().unwrap_or_else(|| app.time_zone.clone()), app.now()),
+        is_demo: app.is_demo,
         last_event,
         subject,
         query,

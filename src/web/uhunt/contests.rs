@@ -8,7 +8,7 @@ use crate::contest::{ContestTime, Run};
 use crate::practice::{Practice, Stage, View};
 use crate::site::Site;
 use crate::web::App;
-use crate::web::contests::in_background;
+use crate::web::background::in_background;
 use crate::web::json::Json;
 
 /// A problem that is not the site's has this plus its place as its `num`, and a team that is not
@@ -19,17 +19,17 @@ const SECRET: i64 = -1;
 
 pub fn list(out: &mut Json, app: &App) {
     let (site, now) = (app.site(), Timestamp::now());
-    out.array(app.hall().practices(), |out, practice| {
+    out.array(app.practices.all(), |out, practice| {
         heading(out, &site, &practice, practice.clock_state(now).has_begun());
         out.raw("}");
     });
 }
 
 pub async fn one(app: App, id: i64) -> Vec<u8> {
-    let Some(room) = id.try_into().ok().and_then(|id| app.hall().room(id)) else {
+    let Some(room) = id.try_into().ok().and_then(|id| app.rooms.get(id).ok()) else {
         return b"{}".into();
     };
-    let scene = room.scene(&app).await;
+    let scene = room.scene().await;
     in_background(move || {
         let (practice, view, mut out) = (&scene.practice, &scene.view, Json::new());
         let site = app.site();

@@ -57,8 +57,8 @@ async fn events(
 ) {
     let limit = if last_seen == 0 { BACKLOG } else { usize::MAX };
     let news = async {
-        while app.feed().wait_after(last_seen).await {
-            let events = app.feed().after(last_seen, limit);
+        while app.feed.wait_after(last_seen).await {
+            let events = app.feed.after(last_seen, limit);
             let site = app.site();
             let stored: Vec<_> = (events.iter())
                 .filter_map(|event| Some((event.id, site.submission(event.submission)?)))

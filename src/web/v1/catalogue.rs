@@ -8,14 +8,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
-use crate::base::error::InputError;
-use crate::base::limits::request::RECORDS;
 use crate::base::names;
+use crate::base::remedy::Action;
 use crate::base::text::quoted;
-use crate::logs::{Log, Options};
 use crate::logs::{ProblemList, Record};
+use crate::web::access::Operator;
 use crate::web::body::RequestBody;
-use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
 #[derive(Deserialize)]
@@ -24,7 +22,7 @@ pub struct ListName {
 }
 
 pub async fn post_problems(
-    _: Authorized,
+    _: Operator,
     State(app): State<App>,
     body: RequestBody,
 ) -> Result<Json<Value>, ApiError> {
@@ -32,7 +30,7 @@ pub async fn post_problems(
 }
 
 pub async fn post_lists(
-    _: Authorized,
+    _: Operator,
     State(app): State<App>,
     query: Result<Query<ListName>, QueryRejection>,
     body: RequestBody,
@@ -43,7 +41,7 @@ pub async fn post_lists(
 }
 
 pub async fn remove_list(
-    _: Authorized,
+    _: Operator,
     State(app): State<App>,
     name: Result<Path<String>, PathRejection>,
 ) -> Result<StatusCode, ApiError> {
@@ -51,7 +49,7 @@ pub async fn remove_list(
     let missing = format!("there is no list {}", quoted(&name));
     let sections = Vec::new();
     let emptied = Record::List(ProblemList { name, sections });
-    let receipt = app.write(move |store| store.add(&emptied)).await?;
+    let receipt = app.write(move |store| store.add(&emptied)).done().await?;
     if receipt.counts.lists == 0 {
         return Err(ApiError::new(StatusCode::NOT_FOUND, missing));
     }
@@ -59,25 +57,12 @@ pub async fn remove_list(
 }
 
 async fn store(app: &App, body: &RequestBody, list: Option<&str>) -> Result<Json<Value>, ApiError> {
-    let options = Options { list: list.map(str::to_owned), is_request: true, ..Options::default() };
-    let mut records = Vec::new();
-    let mut keep = |_, record: Record<'_>| {
-        if records.len() == RECORDS {
-            let cause = format_args!("a request holds at most {RECORDS} problems or lists");
-            return Err(InputError::new(cause, "send the rest in another request"));
-        }
-        records.push(match record {
-            Record::Problem(problem) => Record::Problem(problem),
-            Record::List(list) => Record::List(list),
-            Record::Submission(_) | Record::User(_) => {
-                let cause = "this route takes only problems and lists";
-                return Err(InputError::new(cause, "post submissions to /api/v1/submissions"));
-            }
-        });
-        Ok(())
+    let wording = |action: &Action| {
+        (*action == Action::NameList).then(|| "post to /api/v1/lists?name=NAME".to_owned())
     };
-    let notes = block_in_place(|| Log::open(&body.bytes[..], &options)?.read(&options, &mut keep))?;
-    let receipt = app.write(move |store| records.iter().try_for_each(|it| store.add(it)));
-    let counts = receipt.await?.counts;
+    let posted = block_in_place(|| app.post_catalogue(&body.bytes, list.map(str::to_owned)));
+    let (pending, notes) = posted.map_err(|error| ApiError::worded(error, wording))?;
+    let counts = pending.done().await?.counts;
+    let notes = Vec::from_iter(notes.iter().map(|note| note.worded(wording)));
     Ok(Json(json!({ "problems": counts.problems, "lists": counts.lists, "notes": notes })))
 }

@@ -1,7 +1,4 @@
-//! Takes a batch of submissions. The writer stores its first pieces while the rest is parsed.
-
-use std::mem;
-use std::sync::mpsc::{self, Receiver, Sender};
+//! Takes a batch of submissions.
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
@@ -9,42 +6,27 @@ use axum::response::{IntoResponse, Response};
 use tokio::task::block_in_place;
 
 use crate::base::error::InputError;
-use crate::base::limits::request::RECORDS;
 use crate::base::text::quoted;
-use crate::logs::Submission;
-use crate::logs::{self, BodyFormat};
-use crate::store::{self, Receipt, Transaction};
+
+use crate::store::Receipt;
+use crate::web::access::Operator;
 use crate::web::body::RequestBody;
 use crate::web::json::Json;
-use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
-const PIECE: usize = 500;
-
-struct Piece {
-    submissions: Vec<Submission<'static>>,
-    is_last: bool,
-}
-
 pub async fn post(
-    _: Authorized,
+    _: Operator,
     State(app): State<App>,
     body: RequestBody,
 ) -> Result<Response, ApiError> {
-    let format = match body.media_type.as_str() {
-        "application/json" | "application/x-ndjson" => BodyFormat::Json,
-        "text/csv" | "text/tab-separated-values" => BodyFormat::Csv,
-        other => {
-            let error = InputError::new(
-                format_args!("submissions cannot be sent as {}", quoted(other)),
-                "set Content-Type to application/json or text/csv",
-            );
-            return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error));
-        }
-    };
-    let (deliver, pieces) = mpsc::channel();
-    let receipt = app.write(move |transaction| store_pieces(transaction, &pieces));
-    block_in_place(|| parse(&body.bytes, format, deliver))?;
+    const TYPES: [&str; 4] =
+        ["application/json", "application/x-ndjson", "text/csv", "text/tab-separated-values"];
+    if !TYPES.contains(&&*body.media_type) {
+        let cause = format_args!("submissions cannot be sent as {}", quoted(&body.media_type));
+        let error = InputError::new(cause, "set Content-Type to application/json or text/csv");
+        return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error));
+    }
+    let receipt = block_in_place(|| app.post_submissions(&body.bytes))?.done();
     let json = [(header::CONTENT_TYPE, "application/json")];
     Ok((json, reply(&receipt.await?)).into_response())
 }
@@ -62,30 +44,4 @@ fn reply(Receipt { counts, outcomes }: &Receipt) -> Vec<u8> {
     });
     out.raw("}");
     out.into_bytes()
-}
-
-/// Delivers the last piece only if the whole body is sound.
-fn parse(body: &[u8], format: BodyFormat, deliver: Sender<Piece>) -> Result<(), InputError> {
-    // A writer that has stopped listening has an error of its own to tell.
-    let deliver = |submissions, is_last| _ = deliver.send(Piece { submissions, is_last });
-    let mut piece = Vec::new();
-    logs::read_batch(body, format, RECORDS, |submission| {
-        piece.push(submission.into_owned());
-        if piece.len() == PIECE {
-            deliver(mem::replace(&mut piece, Vec::with_capacity(PIECE)), false);
-        }
-    })?;
-    deliver(piece, true);
-    Ok(())
-}
-
-fn store_pieces(transaction: &mut Transaction, pieces: &Receiver<Piece>) -> store::Result<()> {
-    for piece in pieces {
-        transaction.submit_all(&piece.submissions)?;
-        if piece.is_last {
-            return Ok(());
-        }
-    }
-    let unfinished = InputError::new("the batch was not read to its end", "mend it");
-    Err(store::Error::BadInput(unfinished))
 }

@@ -5,9 +5,8 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use serde::Deserialize;
 
-use crate::base::names;
+use crate::web::access::Operator;
 use crate::web::body::RequestBody;
-use crate::web::token::Authorized;
 use crate::web::{ApiError, App};
 
 type Name = Result<Path<String>, PathRejection>;
@@ -23,23 +22,21 @@ struct Merge {
     into: String,
 }
 
-pub async fn rename(_: Authorized, State(app): State<App>, name: Name, body: RequestBody) -> Done {
+pub async fn rename(_: Operator, State(app): State<App>, name: Name, body: RequestBody) -> Done {
     let (Path(name), Rename { to }) = (name?, body.json(r#"{"to": "new name"}"#)?);
-    let to = names::name(&to).map_err(|error| error.at("to"))?.to_owned();
-    app.write(move |store| store.rename_user(&name, &to)).await?;
+
+    app.write(move |store| store.rename_user(&name, &to)).done().await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn merge(_: Authorized, State(app): State<App>, name: Name, body: RequestBody) -> Done {
+pub async fn merge(_: Operator, State(app): State<App>, name: Name, body: RequestBody) -> Done {
     let (Path(name), Merge { into }) = (name?, body.json(r#"{"into": "the user who stays"}"#)?);
-    let merged = app.write(move |store| store.merge_users(&name, &into).map(drop));
-    merged.await?;
+    app.write(move |store| store.merge_users(&name, &into).map(drop)).done().await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub async fn remove(_: Authorized, State(app): State<App>, name: Name) -> Done {
+pub async fn remove(_: Operator, State(app): State<App>, name: Name) -> Done {
     let Path(name) = name?;
-    let removed = app.write(move |store| store.remove_user(&name).map(drop));
-    removed.await?;
+    app.write(move |store| store.remove_user(&name).map(drop)).done().await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -36,7 +36,14 @@ fn every_verdict_and_untimed_try_comes_back() {
 fn an_overtime_solve_stays_inside_the_feed() {
     let contest = Contest::of_runs(&[("X", 'A', 310 * 60, Verdict::Accepted)]);
     assert_eq!(read_back(&contest).runs, contest.runs);
-    assert!(write(&contest).notes.concat().contains("lasts 5:11, not 5:00"));
+    assert!(
+        write(&contest)
+            .notes
+            .iter()
+            .map(|it| &*it.text)
+            .collect::<String>()
+            .contains("lasts 5:11, not 5:00")
+    );
 }
 
 #[test]

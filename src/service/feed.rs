@@ -39,7 +39,7 @@ impl State {
 
 impl Feed {
     /// Starts with the site's newest submissions.
-    pub(super) fn new(site: &Site) -> Self {
+    pub fn new(site: &Site) -> Self {
         let mut newest: Vec<_> = site.newest().take(EVENTS).map(|it| it.id()).collect();
         newest.reverse();
         let clock = Timestamp::now().as_microsecond().unsigned_abs();
@@ -91,7 +91,7 @@ impl Feed {
         });
     }
 
-    pub(super) fn close(&self) {
+    pub fn close(&self) {
         self.0.send_modify(|state| state.is_closed = true);
     }
 }

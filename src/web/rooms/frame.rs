@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::contest::ContestTime;
 use crate::contest::standings::{Cell, Standings};
-use crate::practice::View;
+use crate::practice::{ClockState, View};
 
 #[derive(Serialize)]
 struct Message<'a> {
@@ -39,6 +39,20 @@ type RowJson = (usize, usize, u8, u32, String, Vec<CellJson>);
 enum CellJson {
     Untried(u8),
     Tried(Option<i64>, u32, u32, u8),
+}
+
+#[derive(Serialize)]
+pub struct ClockJson {
+    at: ContestTime,
+    at_ms: i64,
+    running: bool,
+    speed: f64,
+}
+
+impl From<ClockState> for ClockJson {
+    fn from(ClockState { at, running, speed }: ClockState) -> Self {
+        Self { at: at.floor_to_second(), at_ms: at.millis(), running, speed }
+    }
 }
 
 pub fn whole(view: &View) -> String {

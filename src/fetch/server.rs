@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::InputError;
-use crate::web::Token;
+use crate::base::remedy::Action;
 
 #[derive(Clone)]
 pub struct Client {
@@ -16,13 +16,11 @@ pub struct Client {
     secret: String,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Failure {
     /// Trying again may help.
-    #[error(transparent)]
     Passing(InputError),
-    #[error("{0}")]
-    Refused(String),
+    Refused(InputError),
 }
 
 /// The address by which this machine reaches a server that listens on `address`.
@@ -53,6 +51,8 @@ impl Client {
         #[derive(Deserialize)]
         struct Refusal {
             error: String,
+            #[serde(default)]
+            offers: Vec<(String, Action)>,
         }
         let passing = |cause: &dyn std::fmt::Display| {
             let cause = format_args!("the server at {} failed: {cause}", self.address);
@@ -66,19 +66,27 @@ impl Client {
             .map_err(|it| passing(&it))?;
         let bytes = reply.body_mut().read_to_vec().map_err(|it| passing(&it))?;
         let refusal = || {
-            serde_json::from_slice(&bytes).map(|Refusal { error }| error).map_err(|it| passing(&it))
+            let Refusal { error, offers } =
+                serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
+            let (cause, remedy) =
+                error.split_once("\nhelp: ").unwrap_or((&error, "see the server's log"));
+            let offer = |error: InputError, (purpose, action)| error.offer(purpose, action);
+            Ok(offers.into_iter().fold(InputError::new(cause, remedy), offer))
         };
         match reply.status().as_u16() {
             200 => serde_json::from_slice(&bytes).map_err(|it| passing(&it)),
-            401 => Err(Failure::Refused(
-                InputError::new(
-                    format_args!("the server at {} has another token", self.address),
-                    format_args!("set {} to the one that it was started with", Token::VARIABLE),
-                )
-                .to_string(),
-            )),
+            401 => Err(Failure::Refused(InputError::new(
+                format_args!("the server at {} has another token", self.address),
+                "set UPSOLVE_TOKEN to the one that it was started with",
+            ))),
             400..500 => Err(Failure::Refused(refusal()?)),
-            _ => Err(passing(&refusal()?)),
+            _ => Err(Failure::Passing(refusal()?)),
         }
+    }
+}
+
+impl From<Failure> for InputError {
+    fn from((Failure::Passing(error) | Failure::Refused(error)): Failure) -> Self {
+        error
     }
 }

@@ -4,17 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::{env, fs};
 
-use axum::extract::FromRequestParts;
-use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, header};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use ring::hmac;
 use subtle::ConstantTimeEq;
 
-use super::{ApiError, App};
 use crate::base::error::InputError;
 use crate::base::text;
+use crate::practice::Practice;
 
 /// It has no `Debug` or `Display`, so it cannot slip into a message.
 pub struct Token(String);
@@ -66,11 +63,12 @@ impl Token {
         Ok(())
     }
 
-    /// A secret for one purpose, from which this one cannot be found.
-    pub(super) fn derived(&self, prefix: &str, purpose: &str) -> Self {
+    /// The key of a practice's coach. Being derived, it is in no database, and a new token ends it.
+    pub fn coach_key(&self, practice: &Practice) -> Self {
         let key = hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes());
+        let purpose = format!("coach {} {}", practice.id, practice.created.as_second());
         let tag = hmac::sign(&key, purpose.as_bytes());
-        Self(prefix.to_owned() + &BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..18]))
+        Self(format!("{}.{}", practice.id, BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..18])))
     }
 
     /// Only for its owner's eyes, or for the server that it belongs to.
@@ -78,15 +76,9 @@ impl Token {
         &self.0
     }
 
-    pub(super) fn is(&self, given: &str) -> bool {
+    pub fn is(&self, given: &str) -> bool {
         given.as_bytes().ct_eq(self.0.as_bytes()).into()
     }
-}
-
-/// The secret that a request carries.
-pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, given) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("Bearer").then(|| given.trim())
 }
 
 fn read_private(path: &Path) -> io::Result<Vec<u8>> {
@@ -98,23 +90,4 @@ fn read_private(path: &Path) -> io::Result<Vec<u8>> {
         }
     }
     fs::read(path)
-}
-
-/// Proof that a request carries the token. A handler's body is read only after this has passed.
-pub struct Authorized;
-
-impl FromRequestParts<App> for Authorized {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        let given = request.headers.get(header::AUTHORIZATION);
-        if bearer(&request.headers).is_some_and(|given| app.token().is(given)) {
-            return Ok(Self);
-        }
-        let error = InputError::new(
-            given.map_or("a write needs the token", |_| "the token is wrong"),
-            "send `Authorization: Bearer TOKEN`; the server says where its token is as it starts",
-        );
-        Err(ApiError::new(StatusCode::UNAUTHORIZED, error))
-    }
 }

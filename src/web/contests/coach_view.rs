@@ -6,39 +6,20 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::access::{Coach, coach_key};
 use super::public::Summary;
-use super::room::{PULSE, Room};
+use crate::web::access::{Coach, Public};
+
 use crate::contest::ContestTime;
-use crate::practice::{Placed, Practice, Source};
+use crate::practice::{Placed, Source};
 use crate::web::App;
 
 /// The newest ones.
 const LISTED_RUNS: usize = 200;
 
-pub fn warnings(app: &App, practice: &Practice, runs: &[Placed]) -> Vec<String> {
-    let now = Timestamp::now();
-    let mut warnings = practice.warnings(&app.site(), runs, now);
-    warnings.extend(practice.twin_warning(&app.hall().practices(), now));
-    warnings
-}
-
-/// How the following of a judge goes, if one is followed.
-fn judge(room: &Room, practice: &Practice) -> Option<Value> {
-    let trouble = match room.pulse.lock().clone() {
-        Some((heard, trouble)) if heard.elapsed() < 3 * PULSE => trouble,
-        _ if practice.follows() && !practice.is_over(Timestamp::now()) => {
-            Some("nothing follows it now; run the `upsolve practice` command again".to_owned())
-        }
-        _ => return None,
-    };
-    Some(json!({ "trouble": trouble }))
-}
-
-pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoResponse {
-    let scene = room.scene(&app).await;
+pub async fn show(State(app): State<App>, _: Coach, Public(room): Public) -> impl IntoResponse {
+    let scene = room.scene().await;
     let (practice, view) = (&scene.practice, &scene.view);
     let runs = practice.own_runs(&app.site());
     let cells = practice.own_cells(&runs, practice.clock_state(Timestamp::now()).at);
@@ -74,9 +55,9 @@ pub async fn show(State(app): State<App>, Coach(room): Coach) -> impl IntoRespon
         "runs": runs.iter().rev().take(LISTED_RUNS).map(run).collect::<Vec<_>>(),
         "run_count": runs.len(),
         "reveal": {"shown": view.reveal.shown().len(), "left": view.reveal.left(), "next": next},
-        "warnings": warnings(&app, practice, &runs),
-        "judge": judge(&room, practice),
-        "key": coach_key(&app, practice).reveal(),
+        "warnings": app.warnings(practice, &runs),
+        "judge": room.entry.following().map(|trouble| json!({ "trouble": trouble })),
+        "key": app.token.coach_key(practice).reveal(),
     });
     ([(header::CACHE_CONTROL, "no-store")], Json(desk))
 }

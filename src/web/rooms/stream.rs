@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use axum::body::{Body, Bytes};
-use axum::extract::State;
+
 use axum::http::header;
 use axum::response::IntoResponse;
 use futures_util::{StreamExt, stream};
@@ -14,11 +14,10 @@ use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use super::access::Public;
-use super::public::ClockJson;
-use super::room::{Room, Scene};
-use super::{frame, in_background};
-use crate::web::App;
+use super::Room;
+use super::frame::{self, ClockJson};
+use super::scene::Scene;
+use crate::web::background::in_background;
 
 /// How often the clock and the site are looked at. It does not depend on the ghosts' next run, so
 /// not even the timing of a frame tells the future.
@@ -41,37 +40,40 @@ fn event(name: &str, json: &str) -> Bytes {
     format!("event: {name}\ndata: {json}\n\n").into()
 }
 
-pub async fn events(State(app): State<App>, Public(room): Public) -> impl IntoResponse {
-    let mut frames = (room.channel.lock())
-        .get_or_insert_with(|| {
-            let channel = Channel::new(None);
-            tokio::spawn(broadcast(app, room.clone(), channel.clone()));
-            channel
-        })
-        .subscribe();
-    frames.mark_changed();
-    let messages = stream::unfold((frames, None), async |(mut frames, sent): (_, Option<u64>)| {
-        if let Ok(Err(_)) = timeout(HEARTBEAT, frames.changed()).await {
-            return None;
-        }
-        let frame = frames.wait_for(Option::is_some).await.ok()?.clone()?;
-        let board = match sent {
-            Some(sent) if sent == frame.serial => Bytes::new(),
-            Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
-            _ => whole(frame.clone()).await,
-        };
-        let clock = ClockJson::from(frame.scene.practice.clock_state(Timestamp::now()));
-        let clock = event("clock", &serde_json::to_string(&clock).ok()?);
-        Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
-    });
-    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
-    let headers = [
-        (header::CONTENT_TYPE, "text/event-stream"),
-        (header::CACHE_CONTROL, "no-cache"),
-        // It keeps nginx from holding events back.
-        (header::HeaderName::from_static("x-accel-buffering"), "no"),
-    ];
-    (headers, Body::from_stream(opening.chain(messages.flatten()).map(Ok::<_, Infallible>)))
+impl Room {
+    pub fn events(self: Arc<Self>) -> impl IntoResponse {
+        let mut frames = (self.channel.lock())
+            .get_or_insert_with(|| {
+                let channel = Channel::new(None);
+                tokio::spawn(broadcast(self.clone(), channel.clone()));
+                channel
+            })
+            .subscribe();
+        frames.mark_changed();
+        let messages =
+            stream::unfold((frames, None), async |(mut frames, sent): (_, Option<u64>)| {
+                if let Ok(Err(_)) = timeout(HEARTBEAT, frames.changed()).await {
+                    return None;
+                }
+                let frame = frames.wait_for(Option::is_some).await.ok()?.clone()?;
+                let board = match sent {
+                    Some(sent) if sent == frame.serial => Bytes::new(),
+                    Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
+                    _ => whole(frame.clone()).await,
+                };
+                let clock = ClockJson::from(frame.scene.practice.clock_state(Timestamp::now()));
+                let clock = event("clock", &serde_json::to_string(&clock).ok()?);
+                Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
+            });
+        let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
+        let headers = [
+            (header::CONTENT_TYPE, "text/event-stream"),
+            (header::CACHE_CONTROL, "no-cache"),
+            // It keeps nginx from holding events back.
+            (header::HeaderName::from_static("x-accel-buffering"), "no"),
+        ];
+        (headers, Body::from_stream(opening.chain(messages.flatten()).map(Ok::<_, Infallible>)))
+    }
 }
 
 async fn whole(frame: Arc<Frame>) -> Bytes {
@@ -82,11 +84,12 @@ async fn whole(frame: Arc<Frame>) -> Bytes {
     in_background(move || frame.whole.get_or_init(|| write(&frame)).clone()).await
 }
 
-async fn broadcast(app: App, room: Arc<Room>, channel: Channel) {
+async fn broadcast(room: Arc<Room>, channel: Channel) {
+    let mut changes = room.entry.changes();
     let mut seen: Option<Arc<Scene>> = None;
     loop {
         let began = Instant::now();
-        let scene = room.scene(&app).await;
+        let scene = room.scene().await;
         let id = scene.practice.id;
         if seen.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, &scene)) {
             let (old, channel) = (seen.replace(scene.clone()), channel.clone());
@@ -96,11 +99,11 @@ async fn broadcast(app: App, room: Arc<Room>, channel: Channel) {
         sleep(began.elapsed() * 3).await;
         let is_stopping = tokio::select! {
             () = sleep(TICK) => false,
-            () = room.changed.notified() => false,
-            () = app.feed().closed() => true,
+            _ = changes.changed() => false,
+            () = room.service.feed.closed() => true,
         };
         let mut slot = room.channel.lock();
-        if is_stopping || channel.is_closed() || app.hall().room(id).is_none() {
+        if is_stopping || channel.is_closed() || room.service.practices.get(id).is_err() {
             *slot = None;
             return;
         }

@@ -1,4 +1,6 @@
-//! Parses a log on one thread while another stores it, with a few batches in between.
+//! Imports a log into a database that no server has open.
+//!
+//! It parses on one thread while another stores it, with a few batches in between.
 
 use std::fmt::{self, Display};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -7,6 +9,7 @@ use std::{mem, panic, thread};
 use foldhash::HashSet;
 
 use crate::base::error::InputError;
+use crate::base::remedy::Message;
 use crate::base::text::counted;
 use crate::base::text::quoted;
 use crate::logs::Record;
@@ -21,7 +24,7 @@ type Batch = Vec<(Place, Record<'static>)>;
 /// What a file held, and what of it was news.
 #[derive(Default)]
 pub struct Summary {
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     stored: Counts,
     problems: usize,
     lists: usize,
@@ -63,7 +66,7 @@ pub fn store(
             let _ = give_back.send(batch);
         }
         let notes = parser.join().unwrap_or_else(|it| panic::resume_unwind(it));
-        summary.notes = notes.map_err(Error::BadInput)?;
+        summary.notes = notes?;
         Ok::<_, Error>(())
     })?;
     summary.stored = bulk.commit()?;
@@ -76,7 +79,7 @@ fn parse(
     options: &Options,
     deliver: &SyncSender<Batch>,
     used: &Receiver<Batch>,
-) -> Result<Vec<String>, InputError> {
+) -> Result<Vec<Message>, InputError> {
     let mut batch = Batch::new();
     let notes = log.read(options, &mut |place, record| {
         batch.push((place, record.into_owned()));

@@ -1,0 +1,78 @@
+//! What can be done with a site and its practices. The command line and HTTP both call this.
+//!
+//! Every change is committed, then applied in memory, then announced. A method that changes
+//! something blocks until that is done, unless it returns a [`Pending`].
+
+mod create;
+mod feed;
+pub mod import;
+mod post;
+mod registry;
+mod run;
+mod token;
+
+use std::sync::Arc;
+
+use parking_lot::{RwLock, RwLockReadGuard};
+use tokio::sync::oneshot;
+
+pub use crate::store::{Error, Result};
+pub use create::Created;
+pub use feed::Feed;
+pub use registry::{Entry, Registry, no_such_contest};
+pub use run::PULSE;
+pub use token::Token;
+
+use crate::site::{Outcome, Site};
+use crate::store::{Receipt, Store, Transaction, Writer};
+
+/// Dropping it waits for the changes that are under way, and closes the database.
+pub struct Service {
+    site: Arc<RwLock<Site>>,
+    writer: Writer,
+    pub practices: Registry,
+    pub feed: Feed,
+    pub token: Token,
+}
+
+impl Service {
+    /// Loads the site, and starts its writer.
+    pub fn new(store: Store, token: Token) -> Result<Self> {
+        let site = store.load()?;
+        let (practices, last_id) = store.load_practices()?;
+        let feed = Feed::new(&site);
+        let (site, announcer) = (Arc::new(RwLock::new(site)), feed.clone());
+        let announce = move |outcomes: &[Outcome]| announcer.announce(outcomes);
+        let writer = Writer::start(store, site.clone(), announce);
+        Ok(Self { site, writer, practices: Registry::new(practices, last_id), feed, token })
+    }
+
+    /// Changes wait while the guard is held, and later readers wait behind them. So hold it
+    /// briefly, and never take a second.
+    pub fn site(&self) -> RwLockReadGuard<'_, Site> {
+        self.site.read()
+    }
+
+    /// Starts an edit, which is stored whole or not at all, whether or not anyone waits for it.
+    pub fn write(
+        &self,
+        edit: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
+    ) -> Pending {
+        let (reply, receipt) = oneshot::channel();
+        self.writer.send(edit, |receipt| _ = reply.send(receipt));
+        Pending(receipt)
+    }
+}
+
+/// An edit that is done once it is on disk and readers see it.
+pub struct Pending(oneshot::Receiver<Result<Receipt>>);
+
+impl Pending {
+    pub async fn done(self) -> Result<Receipt> {
+        self.0.await.expect("the writer answers every edit")
+    }
+
+    fn wait(self) -> Result<Receipt> {
+        self.0.blocking_recv().expect("the writer answers every edit")
+    }
+}

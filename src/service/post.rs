@@ -1,0 +1,98 @@
+//! Takes the body of a request into the running site, in any format that `import` reads.
+
+use std::mem;
+use std::sync::mpsc::{self, Receiver};
+
+use super::{Pending, Result, Service};
+use crate::base::error::InputError;
+use crate::base::limits::request::RECORDS;
+use crate::base::remedy::Message;
+use crate::logs::{Log, Options, Record};
+use crate::store::Transaction;
+
+const PIECE: usize = 500;
+
+/// The writer stores a body's first pieces while the rest is parsed.
+struct Piece {
+    records: Vec<Record<'static>>,
+    is_last: bool,
+}
+
+impl Service {
+    /// Submissions, which may bring their problems' titles along. A date with no zone is UTC.
+    pub fn post_submissions(&self, body: &[u8]) -> Result<Pending> {
+        let options = Options { only_submissions: true, ..Options::default() };
+        let admit = |record: &Record| matches!(record, Record::Submission(_) | Record::Problem(_));
+        let misplaced = InputError::new("this is not a submission", "post lists to /api/v1/lists");
+        Ok(self.post(body, options, admit, misplaced)?.0)
+    }
+
+    /// Problems and lists. `list` names a list that does not name itself.
+    pub fn post_catalogue(
+        &self,
+        body: &[u8],
+        list: Option<String>,
+    ) -> Result<(Pending, Vec<Message>)> {
+        let options = Options { list, ..Options::default() };
+        let admit = |record: &Record| matches!(record, Record::Problem(_) | Record::List(_));
+        let misplaced = InputError::new(
+            "this route takes only problems and lists",
+            "post submissions to /api/v1/submissions",
+        );
+        self.post(body, options, admit, misplaced)
+    }
+
+    /// `misplaced` is the error for a record that `admit` refuses.
+    fn post(
+        &self,
+        body: &[u8],
+        mut options: Options,
+        admit: fn(&Record) -> bool,
+        misplaced: InputError,
+    ) -> Result<(Pending, Vec<Message>)> {
+        let log = Log::open(body, &options)?;
+        if log.needs_uhunt_problems() {
+            let (reply, codes) = mpsc::channel();
+            self.write(move |store| store.uhunt_codes().map(|codes| _ = reply.send(codes)))
+                .wait()?;
+            options.uhunt_codes = codes.recv().unwrap_or_default();
+        }
+        let (deliver, pieces) = mpsc::channel();
+        let pending = self.write(move |store| store_pieces(store, &pieces));
+        // A writer that has stopped listening has an error of its own to tell.
+        let deliver = |records, is_last| _ = deliver.send(Piece { records, is_last });
+        let (mut piece, mut submissions, mut others) = (Vec::new(), 0, 0);
+        let notes = log.read(&options, &mut |_, record| {
+            if !admit(&record) {
+                return Err(misplaced.clone());
+            }
+            let (count, kind) = match record {
+                Record::Submission(_) => (&mut submissions, "submissions"),
+                _ => (&mut others, "problems or lists"),
+            };
+            *count += 1;
+            if *count > RECORDS {
+                let cause = format_args!("a batch holds at most {RECORDS} {kind}");
+                return Err(InputError::new(cause, "send the rest in another request"));
+            }
+            piece.push(record.into_owned());
+            if piece.len() == PIECE {
+                deliver(mem::replace(&mut piece, Vec::with_capacity(PIECE)), false);
+            }
+            Ok(())
+        })?;
+        deliver(piece, true);
+        Ok((pending, notes))
+    }
+}
+
+/// The last piece comes only if the whole body is sound.
+fn store_pieces(store: &mut Transaction, pieces: &Receiver<Piece>) -> Result<()> {
+    for piece in pieces {
+        store.add_all(&piece.records)?;
+        if piece.is_last {
+            return Ok(());
+        }
+    }
+    Err(InputError::new("the batch was not read to its end", "mend it").into())
+}

@@ -1,0 +1,114 @@
+//! Every practice of the site, and the one way to change one: on a copy, which is stored and then shown.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::watch;
+
+use super::{Error, Result, Service};
+use crate::base::error::InputError;
+use crate::base::limits::practice::CONTESTS;
+use crate::practice::Practice;
+
+pub struct Registry {
+    entries: RwLock<BTreeMap<u32, Arc<Entry>>>,
+    /// Held until the next practice is stored.
+    last_id: Mutex<u32>,
+}
+
+/// One practice, through all of its changes.
+pub struct Entry {
+    current: watch::Sender<Arc<Practice>>,
+    /// Held through each change, so that changes reach memory in the order in which they were stored.
+    turn: Mutex<()>,
+    /// When the follower of a judge last spoke, and what was wrong with the judge's feed.
+    pub(super) pulse: Mutex<Option<(Instant, Option<String>)>>,
+}
+
+impl Entry {
+    fn new(practice: Arc<Practice>) -> Arc<Self> {
+        Arc::new(Self {
+            current: watch::Sender::new(practice),
+            turn: Mutex::default(),
+            pulse: Mutex::default(),
+        })
+    }
+
+    pub fn practice(&self) -> Arc<Practice> {
+        self.current.borrow().clone()
+    }
+
+    pub fn changes(&self) -> watch::Receiver<Arc<Practice>> {
+        self.current.subscribe()
+    }
+}
+
+impl Registry {
+    pub(super) fn new(practices: Vec<Practice>, last_id: u32) -> Self {
+        let entries = practices.into_iter().map(|it| (it.id, Entry::new(Arc::new(it))));
+        Self { entries: RwLock::new(entries.collect()), last_id: Mutex::new(last_id) }
+    }
+
+    pub fn get(&self, id: u32) -> Result<Arc<Entry>> {
+        self.entries.read().get(&id).cloned().ok_or_else(|| no_such_contest(id))
+    }
+
+    /// In order of id.
+    pub fn all(&self) -> Vec<Arc<Practice>> {
+        self.entries.read().values().map(|entry| entry.practice()).collect()
+    }
+}
+
+pub fn no_such_contest(id: impl Display) -> Error {
+    Error::NotFound(InputError::new(
+        format_args!("there is no contest {id}"),
+        "/contests lists them",
+    ))
+}
+
+impl Service {
+    /// `build` is given the new id.
+    pub(super) fn add(&self, build: impl FnOnce(u32) -> Result<Practice>) -> Result<Arc<Practice>> {
+        let mut last_id = self.practices.last_id.lock();
+        if self.practices.entries.read().len() >= CONTESTS {
+            let cause = format_args!("a site holds at most {CONTESTS} contests");
+            return Err(InputError::new(cause, "delete some old ones").into());
+        }
+        let practice = Arc::new(build(*last_id + 1)?);
+        let stored = practice.clone();
+        self.write(move |store| store.save_practice(None, &stored)).wait()?;
+        *last_id = practice.id;
+        self.practices.entries.write().insert(practice.id, Entry::new(practice.clone()));
+        Ok(practice)
+    }
+
+    /// If `edit` fails, nothing has changed.
+    pub(super) fn change<T>(
+        &self,
+        id: u32,
+        edit: impl FnOnce(&mut Practice) -> Result<T>,
+    ) -> Result<(Arc<Practice>, T)> {
+        let entry = self.practices.get(id)?;
+        let _turn = entry.turn.lock();
+        // It may have been deleted meanwhile.
+        let old = self.practices.get(id)?.practice();
+        let mut new = Practice::clone(&old);
+        let outcome = edit(&mut new)?;
+        let new = Arc::new(new);
+        let stored = new.clone();
+        self.write(move |store| store.save_practice(Some(&old), &stored)).wait()?;
+        entry.current.send_replace(new.clone());
+        Ok((new, outcome))
+    }
+
+    pub fn remove(&self, id: u32) -> Result<()> {
+        let entry = self.practices.get(id)?;
+        let _turn = entry.turn.lock();
+        self.write(move |store| store.remove_practice(id)).wait()?;
+        self.practices.entries.write().remove(&id);
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs a practice: its clock, its settings, our teams' runs and the reveal.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+use super::{Entry, Error, Result, Service};
+use crate::base::Verdict;
+use crate::base::error::InputError;
+use crate::formats::LiveUpdate;
+use crate::practice::{
+    Changes, ClockChange, NewRun, OwnRun, Placed, Practice, RunId, Stage, Step, View,
+};
+
+/// How often the follower of a judge says that it is alive.
+pub const PULSE: Duration = Duration::from_secs(3);
+
+impl Service {
+    pub fn set_clock(&self, id: u32, change: ClockChange) -> Result<Arc<Practice>> {
+        Ok(self.change(id, |practice| Ok(practice.set_clock(change, Timestamp::now())?))?.0)
+    }
+
+    pub fn change_settings(&self, id: u32, changes: Changes) -> Result<Arc<Practice>> {
+        let change = |practice: &mut Practice| {
+            practice.command.iter_mut().for_each(|command| command.is_overruled = true);
+            Ok(practice.change(changes)?)
+        };
+        Ok(self.change(id, change)?.0)
+    }
+
+    pub fn enter(&self, id: u32, run: &NewRun) -> Result<(RunId, Arc<OwnRun>)> {
+        let now = Timestamp::now();
+        let (practice, run) = self.change(id, |practice| Ok(practice.enter(run, now)?))?;
+        Ok((run, practice.runs[&run].clone()))
+    }
+
+    pub fn rejudge(&self, id: u32, run: RunId, verdict: Verdict) -> Result<Arc<OwnRun>> {
+        let rejudge = |practice: &mut Practice| {
+            entered(practice, run).map(|run| Arc::make_mut(run).verdict = verdict)
+        };
+        Ok(self.change(id, rejudge)?.0.runs[&run].clone())
+    }
+
+    pub fn undo(&self, id: u32, run: RunId) -> Result<()> {
+        let undo = |practice: &mut Practice| {
+            entered(practice, run)?;
+            Ok(practice.runs.remove(&run))
+        };
+        self.change(id, undo).map(drop)
+    }
+
+    /// Returns how many frozen cells are now shown, and how many are left.
+    pub fn reveal(&self, id: u32, step: Step) -> Result<(usize, usize)> {
+        let reveal = |practice: &mut Practice| {
+            let View { stage, reveal, first_own_team, .. } = self.view(practice);
+            if !matches!(stage, Stage::Revealing | Stage::Final) {
+                let remedy = "wait, or move the clock to the end";
+                return Err(Error::Conflict(InputError::new("the contest is not over", remedy)));
+            }
+            practice.revealed = reveal.after(step, first_own_team);
+            let shown = practice.revealed.cells.len();
+            Ok((shown, reveal.shown().len() + reveal.left() - shown))
+        };
+        Ok(self.change(id, reveal)?.1)
+    }
+
+    /// Takes what a followed judge says, and returns warnings about the runs that do not count.
+    pub fn follow(&self, id: u32, updates: Vec<LiveUpdate>) -> Result<Vec<String>> {
+        let follow = |practice: &mut Practice| Ok(practice.follow(updates, Timestamp::now())?);
+        Ok(self.change(id, follow)?.0.feed_warnings())
+    }
+
+    /// Notes that the follower of a judge is alive, and what keeps the feed from coming in.
+    pub fn take_pulse(&self, id: u32, trouble: Option<String>) -> Result<()> {
+        *self.practices.get(id)?.pulse.lock() = Some((Instant::now(), trouble));
+        Ok(())
+    }
+
+    /// `runs` are the practice's [own runs](Practice::own_runs).
+    pub fn warnings(&self, practice: &Practice, runs: &[Placed]) -> Vec<String> {
+        let now = Timestamp::now();
+        let mut warnings = practice.warnings(&self.site(), runs, now);
+        warnings.extend(practice.twin_warning(&self.practices.all(), now));
+        warnings
+    }
+
+    pub(super) fn view(&self, practice: &Practice) -> View {
+        // The site is not held while the view is made.
+        let key = practice.view_key(&self.site(), Timestamp::now());
+        practice.view(&key)
+    }
+}
+
+impl Entry {
+    /// Nothing unless a judge is followed, and then its trouble, if there is any.
+    pub fn following(&self) -> Option<Option<String>> {
+        let practice = self.practice();
+        match self.pulse.lock().clone() {
+            Some((heard, trouble)) if heard.elapsed() < 3 * PULSE => Some(trouble),
+            _ => (practice.follows() && !practice.is_over(Timestamp::now())).then(|| {
+                Some("nothing follows it now; run the `upsolve practice` command again".to_owned())
+            }),
+        }
+    }
+}
+
+/// Only such a run can be changed here: a judge would send its own again.
+fn entered(practice: &mut Practice, id: RunId) -> Result<&mut Arc<OwnRun>> {
+    practice.runs.get_mut(&id).filter(|run| run.feed_id.is_none()).ok_or_else(|| {
+        let cause = format_args!("no run {id} was entered here, or it has been undone");
+        Error::NotFound(InputError::new(cause, "a judge's runs are changed on that judge"))
+    })
+}

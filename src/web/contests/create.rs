@@ -1,0 +1,133 @@
+//! Makes a contest: from a plan, or from a plan and uploaded files.
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, Request, State};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::base::error::InputError;
+use crate::base::remedy::{Action, Message, Wording};
+use crate::contest::standings::Cells;
+use crate::contest::{audit, limits};
+use crate::formats::{self, ReadOptions, Source};
+use crate::practice::{Ghosts, Plan};
+use crate::service::{self, Created};
+use crate::web::access::Bearer;
+use crate::web::body::{self, RequestBody};
+use crate::web::{ApiError, App};
+
+const EXAMPLE: &str = r#"{"users": ["ann", "bo"], "problems": ["100", "101"], "duration": "2:00"}"#;
+
+/// The paths of the room's page and of the coach's.
+pub fn paths_of(Created { id, key, .. }: &Created) -> [String; 2] {
+    [format!("/contests/{id}"), format!("/contests/{id}/coach#{key}")]
+}
+
+fn reply(created: &Created, wording: Wording) -> Json<Value> {
+    let ([room, coach], mut reply) = (paths_of(created), json!(created));
+    (reply["room"], reply["coach"]) = (room.into(), coach.into());
+    reply["notes"] = created.notes.iter().map(|note| note.worded(wording)).collect();
+    Json(reply)
+}
+
+pub async fn from_plan(
+    app: State<App>,
+    bearer: Bearer,
+    request: Request,
+) -> Result<Json<Value>, ApiError> {
+    let body = RequestBody::read(request, limits::BYTES, "give less").await?;
+    let plan: Plan = app.call(move |_| body.json(EXAMPLE)).await?;
+    check_parts(&plan, bearer == Bearer::Operator)?;
+    // `upsolve practice` words the offers itself.
+    let is_command = plan.command.is_some();
+    match app.call(|it| it.create(plan)).await {
+        Ok(created) if is_command => Ok(Json(json!(created))),
+        Err(error) if is_command => Err(ApiError::with_offers(error)),
+        created => Ok(reply(&created?, |_| None)),
+    }
+}
+
+/// By resuming, a coach could get at another's contest.
+fn check_parts(plan: &Plan, may_command: bool) -> Result<(), InputError> {
+    if !may_command && (plan.command.is_some() || plan.ghosts.is_some()) {
+        return Err(InputError::new(
+            "\"command\" and \"ghosts\" are for `upsolve practice`",
+            "leave them out",
+        ));
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+pub struct Upload {
+    plan: String,
+    /// The title, for want of one in the plan or the file.
+    name: Option<String>,
+    cells: Option<String>,
+    table: Option<usize>,
+}
+
+/// The form's fields have the names of the route's parameters and parts.
+fn as_field(action: &Action) -> Option<String> {
+    let field = match action {
+        Action::SetCells(Some(words)) => return Some(format!("set Cells to {words} in the form")),
+        Action::SetCells(None) => "Cells",
+        Action::ChooseTable => "Table",
+        Action::SetDuration => "Duration",
+        Action::GiveResults => "Results",
+        _ => return None,
+    };
+    Some(format!("fill in {field} in the form"))
+}
+
+pub async fn from_file(
+    app: State<App>,
+    _: Bearer,
+    query: Result<Query<Upload>, QueryRejection>,
+    request: Request,
+) -> Result<Json<Value>, ApiError> {
+    let Query(upload) = query?;
+    let body = RequestBody::read(request, limits::BYTES, "give just the scoreboard or the feed");
+    let files = body.await?.files(["file", "results"]).await?;
+    let create = move |service: &service::Service| {
+        let (plan, notes) = upload.plan_with(files)?;
+        let created = service.create(plan)?;
+        Ok(Created { notes: [notes, created.notes].concat(), ..created })
+    };
+    let created = app.call(create).await.map_err(|error| ApiError::worded(error, as_field))?;
+    Ok(reply(&created, as_field))
+}
+
+impl Upload {
+    /// The plan with its ghosts, and the notes on how they were read.
+    fn plan_with(
+        self,
+        [file, results]: [Option<Vec<u8>>; 2],
+    ) -> Result<(Plan, Vec<Message>), InputError> {
+        let plan = body::json(self.plan.as_bytes(), r#"{"teams": ["Us"]}"#);
+        let mut plan: Plan = plan.map_err(|it| it.at("plan"))?;
+        check_parts(&plan, false)?;
+        if plan.shadows.is_some() {
+            let cause = "the ghosts come from the file or from shadows";
+            return Err(InputError::new(cause, "give one of the two"));
+        }
+        let cells = self.cells.as_deref().map(str::parse).transpose();
+        let options = ReadOptions {
+            length: plan.duration.take(),
+            cells: cells
+                .map_err(|it| InputError::new("Cells is not understood", it))?
+                .unwrap_or_default(),
+            table: self.table,
+            ..ReadOptions::default()
+        };
+        let mut reading = formats::read(Source::File(file.unwrap_or_default()), &options)?;
+        if let Some(results) = results {
+            let notes = formats::add_results(&mut reading, Source::File(results), &options);
+            reading.notes.extend(notes.map_err(|it| it.at("Results"))?);
+        }
+        reading.notes.extend(audit::notes(&reading.contest, &Cells::at_end(&reading.contest)));
+        plan.ghosts = Some(Ghosts::new(reading.contest, reading.evidence).named(self.name));
+        Ok((plan, reading.notes))
+    }
+}

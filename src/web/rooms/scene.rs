@@ -1,0 +1,65 @@
+//! A practice with its latest view, which all of its visitors share.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use axum::body::Bytes;
+use jiff::Timestamp;
+use tokio::sync::Mutex;
+
+use crate::formats::standings_json::Board;
+use crate::practice::{Practice, View, ViewKey};
+use crate::service::{Entry, Service};
+use crate::web::background::in_background;
+
+pub struct Scene {
+    pub practice: Arc<Practice>,
+    key: ViewKey,
+    pub view: View,
+    board: OnceLock<Bytes>,
+}
+
+/// The scene and when it was last checked. Visitors wait their turn, so that one is made for all.
+#[derive(Default)]
+pub struct Latest(Mutex<Option<(Instant, Arc<Scene>)>>);
+
+impl Latest {
+    pub async fn get(&self, service: &Service, entry: &Entry) -> Arc<Scene> {
+        let asked = Instant::now();
+        let mut latest = self.0.lock().await;
+        // However fast the clock runs, all who queued behind one view can use the next.
+        if let Some((_, scene)) = latest.as_ref().filter(|(checked, _)| *checked > asked) {
+            return scene.clone();
+        }
+        let (checked, practice) = (Instant::now(), entry.practice());
+        let key = practice.view_key(&service.site(), Timestamp::now());
+        let is_current = |it: &Arc<Scene>| Arc::ptr_eq(&it.practice, &practice) && it.key == key;
+        let scene = match latest.take().map(|(_, scene)| scene).filter(is_current) {
+            Some(scene) => scene,
+            None => {
+                let make = move || Scene {
+                    view: practice.view(&key),
+                    practice,
+                    key,
+                    board: OnceLock::new(),
+                };
+                Arc::new(in_background(make).await)
+            }
+        };
+        latest.insert((checked, scene)).1.clone()
+    }
+}
+
+impl Scene {
+    /// As `standings --format json` prints it.
+    pub async fn board_json(self: Arc<Self>) -> Bytes {
+        if let Some(bytes) = self.board.get() {
+            return bytes.clone();
+        }
+        let write = |view: &View| {
+            let json = serde_json::to_vec(&Board::new(&view.contest, &view.standings));
+            Bytes::from(json.expect("a board has no keys but strings"))
+        };
+        in_background(move || self.board.get_or_init(|| write(&self.view)).clone()).await
+    }
+}

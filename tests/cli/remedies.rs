@@ -1,0 +1,91 @@
+//! A remedy names what its reader has: a flag on the command line, and a field on the form.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::server::{Server, TOKEN, upsolve_in};
+use crate::support::run;
+
+const UPLOAD: &str = "/api/v1/contests/upload?plan=%7B%22teams%22:[%22Us%22]%7D";
+
+fn board(name: &str) -> String {
+    fs::read_to_string(format!("tests/fixtures/dialects/{name}")).unwrap()
+}
+
+fn notes(made: &Value) -> String {
+    made["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap()).collect()
+}
+
+#[test]
+fn no_upload_is_answered_with_a_flag_or_a_command() {
+    let (server, mut offers) = (Server::empty(), 0);
+    for entry in fs::read_dir("tests/fixtures/dialects").unwrap() {
+        let file = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let reply = server.write("POST", UPLOAD, &file).body;
+        assert!(!reply.contains(" --") && !reply.contains("upsolve"), "{reply}");
+        // Whatever the command offers about a file, the form offers too.
+        let flags = run(&["standings"], file).stderr.matches("give --").count();
+        assert_eq!(reply.matches(" in the form").count(), flags, "{reply}");
+        offers += flags;
+    }
+    assert!(offers >= 10, "only {offers} offers were met");
+}
+
+#[test]
+fn the_forms_choices_settle_a_reading() {
+    let server = Server::empty();
+    let upload = |query, name| server.write("POST", &format!("{UPLOAD}&{query}"), &board(name));
+    let error = upload("name=x", "refused-two-readings.csv").error(400);
+    assert!(error.ends_with("for the second, set Cells to m:ss in the form"), "{error}");
+    assert_eq!(upload("cells=m:ss", "refused-two-readings.csv").status, 200);
+    assert!(upload("cells=hours", "refused-two-readings.csv").error(400).contains("tries-first"));
+    assert!(upload("table=3", "table-two-boards.html").error(400).contains("fill in Table"));
+    assert_eq!(notes(&upload("table=2", "table-two-boards.html").json()), "");
+}
+
+#[test]
+fn a_frozen_board_is_uploaded_with_its_results() {
+    let server = Server::empty();
+    let rows = |last| format!("Team,A,B,Solved,Penalty\nAnts,1/10,2/50,2,80\nBees,1/20,{last}\n");
+    let (frozen, results) = (rows("?,1,20"), rows("1/250,2,270"));
+    let upload = |parts: &[(&str, &str)]| {
+        let part = |(name, text): &(&str, &str)| {
+            format!("--cut\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n")
+        };
+        let key = format!("Bearer {TOKEN}");
+        let headers =
+            [("Authorization", &*key), ("Content-Type", "multipart/form-data; boundary=cut")];
+        server.request(
+            "POST",
+            UPLOAD,
+            &headers,
+            &(String::from_iter(parts.iter().map(part)) + "--cut--"),
+        )
+    };
+    assert!(notes(&upload(&[("file", &frozen)]).json()).ends_with("fill in Results in the form"));
+    let both = notes(&upload(&[("results", &results), ("file", &frozen)]).json());
+    assert!(both.ends_with("settled 1 pending run and added 1 accept"), "{both}");
+    assert!(upload(&[("file", &frozen), ("results", "x")]).error(400).starts_with("Results: "));
+    assert!(upload(&[("file", &frozen), ("file", &results)]).error(400).contains("at most once"));
+}
+
+#[test]
+fn a_command_is_told_its_flags_by_another_process_and_nobody_else_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::on(&folder.path().join("upsolve.db"));
+    fs::write(folder.path().join("board.html"), board("domjudge-8-frozen.html")).unwrap();
+    let practice = |more: &[&str]| {
+        let mut command = upsolve_in(folder.path());
+        command.args(["practice", "board.html", "--team", "Us"]).args(more);
+        String::from_utf8(command.env("UPSOLVE_TOKEN", TOKEN).output().unwrap().stderr).unwrap()
+    };
+    assert!(practice(&["--problems", "100"]).contains("write --problems A=100"));
+    assert!(practice(&[]).contains("give --results FILE"));
+    let reply = server.write("POST", "/api/v1/contests/1", r#"{"problems": ["100"]}"#);
+    assert!(reply.error(400).ends_with("for each problem in order"), "{}", reply.body);
+    let row = json!([{"id": 1, "time": 5, "user": "ann", "problem": "1", "verdict": "Meh"}]);
+    assert!(
+        server.write("POST", "/api/v1/submissions", &row.to_string()).error(400).ends_with("OTHER")
+    );
+}
