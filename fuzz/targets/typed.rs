@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use upsolve::contest::ContestTime;
 use upsolve::elevator::{Stop, parse};
-use upsolve::formats::board::CellLayout;
+use upsolve::formats::board::CellOptions;
 use upsolve::site::comparison;
 use upsolve::logs::{self, BodyFormat};
 use upsolve::site::Site;
@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(time) = text.parse::<ContestTime>() {
         assert_eq!(format!("{time:#}").parse(), Ok(time.floor_to_second()));
     }
-    if let Ok(layout) = text.parse::<CellLayout>() {
+    if let Ok(layout) = text.parse::<CellOptions>() {
         assert_eq!(layout.to_string().parse(), Ok(layout));
     }
     let count = |expression: &str| comparison::evaluate(&SITE, expression).map(|it| it.len());

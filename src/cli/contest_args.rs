@@ -9,7 +9,7 @@ use super::destination::Destination;
 use super::{input, output};
 use crate::base::Verdict;
 use crate::contest::{ContestTime, Rounding, TieBreak, VerdictSet};
-use crate::formats::board::CellLayout;
+use crate::formats::board::CellOptions;
 use crate::formats::{self, ReadOptions, Reading, RuleOptions};
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct ContestArgs {
     duration: Option<ContestTime>,
 
     #[arg(long, value_name = "WORDS", help = CELLS, long_help = cells_help(), help_heading = "Reading")]
-    cells: Option<CellLayout>,
+    cells: Option<CellOptions>,
 
     /// Which scoreboard to read, where a page or a workbook has several
     #[arg(long, value_name = "NUMBER", help_heading = "Reading")]
@@ -59,7 +59,7 @@ pub struct ContestArgs {
 const CELLS: &str = "How to read a board's cells, where its totals do not decide";
 
 fn cells_help() -> String {
-    format!("{CELLS}. Give one or more of these, with commas:\n\n{}", CellLayout::help())
+    format!("{CELLS}. Give one or more of these, with commas:\n\n{}", CellOptions::help())
 }
 
 const RULE: &str = "Rule (default: the file's, else what its totals imply, else the ICPC's)";

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use foldhash::HashSet;
 
-use super::board::CellLayout;
+use super::board::CellOptions;
 use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::remedy::Message;
@@ -22,7 +22,7 @@ use crate::contest::{
 pub struct ReadOptions {
     pub length: Option<ContestTime>,
     pub rule: RuleOptions,
-    pub cells: CellLayout,
+    pub cells: CellOptions,
     /// Which scoreboard to read, from 1, where a file has several.
     pub table: Option<usize>,
     /// Whether to take even made-up times as they stand, as another program would.

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use super::page::Page;
+use super::cell::tokens::Tokens;
+use super::columns::split;
 use super::prose::Prose;
+use super::read::{self, Board};
 use super::refusal::{self, Refusal};
-use super::split;
-use super::table::{self, Board};
+use super::table::grid::Grid;
+use super::table::page::Page;
 use crate::base::Verdict;
 use crate::base::error::InputError;
 use crate::base::remedy::{Action, Message};
@@ -25,7 +27,8 @@ const MOST_TABLES: usize = 24;
 pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Reading, InputError> {
     let is_html = container == HTML;
     if is_html {
-        page.tables = split::with_continuations_joined(page.tables);
+        let whole = |grid: Grid| grid.with_split_rows_joined(|cell| Tokens::of(cell).has_words);
+        page.tables = split::with_continuations_joined(page.tables.into_iter().map(whole));
     }
     let boards_in = |grid| split::boards_in(&grid).unwrap_or_else(|| vec![grid]);
     page.tables = page.tables.into_iter().flat_map(boards_in).collect();
@@ -33,7 +36,7 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     by_size.sort_by_key(|&index| Reverse(page.tables[index].cell_count()));
     let (mut boards, mut refusals) = (Vec::new(), Vec::new());
     for index in by_size.into_iter().take(MOST_TABLES) {
-        match table::read(&page.tables[index], is_html, options) {
+        match read::read(&page.tables[index], is_html, options) {
             Ok(board) => boards.push((index, board)),
             Err(refusal) => refusals.push((index, refusal)),
         }

@@ -1,53 +1,35 @@
 //! Scoreboards as grids: saved pages, separated values and workbooks.
 //!
-//! A file becomes a `Page` of `Grid`s. For each grid, `plan` finds the reading of a `Sample` that
-//! the board's own totals confirm, and `rows` applies it to every row. Nothing here knows which
-//! program made a page: dialects are rows of the table in `grammar`.
+//! A file goes through a folder for each stage. [`table`] makes grids of it, [`cell`] gives a text its
+//! possible meanings, and [`columns`] looks a grid over. [`search`] then finds the reading that the
+//! board's own totals confirm, and [`rows`] applies it. Nothing here knows which program made a page.
 
+mod cell;
 mod choose;
-mod colour;
-mod copies;
-mod doubt;
-mod grammar;
-mod grid;
-mod header;
-mod html;
-mod labels;
-mod layout;
-mod markup;
-mod names;
-mod oddity;
-mod page;
-mod plan;
+mod columns;
+mod fixed;
 mod prose;
+mod read;
 mod refusal;
 mod rows;
-mod sample;
 mod search;
-mod sections;
-mod sheet;
-mod split;
-mod statement;
 mod table;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod totals;
-mod vetting;
-mod vjudge;
-mod words;
-mod workbook;
 mod write;
 
-pub use layout::{CHOICES, CellLayout, Named};
-pub use vjudge::write_vjudge;
-pub use workbook::Workbook;
+pub use cell::dialect::{CHOICES, CellOptions, Named};
+pub use fixed::vjudge::write_vjudge;
+pub use table::workbook::Workbook;
 pub use write::{sheet_rows, write_csv};
 
 use super::{Evidence, ReadOptions, Reading};
 use crate::base::error::InputError;
 use crate::base::separated;
 use crate::contest::{Contest, Problem};
+use columns::words;
+use fixed::statement;
+use table::{html, sheet, workbook};
 
 /// Reads HTML, or text with separated values.
 pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
@@ -63,7 +45,9 @@ pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputErro
         return Ok(no_rows());
     }
     let begins_as_html = html.trim_start().starts_with('<');
-    let as_sheet = || choose::read(sheet::parse_separated(text)?, "separated values", options);
+    let is_heading = |cell: &str| words::role(cell).is_some();
+    let as_sheet =
+        || choose::read(sheet::parse_separated(text, is_heading)?, "separated values", options);
     let as_html = || match html::parse(html)? {
         page if page.tables.is_empty() => Err(refusal::no_table(html)),
         page => choose::read(page, choose::HTML, options),

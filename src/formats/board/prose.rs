@@ -1,6 +1,6 @@
 //! What the text around a board says about the contest's length and freeze.
 
-use super::markup::{BREAK, SEAM};
+use super::table::markup::{BREAK, SEAM};
 use crate::contest::ContestTime;
 
 pub struct Prose {

@@ -1,13 +1,11 @@
 //! What to tell the user of a table that is not read.
 
-use super::header::Header;
-use super::layout::CellLayout;
-use super::markup;
-use super::sample::Sample;
-use super::search::Search;
-use super::words::{self, Role};
+use super::columns::header::Header;
+use super::columns::sample::Sample;
+use super::table::markup;
+
+use super::columns::words::{self, Role};
 use crate::base::error::InputError;
-use crate::base::remedy::Action;
 use crate::base::text::quoted;
 
 /// Why a table was not read. Of a page's tables, the most telling refusal is reported.
@@ -40,8 +38,8 @@ pub fn no_table(html: &str) -> InputError {
     InputError::new("the page has no table, and so no solve times", SAVE_INSTEAD)
 }
 
-pub fn no_problems(search: &Search<'_>) -> Refusal {
-    if search.header.column_with(Role::Solved).is_none() || search.sample.rows.is_empty() {
+pub fn no_problems(header: &Header<'_>, sample: &Sample<'_>) -> Refusal {
+    if header.column_with(Role::Solved).is_none() || sample.rows.is_empty() {
         return not_a_board();
     }
     InputError::new("the board has totals only, and no solve times", SAVE_INSTEAD).into()
@@ -60,15 +58,4 @@ pub fn dates(header: &Header<'_>, sample: &Sample<'_>) -> Option<Refusal> {
         format_args!("a spreadsheet has turned cells such as 1/30 into dates ({})", quoted(&date));
     let remedy = "give the original file, or format the columns as text and type them again";
     Some(InputError::new(cause, remedy).into())
-}
-
-pub fn ambiguous(cell: &str, meanings: [(String, CellLayout); 2]) -> Refusal {
-    let [(one, one_option), (other, other_option)] = meanings;
-    InputError::new(
-        format_args!("{cell} may be {one} or {other}, and no totals decide"),
-        "say which is meant",
-    )
-    .offer("for the first", Action::SetCells(Some(one_option.to_string())))
-    .offer("for the second", Action::SetCells(Some(other_option.to_string())))
-    .into()
 }

@@ -62,7 +62,7 @@ struct New<'a> {
 
 pub fn new(visit: &Visit<'_>) -> Outcome {
     let past = visit.practices.all().into_iter().rev().filter(|it| it.is_over(Timestamp::now()));
-    render(&New { visit, past: past.take(200).collect(), choices: &CHOICES })
+    render(&New { visit, past: past.take(200).collect(), choices: CHOICES })
 }
 
 #[derive(Template)]

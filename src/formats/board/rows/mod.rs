@@ -1,21 +1,24 @@
 //! Reads every row of a table by its plan: teams become runs, and other rows are passed over.
 
-use super::copies::Copies;
-use super::grammar::Decoder;
-use super::grid::Row;
-use super::header::{Header, Slot};
-use super::markup;
-use super::names::Names;
-use super::plan::Plan;
-use super::sections::Sections;
-use super::tokens::Tokens;
-use super::totals::{Field, Sum};
-use super::words;
+mod copies;
+mod sections;
+
+use super::cell::grammar::Decoder;
+use super::cell::tokens::Tokens;
+use super::columns::header::{Header, Slot};
+use super::columns::names::Names;
+use super::columns::totals::{Field, Sum};
+use super::columns::words;
+use super::search::Plan;
+use super::table::grid::Row;
+use super::table::markup;
 use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Printed, Team};
 use crate::formats::BoardCell;
+use copies::Copies;
+use sections::Sections;
 
 pub struct RowReader<'a> {
     pub header: &'a Header<'a>,
@@ -143,7 +146,7 @@ impl RowReader<'_> {
         let reading = &self.plan.reading;
         let cell =
             |column: usize| column.checked_add_signed(shift).map_or("", |column| row.cell(column));
-        let mut decoder = Decoder::new(reading.layout, reading.penalty);
+        let mut decoder = Decoder::new(reading.dialect, reading.penalty);
         let mut unread = None;
         let decode = |(problem, slot): (usize, &Slot)| {
             let tokens = slot.tokens(|column| Tokens::of(cell(column)));

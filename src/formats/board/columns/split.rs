@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::grid::{Grid, Row};
 use super::header::Header;
-use super::markup;
+use crate::formats::board::table::grid::{Grid, Row};
+use crate::formats::board::table::markup;
 
 /// Joins a table to the one before it if that is only a header, or if its ranks carry on.
-pub fn with_continuations_joined(tables: Vec<Grid>) -> Vec<Grid> {
+pub fn with_continuations_joined(tables: impl Iterator<Item = Grid>) -> Vec<Grid> {
     let rank = |row: Row<'_>| {
         Some((markup::plain(row.cell(0)).trim_end_matches('.').parse::<u32>().ok()?, row.width()))
     };

@@ -1,9 +1,11 @@
 //! Where a board prints its totals, and whether a row's cells give them.
 
-use super::tokens::{BRACKETED, CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, NUMBER, Token, Tokens};
 use crate::contest::audit::penalty_agrees;
 use crate::contest::{ContestTime, Rounding, Rule};
 use crate::formats::BoardCell;
+use crate::formats::board::cell::tokens::{
+    BRACKETED, CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, NUMBER, Token, Tokens,
+};
 
 /// One of the values in a column, which may hold two: `9 (911)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

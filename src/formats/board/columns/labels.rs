@@ -1,9 +1,9 @@
 //! Problem labels in a header row: `A`, `B`, `C` or `1`, `2`, `3`, and what boards add to them.
 
-use super::grid::Row;
-use super::markup::{self, SEAM, TOOLTIP};
 use super::words;
 use crate::contest::Problem;
+use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::markup::{self, SEAM, TOOLTIP};
 
 /// Where a label stands in its series.
 #[derive(Clone, Copy, PartialEq, Eq)]

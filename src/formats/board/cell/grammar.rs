@@ -1,7 +1,7 @@
-//! What a cell's tokens mean. A dialect is some rows of [`FORMS`] and a [`Layout`].
+//! What a cell's tokens mean. A dialect is some rows of [`FORMS`] and a [`Dialect`].
 
-use super::layout::Choice::{self, *};
-use super::layout::Layout;
+use super::dialect::Choice::{self, *};
+use super::dialect::Dialect;
 use super::tokens::*;
 use crate::contest::ContestTime;
 use crate::formats::BoardCell;
@@ -92,26 +92,26 @@ const FORMS: &[Form] = &[
     (Some(ScoreFirst), &[(PLUS_NUMBER, Ignored), (TIME, Solved), (BRACKETED, Tries)]),
 ];
 
-/// Reads cells under one layout, and remembers which choices they raised.
+/// Reads cells under one dialect, and remembers which choices they raised.
 pub struct Decoder {
-    layout: Layout,
+    dialect: Dialect,
     penalty: ContestTime,
-    pub arising: Layout,
+    pub arising: Dialect,
 }
 
 impl Decoder {
-    pub fn new(layout: Layout, penalty: ContestTime) -> Self {
-        Self { layout, penalty, arising: Layout::default() }
+    pub fn new(dialect: Dialect, penalty: ContestTime) -> Self {
+        Self { dialect, penalty, arising: Dialect::default() }
     }
 
     fn takes(&mut self, choice: Choice) -> bool {
         self.arising.add(choice);
-        self.layout.has(choice)
+        self.dialect.has(choice)
     }
 
-    /// The cell's meaning, or nothing if it has none under this layout.
+    /// The cell's meaning, or nothing if it has none under this dialect.
     pub fn decode(&mut self, tokens: &Tokens) -> Option<BoardCell> {
-        let has_choice = self.layout.has(DottedClock) || self.layout.has(DecimalMinutes);
+        let has_choice = self.dialect.has(DottedClock) || self.dialect.has(DecimalMinutes);
         if tokens.is_garbled {
             None
         } else if !has_choice && !tokens.has_fraction() {
@@ -181,10 +181,10 @@ impl Decoder {
             DURATION => false,
             SHORT_CLOCK => self.takes(MinutesSeconds),
             LONG_CLOCK if token.time(false).is_whole_minutes() => self.takes(SheetMinutesSeconds),
-            LONG_CLOCK if self.layout.has(SheetMinutesSeconds) => return None,
+            LONG_CLOCK if self.dialect.has(SheetMinutesSeconds) => return None,
             LONG_CLOCK => false,
-            _ if self.layout.has(DottedClock) => return self.time(token.as_dotted_clock()?),
-            _ => !self.layout.has(DecimalMinutes) && self.takes(Seconds),
+            _ if self.dialect.has(DottedClock) => return self.time(token.as_dotted_clock()?),
+            _ => !self.dialect.has(DecimalMinutes) && self.takes(Seconds),
         };
         Some(token.time(finer))
     }
@@ -192,7 +192,7 @@ impl Decoder {
     /// Applies the choices that concern a cell as a whole.
     fn adjust(&mut self, mut cell: BoardCell, tokens: &Tokens) -> Option<BoardCell> {
         if let Some(time) = cell.solved {
-            let tries = cell.wrong.saturating_add((!self.layout.has(WrongTries)).into());
+            let tries = cell.wrong.saturating_add((!self.dialect.has(WrongTries)).into());
             if time <= ContestTime::ZERO && self.takes(ZeroUnsolved) {
                 let counted = tokens.values().count() > 1;
                 cell = BoardCell { wrong: if counted { tries } else { 0 }, ..BoardCell::default() };

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use super::grid::Row;
 use super::header::Header;
-use super::markup::{self, AFFILIATION, BADGE};
-use super::plan::Plan;
+use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
+
 use super::sample::Sample;
-use super::tokens::{CLOCK, MINUS_NUMBER, Tokens};
 use super::words::{self, Role};
 use crate::contest::Team;
+use crate::formats::board::cell::tokens::{CLOCK, MINUS_NUMBER, Tokens};
 
 /// What the lines of the name cells hold, where the markup does not say.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,11 +48,12 @@ impl Names {
         }
     }
 
-    pub fn find(header: &Header<'_>, sample: &Sample<'_>, plan: &Plan) -> Option<Self> {
-        let is_result = |column| {
-            plan.reading.covers(column)
-                || [plan.solved, plan.total].iter().flatten().any(|field| field.column == column)
-        };
+    /// `is_result` tells the columns of the problems and the totals.
+    pub fn find(
+        header: &Header<'_>,
+        sample: &Sample<'_>,
+        is_result: impl Fn(usize) -> bool,
+    ) -> Option<Self> {
         let texts =
             |column| sample.rows.iter().map(move |row: &Row<'_>| markup::plain(row.cell(column)));
         let distinct =

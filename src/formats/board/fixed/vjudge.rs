@@ -1,12 +1,12 @@
 //! The workbook of a VJudge replay. It has no header and no totals, so its shape must vouch for it.
 
-use super::grid::Grid;
-use super::tokens::{LONG_CLOCK, MINUS_NUMBER, NUMBER, Tokens};
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
+use crate::formats::board::cell::tokens::{LONG_CLOCK, MINUS_NUMBER, NUMBER, Tokens};
+use crate::formats::board::table::grid::Grid;
 use crate::formats::written::Written;
 
-pub(super) fn has_shape(grid: &Grid) -> bool {
+pub fn has_shape(grid: &Grid) -> bool {
     let mut results =
         grid.rows().flat_map(|row| row.cells().skip(1)).filter(|cell| !cell.is_empty()).peekable();
     results.peek().is_some()

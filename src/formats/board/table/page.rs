@@ -224,7 +224,7 @@ impl PageBuilder {
         Ok(Page {
             title: Some(collapsed(&self.title)).filter(|title| !title.is_empty()),
             prose: collapsed(&self.prose),
-            tables: self.tables.into_iter().map(Grid::with_split_rows_joined).collect(),
+            tables: self.tables,
             cut_short,
         })
     }

@@ -1,13 +1,14 @@
 //! Reads one table as a contest.
 
-use super::grid::{Grid, Row};
-use super::header::Header;
-use super::names::Names;
-use super::plan::{self, Plan};
+use super::columns::header::Header;
+use super::columns::names::Names;
+use super::columns::sample::Sample;
+use super::fixed::statement;
+use super::fixed::vjudge;
 use super::refusal::{self, Refusal};
 use super::rows::RowReader;
-use super::sample::Sample;
-use super::{statement, vjudge};
+use super::search::{self, Plan};
+use super::table::grid::{Grid, Row};
 use crate::base::remedy::Message;
 use crate::contest::Contest;
 use crate::contest::limits;
@@ -41,7 +42,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     // Under a header, the statement's way yields only to a reading that the penalties prove.
     let is_fixed = is_replay || in_statement_shape && header.is_absent();
     let searched = (!is_fixed).then(|| {
-        plan::settle(&header, &sample, options)
+        search::settle(&header, &sample, options)
             .map_err(|other| refusal::dates(&header, &sample).unwrap_or(other))
     });
     let searched = searched.filter(|plan| {
@@ -50,7 +51,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     let is_literal = searched.is_none();
     let (plan, names) = match searched.transpose()? {
         Some(plan) => {
-            let names = Names::find(&header, &sample, &plan).ok_or_else(
+            let names = Names::find(&header, &sample, |column| plan.covers(column)).ok_or_else(
                 if plan.reading.is_confirmed() { refusal::no_names } else { refusal::not_a_board },
             )?;
             (plan, names)

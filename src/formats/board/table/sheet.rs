@@ -2,18 +2,18 @@
 
 use super::grid::Grid;
 use super::page::Page;
-use super::words;
+
 use crate::base::error::InputError;
 use crate::base::separated::{self, Reader};
-use crate::base::text;
-use crate::base::text::with_line_feeds;
+use crate::base::text::{self, with_line_feeds};
 use crate::contest::limits;
 
-pub fn parse_separated(text: &str) -> Result<Page, InputError> {
+/// Headings that are known help to tell the separator.
+pub fn parse_separated(text: &str, is_heading: fn(&str) -> bool) -> Result<Page, InputError> {
     let text = with_line_feeds(text);
     let separator = separated::separator(text.as_bytes(), |row| {
         let cells = row.iter().take(limits::COLUMNS).map(String::from_utf8_lossy);
-        cells.filter(|cell| words::role(cell).is_some()).count()
+        cells.filter(|cell| is_heading(cell)).count()
     });
     let (mut grid, mut reader) = (Grid::default(), Reader::new(text.as_bytes(), separator));
     while let Some(line) = reader.next_row()? {

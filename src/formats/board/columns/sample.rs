@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::grid::{Grid, Row};
 use super::header::{Header, Slot};
-use super::markup::{self, IMAGE};
-use super::tokens::Tokens;
 use super::words;
+use crate::formats::board::cell::tokens::Tokens;
+use crate::formats::board::table::grid::{Grid, Row};
+use crate::formats::board::table::markup::{self, IMAGE};
 
 const MOST_ROWS: usize = 60;
 const FEWEST_ROWS: usize = 8;

@@ -1,8 +1,8 @@
 //! The words that boards use for their columns and their summary rows, in many languages.
 
-use super::markup;
 use crate::base::dates::is_month;
 use crate::base::names::bare;
+use crate::formats::board::table::markup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

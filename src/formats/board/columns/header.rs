@@ -1,11 +1,11 @@
 //! What a table's header says about its columns. It guides the search, but proves nothing.
 
-use super::grid::{Grid, Row};
 use super::labels::{self, Label};
-use super::markup;
-use super::tokens::Tokens;
 use super::words::{self, Role};
 use crate::contest::Problem;
+use crate::formats::board::cell::tokens::Tokens;
+use crate::formats::board::table::grid::{Grid, Row};
+use crate::formats::board::table::markup;
 
 /// The header is among this many first rows.
 const SEARCHED_ROWS: usize = 40;

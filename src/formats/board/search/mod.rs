@@ -1,55 +1,27 @@
 //! Settles how one table is to be read, or says why it cannot be.
+//!
+//! [`readings`] lists the ways to read a sample of its rows, and [`accept`] alone judges them.
 
-use std::ops::Range;
+mod accept;
+mod ambiguity;
+mod candidate;
+mod readings;
 
-use super::doubt::{doubt, example};
-use super::grammar::Decoder;
-use super::header::{Header, Slot};
-use super::layout::{Choice, Layout};
-use super::oddity::oddities;
-use super::refusal::{self, Refusal};
-use super::sample::Sample;
-use super::search::{Candidate, Search};
-use super::tokens::{NUMBER, Tokens};
-use super::totals::Field;
-use super::vetting;
-use super::words::Role;
 use crate::base::remedy::Message;
 use crate::contest::inference::penalties_to_try;
 use crate::contest::{ContestTime, Rule};
 use crate::formats::ReadOptions;
-
-/// How to read every row of a table.
-pub struct Plan {
-    pub reading: Candidate,
-    /// Where the totals are printed, whether or not they agree.
-    pub solved: Option<Field>,
-    pub total: Option<Field>,
-    /// How a typical cell was read, in words.
-    pub example: Option<String>,
-    pub doubt: Option<Message>,
-}
-
-impl Plan {
-    /// The usual reading of these columns, for a table whose shape fixes its meaning.
-    pub fn fixed(problems: Range<usize>, has_totals: bool) -> Self {
-        Self {
-            solved: has_totals.then(|| Field::first_in(problems.end)),
-            total: has_totals.then(|| Field::first_in(problems.end + 1)),
-            reading: Candidate {
-                slots: problems.map(|column| Slot::new(column, 1)).collect(),
-                layout: Layout::default(),
-                arising: Layout::default(),
-                penalty: Rule::ICPC.penalty,
-                solved: None,
-                total: None,
-                unread: 0,
-            },
-            example: None,
-            doubt: None,
-        }
-    }
-}
+use crate::formats::board::cell::dialect::Choice;
+use crate::formats::board::cell::grammar::Decoder;
+use crate::formats::board::cell::tokens::{NUMBER, Tokens};
+use crate::formats::board::columns::header::{Header, Slot};
+use crate::formats::board::columns::sample::Sample;
+use crate::formats::board::columns::totals::Field;
+use crate::formats::board::columns::words::Role;
+use crate::formats::board::refusal::{self, Refusal};
+use ambiguity::example;
+pub use candidate::Plan;
+use candidate::{Candidate, Search};
 
 pub fn settle(
     header: &Header<'_>,
@@ -67,14 +39,14 @@ pub fn settle(
     }
 
     let finalists = finalists(&search, &labelled, options.rule.penalty);
-    let (mut reading, rivals) =
-        most_plausible(finalists, sample).ok_or_else(|| refusal::no_problems(&search))?;
-    let doubt = doubt(&reading, &rivals, &search);
+    let (mut reading, rivals) = accept::most_plausible(finalists, sample)
+        .ok_or_else(|| refusal::no_problems(search.header, search.sample))?;
+    let doubt = accept::doubt(&reading, &rivals, &search);
     let first_solved = reading.slots[0].column;
     if reading.is_confirmed() && reading.slots != labelled {
         add_unsolved_neighbours(&mut reading, &search);
     }
-    if header.width() >= sample.width && reading.slots.len() > 1 {
+    if search.header_lines_up() && reading.slots.len() > 1 {
         let is_spacer = |slot: Slot| {
             header.heading(slot.column).is_none() && sample.slot(slot).all(|it| it.is_empty())
         };
@@ -110,7 +82,7 @@ pub fn settle(
         reading,
         doubt: None,
     };
-    vetting::unless_understood(&plan, &search)?;
+    accept::unless_understood(&plan, &search)?;
     Ok(Plan { doubt: doubt?.or(unsure_of_letters.map(Message::from)), ..plan })
 }
 
@@ -122,9 +94,9 @@ fn finalists(
 ) -> Vec<Candidate> {
     let usual = Rule::ICPC.penalty;
     let mut found = if labelled.is_empty() { Vec::new() } else { search.of_slots(labelled, usual) };
-    if !found.first().is_some_and(|it| has_every_problem(it, search)) {
+    if !found.first().is_some_and(|it| accept::has_every_problem(it, search)) {
         let others = search.of_any_columns(usual);
-        if others.first().map(|it| it.evidence().0) > found.first().map(|it| it.evidence().0) {
+        if accept::has_more_agreeing_rows(&others, &found) {
             found = others;
         }
     }
@@ -134,22 +106,6 @@ fn finalists(
     with_best_penalty(found, search, given_penalty)
 }
 
-/// Whether the labelled problems are all that there are, so that no other columns need be tried.
-fn has_every_problem(labelled: &Candidate, search: &Search<'_>) -> bool {
-    let Search { header, sample, .. } = search;
-    let neighbours = [
-        labelled.columns().min().and_then(|first| first.checked_sub(1)),
-        labelled.columns().max().map(|last| last + 1),
-    ];
-    let is_no_problem = |column: usize| {
-        column >= sample.width || sample.is_text(column) || header.role(column).is_some()
-    };
-    let is_hemmed_in =
-        labelled.total.is_some() && neighbours.into_iter().flatten().all(is_no_problem);
-    header.width() >= sample.width
-        && labelled.solved.or(labelled.total).is_some_and(|it| it.misses == 0 || is_hemmed_in)
-}
-
 /// Tries other costs of a wrong try, where the usual one leaves the penalties unexplained.
 fn with_best_penalty(
     mut found: Vec<Candidate>,
@@ -157,25 +113,18 @@ fn with_best_penalty(
     given: Option<ContestTime>,
 ) -> Vec<Candidate> {
     let sample = search.sample;
-    let is_settled = |it: &Candidate| {
-        it.unread == 0
-            && it.total.is_some_and(|total| total.misses as usize * 4 < sample.rows.len())
-    };
+    let is_settled = |it: &Candidate| it.is_settled(sample);
     let Some(first) = found.first().filter(|it| !is_settled(it)).cloned() else {
         return found;
     };
     let is_large = |tokens: &Tokens| tokens.values().any(|it| it.value > first.slots.len() as i64);
     let has_penalties =
         sample.columns().any(|column| !first.covers(column) && sample.totals(column).any(is_large));
-    let least_odd = found.iter().map(|it| oddities(it, sample)).min().unwrap_or(0);
+    let least_odd = found.iter().map(|it| it.oddities(sample)).min().unwrap_or(0);
     let others = penalties_to_try(sample.rows.len()).filter(|_| has_penalties);
     for penalty in given.into_iter().chain(others).filter(|&penalty| penalty != first.penalty) {
         let mut tried = search.of_slots(&first.slots, penalty);
-        tried.retain(|it| {
-            it.total.is_some()
-                && it.evidence() > found[0].evidence()
-                && oddities(it, sample) <= least_odd
-        });
+        tried.retain(|it| it.improves_on(&found[0], least_odd, sample));
         if !tried.is_empty() {
             found = tried;
         }
@@ -210,28 +159,13 @@ fn unproved_slots(search: &Search<'_>) -> Vec<Slot> {
     run.iter().map(|&column| Slot::new(column, 1)).collect()
 }
 
-/// Of readings that the totals cannot tell apart, the likeliest, and those that are no odder.
-fn most_plausible(
-    mut finalists: Vec<Candidate>,
-    sample: &Sample<'_>,
-) -> Option<(Candidate, Vec<Candidate>)> {
-    finalists.sort_by_cached_key(|it| (oddities(it, sample), it.layout.rare_choices()));
-    let mut finalists = finalists.into_iter();
-    let best = finalists.next().filter(|it| !it.slots.is_empty())?;
-    let least_odd = oddities(&best, sample);
-    let rivals = finalists
-        .filter(|it| it.slots == best.slots && oddities(it, sample) == least_odd)
-        .collect();
-    Some((best, rivals))
-}
-
 /// Totals say nothing of a problem that nobody solved, so those at the edges go by their looks.
 fn add_unsolved_neighbours(reading: &mut Candidate, search: &Search<'_>) {
     let Search { header, sample, .. } = search;
     let shapes: Vec<_> = reading.cells(sample).map(|(tokens, _)| tokens.shape()).collect();
     let totals = [reading.solved, reading.total].map(|it| it.map(|it| it.field.column));
-    let headings_line_up = header.width() >= sample.width;
-    let mut decoder = Decoder::new(reading.layout, reading.penalty);
+    let headings_line_up = search.header_lines_up();
+    let mut decoder = Decoder::new(reading.dialect, reading.penalty);
     let mut is_problem = |slot: Slot| {
         let is_headed = headings_line_up && header.heading(slot.column).is_some();
         let is_other = |column| {

@@ -1,7 +1,7 @@
 //! The shape of the original task: rank, name, eight `tries/minute` cells, solved and penalty.
 
-use super::grid::Row;
-use super::markup;
+use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::markup;
 
 pub const PROBLEMS: std::ops::Range<usize> = 2..10;
 pub const NAME_COLUMN: usize = 1;

@@ -4,8 +4,8 @@ mod lexer;
 
 use std::borrow::Cow;
 
-use super::markup::{self, BREAK, FAILED, PENDING};
 use crate::contest::ContestTime;
+use crate::formats::board::table::markup::{self, BREAK, FAILED, PENDING};
 
 /// A set of token kinds, one bit each.
 pub type Kinds = u16;

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::markup::{self, BREAK};
-use super::tokens::Tokens;
+
 use crate::base::error::InputError;
 use crate::contest::limits;
 
@@ -127,14 +127,14 @@ impl Grid {
     }
 
     /// Joins each pair of rows in which the name spans both, and the lower has only numbers.
-    pub fn with_split_rows_joined(self) -> Self {
-        if !self.rows().any(Row::is_lower_half) {
+    pub fn with_split_rows_joined(self, has_words: fn(&str) -> bool) -> Self {
+        if !self.rows().any(|row| row.is_lower_half(has_words)) {
             return self;
         }
         let mut joined = Self::default();
         let mut rows = self.rows().peekable();
         while let Some(upper) = rows.next() {
-            let lower = rows.next_if(|row| row.is_lower_half());
+            let lower = rows.next_if(|row| row.is_lower_half(has_words));
             joined.begin_row(upper.number);
             let mut last = Place::default();
             for column in 0..upper.width() {
@@ -201,10 +201,10 @@ impl<'a> Row<'a> {
         self.places.get(column).is_some_and(|place| place.start < place.end.min(self.own_text))
     }
 
-    fn is_lower_half(self) -> bool {
+    fn is_lower_half(self, has_words: fn(&str) -> bool) -> bool {
         let columns =
             |above| (0..self.width()).filter(move |&at| self.continues_above(at) == above);
-        let has_words = |column| Tokens::of(self.cell(column)).has_words;
+        let has_words = |column| has_words(self.cell(column));
         columns(true).count() >= 2 && !columns(false).any(has_words) && columns(true).any(has_words)
     }
 }

@@ -1,8 +1,8 @@
 //! The rankings within one table, and which of them hold guests.
 
-use super::grid::Row;
-use super::words;
 use crate::contest::Team;
+use crate::formats::board::columns::words;
+use crate::formats::board::table::grid::Row;
 
 /// One table can hold several rankings, each from rank 1, perhaps under a caption.
 #[derive(Default)]

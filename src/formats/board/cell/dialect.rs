@@ -28,7 +28,7 @@ pub enum Choice {
 /// A choice, with its names when not taken and when taken, and what taking it means.
 pub type Named = (Choice, &'static str, &'static str, &'static str);
 
-pub const CHOICES: [Named; 16] = [
+pub const CHOICES: &[Named] = &[
     (Choice::TimeFirst, "tries-first", "time-first", "79/3 is minute 79"),
     (Choice::WrongTries, "all-tries", "wrong-tries", "2/79 is the third try"),
     (Choice::MinutesSeconds, "h:mm", "m:ss", "4:26 is minute 4"),
@@ -59,63 +59,63 @@ pub const CHOICES: [Named; 16] = [
 
 /// A set of choices that are taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Layout(u16);
+pub struct Dialect(u64);
 
-impl Layout {
-    const COMMON: u16 = 0b111;
+const _: () = assert!(CHOICES.len() <= u64::BITS as usize);
+
+impl Dialect {
+    const COMMON: u64 = 0b111;
     const MOST_RARE_CHOICES: u32 = 2;
 
     pub fn has(self, choice: Choice) -> bool {
-        self.0 & 1 << choice as u16 != 0
+        self.0 & 1 << choice as u64 != 0
     }
 
     pub fn add(&mut self, choice: Choice) {
-        self.0 |= 1 << choice as u16;
+        self.0 |= 1 << choice as u64;
     }
 
-    /// How unusual the layout is. Boards that add the penalty to the time count all tries.
+    /// How unusual the dialect is. Boards that add the penalty to the time count all tries.
     pub fn rare_choices(self) -> u32 {
         let is_unheard_of = self.has(Choice::PenaltyAdded) && self.has(Choice::WrongTries);
         (self.0 & !Self::COMMON).count_ones() + u32::from(is_unheard_of)
     }
 
-    /// The `--cells` value that says how this layout differs from another.
-    pub fn contrasted_with(self, other: Self) -> CellLayout {
-        CellLayout { fixed: Self(self.0 ^ other.0), taken: Self(self.0 & !other.0) }
+    /// The options that say how this dialect differs from another.
+    pub fn contrasted_with(self, other: Self) -> CellOptions {
+        CellOptions { fixed: Self(self.0 ^ other.0), taken: Self(self.0 & !other.0) }
     }
 
-    /// The `--cells` value that names this layout's answer to each choice that arises.
-    pub fn restricted_to(self, arising: Self) -> CellLayout {
-        CellLayout { fixed: Self((arising.0 & Self::COMMON | self.0).max(1)), taken: self }
+    /// The options that name this dialect's answer to each choice that arises.
+    pub fn restricted_to(self, arising: Self) -> CellOptions {
+        CellOptions { fixed: Self((arising.0 & Self::COMMON | self.0).max(1)), taken: self }
     }
 }
 
 /// The choices that the user, or a header, has settled. The totals settle the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CellLayout {
-    fixed: Layout,
-    taken: Layout,
+pub struct CellOptions {
+    fixed: Dialect,
+    taken: Dialect,
 }
 
-impl CellLayout {
-    /// Lists the values, for `--help`.
+impl CellOptions {
+    /// Lists the words with their meanings.
     pub fn help() -> String {
-        let line = |(_, usual, other, meaning): (Choice, &str, &str, &str)| {
-            format!("{usual}, or {other}: {meaning}")
-        };
-        CHOICES.map(line).join("\n")
+        let line = |(_, usual, other, meaning): &Named| format!("{usual}, or {other}: {meaning}");
+        Vec::from_iter(CHOICES.iter().map(line)).join("\n")
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.fixed.0 == 0
     }
 
-    pub(super) fn taken(self) -> Layout {
+    pub fn taken(self) -> Dialect {
         self.taken
     }
 
     /// Settles a choice, unless it is settled already.
-    pub(super) fn settle(&mut self, choice: Choice, taken: bool) {
+    pub fn settle(&mut self, choice: Choice, taken: bool) {
         if taken && !self.fixed.has(choice) {
             self.taken.add(choice);
         }
@@ -123,35 +123,35 @@ impl CellLayout {
     }
 
     /// Every answer to the choices that arise and are still open, the plainest first.
-    pub(super) fn layouts(self, arising: Layout) -> impl Iterator<Item = Layout> {
+    pub fn dialects(self, arising: Dialect) -> impl Iterator<Item = Dialect> {
         let open = arising.0 & !self.fixed.0;
-        let next_subset = move |&set: &u16| (set != open).then(|| set.wrapping_sub(open) & open);
+        let next_subset = move |&set: &u64| (set != open).then(|| set.wrapping_sub(open) & open);
         std::iter::successors(Some(0), next_subset)
-            .filter(|&set| Layout(set).rare_choices() <= Layout::MOST_RARE_CHOICES)
-            .map(move |set| Layout(set | self.taken.0))
+            .filter(|&set| Dialect(set).rare_choices() <= Dialect::MOST_RARE_CHOICES)
+            .map(move |set| Dialect(set | self.taken.0))
     }
 }
 
-impl FromStr for CellLayout {
+impl FromStr for CellOptions {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut layout = Self::default();
+        let mut dialect = Self::default();
         for word in text.to_lowercase().split(',').map(str::trim) {
             let named =
                 CHOICES.iter().find(|(_, usual, other, _)| word == *usual || word == *other);
             let &(choice, _, other, _) =
                 named.ok_or_else(|| format!("choose from\n{}", Self::help()))?;
-            if layout.fixed.has(choice) && layout.taken.has(choice) != (word == other) {
+            if dialect.fixed.has(choice) && dialect.taken.has(choice) != (word == other) {
                 return Err(format!("{word} contradicts an earlier word"));
             }
-            layout.settle(choice, word == other);
+            dialect.settle(choice, word == other);
         }
-        Ok(layout)
+        Ok(dialect)
     }
 }
 
-impl fmt::Display for CellLayout {
+impl fmt::Display for CellOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let settled = CHOICES.iter().filter(|(choice, ..)| self.fixed.has(*choice));
         let names = settled

@@ -1,0 +1,114 @@
+//! A way to read a table: a run of problem columns and a dialect.
+
+use std::ops::Range;
+
+use crate::base::remedy::Message;
+use crate::contest::{ContestTime, Rule};
+use crate::formats::BoardCell;
+use crate::formats::board::cell::dialect::{CellOptions, Dialect};
+use crate::formats::board::cell::grammar::Decoder;
+use crate::formats::board::cell::tokens::Tokens;
+use crate::formats::board::columns::header::{Header, Slot};
+use crate::formats::board::columns::sample::Sample;
+use crate::formats::board::columns::totals::Field;
+
+/// How well one field of the board matches what a reading computes.
+#[derive(Clone, Copy, Debug)]
+pub struct Match {
+    pub field: Field,
+    /// The rows with a solve that agree, those that agree to the second, and the rows that do not.
+    pub hits: u32,
+    pub exact: u32,
+    pub misses: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub slots: Vec<Slot>,
+    pub dialect: Dialect,
+    /// The choices that the cells raise.
+    pub arising: Dialect,
+    pub penalty: ContestTime,
+    /// The column of solve counts and the column of penalties that confirm it.
+    pub solved: Option<Match>,
+    pub total: Option<Match>,
+    /// Cells that have no meaning under the dialect.
+    pub unread: usize,
+}
+
+impl Candidate {
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.slots.iter().flat_map(|slot| slot.columns())
+    }
+
+    pub fn covers(&self, column: usize) -> bool {
+        self.columns().any(|own| own == column)
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.solved.is_some() || self.total.is_some()
+    }
+
+    /// The sample's cells with their meanings.
+    pub fn cells<'a>(
+        &'a self,
+        sample: &'a Sample<'_>,
+    ) -> impl Iterator<Item = (Tokens, Option<BoardCell>)> + 'a {
+        let mut decoder = Decoder::new(self.dialect, self.penalty);
+        self.slots
+            .iter()
+            .flat_map(|&slot| sample.slot(slot))
+            .map(move |tokens| (tokens, decoder.decode(&tokens)))
+    }
+}
+
+pub struct Search<'a> {
+    pub header: &'a Header<'a>,
+    pub sample: &'a Sample<'a>,
+    pub given: CellOptions,
+}
+
+impl Search<'_> {
+    /// Over rows that are wider than itself, a header says nothing of their columns.
+    pub fn header_lines_up(&self) -> bool {
+        self.header.width() >= self.sample.width
+    }
+}
+
+/// How to read every row of a table.
+pub struct Plan {
+    pub reading: Candidate,
+    /// Where the totals are printed, whether or not they agree.
+    pub solved: Option<Field>,
+    pub total: Option<Field>,
+    /// How a typical cell was read, in words.
+    pub example: Option<String>,
+    pub doubt: Option<Message>,
+}
+
+impl Plan {
+    /// Whether the column holds a problem or a total.
+    pub fn covers(&self, column: usize) -> bool {
+        self.reading.covers(column)
+            || [self.solved, self.total].iter().flatten().any(|field| field.column == column)
+    }
+
+    /// The usual reading of these columns, for a table whose shape fixes its meaning.
+    pub fn fixed(problems: Range<usize>, has_totals: bool) -> Self {
+        Self {
+            solved: has_totals.then(|| Field::first_in(problems.end)),
+            total: has_totals.then(|| Field::first_in(problems.end + 1)),
+            reading: Candidate {
+                slots: problems.map(|column| Slot::new(column, 1)).collect(),
+                dialect: Dialect::default(),
+                arising: Dialect::default(),
+                penalty: Rule::ICPC.penalty,
+                solved: None,
+                total: None,
+                unread: 0,
+            },
+            example: None,
+            doubt: None,
+        }
+    }
+}
