@@ -2,21 +2,39 @@
 //!
 //! The library exists for the `upsolve` binary and its fuzzers; `ARCHITECTURE.md` maps it.
 
-pub mod base;
-pub mod cli;
-pub mod contest;
-pub mod elevator;
+mod base;
+mod cli;
+mod contest;
+mod elevator;
 mod fetch;
-pub mod formats;
-pub mod logs;
-pub mod practice;
-pub mod rank;
-pub mod ranking;
-pub mod report;
+mod formats;
+mod logs;
+mod practice;
+mod rank;
+mod ranking;
+mod report;
 mod service;
-pub mod site;
-pub mod store;
+mod site;
+mod store;
 #[cfg(test)]
 mod testing;
 mod tui;
-pub mod web;
+mod web;
+
+pub use cli::main;
+
+/// What the targets in `fuzz/` call.
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing {
+    pub use crate::base::dates::DateOrder;
+    pub use crate::base::text;
+    pub use crate::contest::standings::Standings;
+    pub use crate::contest::{Contest, ContestTime, audit, timeline};
+    pub use crate::elevator::{Stop, parse};
+    pub use crate::formats::board::CellOptions;
+    pub use crate::formats::{ReadOptions, Source, export, read};
+    pub use crate::logs::{Log, Options, Record, TimeUnit, write};
+    pub use crate::rank::answer;
+    pub use crate::site::{Site, comparison};
+    pub use crate::store::Store;
+}

@@ -2,10 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use upsolve::contest::standings::Standings;
-use upsolve::contest::{Contest, ContestTime, audit, timeline};
-use upsolve::formats::export::{self, Target};
-use upsolve::formats::{self, ReadOptions, Source};
+use upsolve::fuzzing::export::{self, Target};
+use upsolve::fuzzing::{self, Contest, ContestTime, ReadOptions, Source, Standings, audit, timeline};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -13,7 +11,7 @@ use zip::{CompressionMethod, ZipWriter};
 pub fn exercise(input: &[u8]) {
     let file = zipped(input).unwrap_or_else(|| input.to_vec());
     let read = Source::from_reader(&file[..], None)
-        .and_then(|source| formats::read(source, &ReadOptions::default()));
+        .and_then(|source| fuzzing::read(source, &ReadOptions::default()));
     // A few bytes may count millions of tries, which would take all the time.
     if let Some(reading) = read.ok().filter(|it| it.contest.runs.len() < 2_000) {
         score(&reading.contest);

@@ -1,13 +1,10 @@
 //! Submission logs, problem tables and lists, as files and as the bodies of requests.
 #![no_main]
 
-use upsolve::logs::Record;
-use upsolve::logs::{self, BodyFormat, DateOrder, Log, Options, TimeUnit, write};
+use upsolve::fuzzing::{DateOrder, Log, Options, Record, TimeUnit, write};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    for format in [BodyFormat::Csv, BodyFormat::Json] {
-        let _ = logs::read_batch(input, format, 100, |_| ());
-    }
+    read(input, &Options { only_submissions: true, ..Options::default() });
     let has_hints = input.len().is_multiple_of(2);
     let options = Options {
         file_stem: Some("cpbook-3".to_owned()),

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut output = Vec::new();
-    let outcome = upsolve::rank::answer(Cursor::new(input.to_vec()), &mut output);
+    let outcome = upsolve::fuzzing::answer(Cursor::new(input.to_vec()), &mut output);
     let output = String::from_utf8(output).expect("the answers are text");
     if let (Ok(()), Ok(input)) = (outcome, str::from_utf8(input)) {
         let ranks = output.lines().map(|line| line.rsplit(' ').next()?.parse().ok());

@@ -1,23 +1,17 @@
-//! What people type: an elevator's ride, times, the layout of cells, and comparisons of users.
+//! What people type: an elevator's ride, times, what cells mean, and comparisons of users.
 #![no_main]
 
 use std::sync::LazyLock;
 
-use upsolve::contest::ContestTime;
-use upsolve::elevator::{Stop, parse};
-use upsolve::formats::board::CellOptions;
-use upsolve::site::comparison;
-use upsolve::logs::{self, BodyFormat};
-use upsolve::site::Site;
-use upsolve::store::Store;
-use upsolve::base::text;
+use upsolve::fuzzing::{CellOptions, ContestTime, Log, Options, Site, Stop, Store, comparison, parse, text};
 
 static SITE: LazyLock<Site> = LazyLock::new(|| {
     let log = include_bytes!("../../examples/submissions.csv");
     let mut store = Store::in_memory().unwrap();
     let mut transaction = store.transaction().unwrap();
-    logs::read_batch(log, BodyFormat::Csv, usize::MAX, |it| transaction.submit(&it).unwrap())
-        .unwrap();
+    let options = Options::default();
+let log = Log::open(&log[..], &options).unwrap();
+log.read(&options, &mut |_, record| Ok(transaction.add(&record)?)).unwrap();
     transaction.commit().unwrap();
     store.load().unwrap()
 });
@@ -34,8 +28,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(time) = text.parse::<ContestTime>() {
         assert_eq!(format!("{time:#}").parse(), Ok(time.floor_to_second()));
     }
-    if let Ok(layout) = text.parse::<CellOptions>() {
-        assert_eq!(layout.to_string().parse(), Ok(layout));
+    if let Ok(cells) = text.parse::<CellOptions>() {
+        assert_eq!(cells.to_string().parse(), Ok(cells));
     }
     let count = |expression: &str| comparison::evaluate(&SITE, expression).map(|it| it.len());
     if let (Ok(alone), Ok(twice)) = (count(text), count(&format!("({text}) & ({text})"))) {

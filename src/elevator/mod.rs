@@ -11,6 +11,6 @@ mod schedule;
 
 pub use building::{Direction, Landing};
 pub use clock::TimeOfDay;
-pub use odds::{Chance, Fraction, Odds};
+pub use odds::{Chance, Odds};
 pub use plot::plot;
 pub use schedule::{Detail, Ride, Stop};

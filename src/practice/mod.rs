@@ -35,7 +35,7 @@ pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
 pub use setup::{Changes, Codes, OwnTeam, Setup};
-pub use ticker::{Happening, TickerEntry};
+pub use ticker::TickerEntry;
 
 pub use view::{Stage, View, ViewKey};
 

@@ -31,12 +31,14 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-pub use adjacent_solves::{AdjacentSolves, Reach};
+pub use adjacent_solves::Reach;
 pub use change::{Change, Outcome};
 pub use log::{LogPart, Row};
 pub use problem::{ProblemFacts, ProblemId, ProblemRef};
 pub use submission::{History, SubmissionRef, VerdictCounts};
-pub use user::{ACTIVITY_DAYS, UserRef};
+#[cfg(test)]
+pub use user::ACTIVITY_DAYS;
+pub use user::UserRef;
 
 use crate::logs::ProblemList;
 use crate::ranking::{SubmissionId, User};
@@ -71,11 +73,6 @@ pub struct Site {
 }
 
 impl Site {
-    /// Of all submissions.
-    pub fn verdicts(&self) -> &VerdictCounts {
-        &self.verdicts
-    }
-
     pub fn submission_count(&self) -> usize {
         self.verdicts.total()
     }

@@ -106,10 +106,6 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
-    }
-
     pub fn get(&self, index: usize) -> Option<SubmissionRef<'a>> {
         Some(self.site.submission_at(*self.slots.get(index)?))
     }

@@ -147,17 +147,3 @@ fn schema_version(connection: &Connection) -> Result<usize> {
         _ => Err(Error::foreign()),
     }
 }
-
-/// The site that some records make.
-#[cfg(test)]
-pub fn site_of<'a>(
-    records: impl IntoIterator<Item = crate::logs::Record<'a>>,
-) -> crate::site::Site {
-    let mut store = Store::in_memory().unwrap();
-    let mut transaction = store.transaction().unwrap();
-    for record in records {
-        transaction.add(&record).unwrap();
-    }
-    transaction.commit().unwrap();
-    store.load().unwrap()
-}

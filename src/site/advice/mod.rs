@@ -17,7 +17,7 @@ mod trend;
 use std::cmp::{Ordering, Reverse};
 
 pub use json::Advice;
-pub use reason::{Reason, Wording};
+pub use reason::Reason;
 
 use super::{ProblemId, ProblemRef, Site, UserRef};
 

@@ -12,6 +12,7 @@ use crate::base::Verdict;
 use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
 use crate::ranking::{Millis, SubmissionId};
 use crate::site::{Outcome, Site};
+use crate::testing::site_of;
 use recount::Recount;
 
 const DAY: u32 = 86_400;

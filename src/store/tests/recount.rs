@@ -110,7 +110,7 @@ impl Recount {
         assert_eq!(ids(site.newest()), stored_ids(all.iter().rev()));
         let newest_solves = all.iter().rev().filter(|it| solves.contains(it));
         assert_eq!(ids(site.newest().filter(|it| it.is_first_solve())), stored_ids(newest_solves));
-        assert_counts(site.verdicts(), &all);
+        assert_eq!(site.submission_count(), all.len());
         for &stored in &all {
             self.assert_submission(site.submission(stored.id).unwrap(), stored);
             let next = SubmissionId(stored.id.0 + 1);
