@@ -1,4 +1,4 @@
-//! Times the real binary on seeded inputs, beside peers and baselines. `docs/performance.md`
+//! Times the real binary on seeded inputs, beside peers and baselines. `docs/reference/performance.md`
 //! explains the table that it prints. It runs on Linux.
 
 mod bench;

@@ -38,6 +38,7 @@ mod examples {
     use tempfile::TempDir;
 
     use crate::server::Server;
+    use crate::support::files_under;
 
     /// A reader's folder, with the project's examples in it.
     struct Reader(TempDir);
@@ -78,10 +79,7 @@ mod examples {
 
     /// Each page of the manual, with its blocks of one kind.
     fn blocks(kind: &str) -> Vec<(PathBuf, Vec<String>)> {
-        let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-        let pages = pages
-            .chain(["README.md".into()])
-            .filter(|it| it.extension().is_some_and(|it| it == "md"));
+        let pages = files_under("docs", "md").into_iter().chain(["README.md".into()]);
         let blocks_of = |page: PathBuf| {
             let text = fs::read_to_string(&page).unwrap();
             let opening = format!("```{kind}\n");

@@ -145,7 +145,7 @@ fn a_plot_is_small_well_formed_and_states_its_odds() {
 
 #[test]
 fn the_picture_in_the_manual_is_current() {
-    let manual = include_str!("../../docs/elevator.svg");
+    let manual = include_str!("../../docs/images/elevator.svg");
     assert_eq!(output(&elevator("plot --top 6"), ""), manual);
 }
 

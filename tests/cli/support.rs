@@ -1,4 +1,7 @@
-//! Runs the binary.
+//! Runs the binary, and finds the project's files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 pub struct Ran {
     pub code: i32,
@@ -37,4 +40,16 @@ pub fn refused(args: &[&str], stdin: impl AsRef<[u8]>) -> String {
     assert_eq!(ran.code, 1, "{}{}", ran.stdout, ran.stderr);
     assert!(ran.stderr.contains("\nhelp: "), "{}", ran.stderr);
     ran.stderr
+}
+
+/// The files with an extension in a folder and in all below it.
+pub fn files_under(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let found = |path: PathBuf| match path.is_dir() {
+        true => files_under(path, extension),
+        false => {
+            Vec::from_iter(Some(path).filter(|it| it.extension().is_some_and(|it| it == extension)))
+        }
+    };
+    paths.flat_map(found).collect()
 }

@@ -18,7 +18,7 @@ pub fn refusal(message: impl Display) -> ApiError {
 }
 
 pub fn no_such_path() -> ApiError {
-    let message = "this uHunt route takes other parameters; docs/uhunt.md lists them";
+    let message = "this uHunt route takes other parameters; docs/reference/uhunt.md lists them";
     ApiError::new(StatusCode::NOT_FOUND, message)
 }
 
