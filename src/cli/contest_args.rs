@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::choices::{Choices, one_of};
 use super::destination::Destination;
 use super::{input, output};
 use crate::base::Verdict;
@@ -64,8 +64,6 @@ fn cells_help() -> String {
 
 const RULE: &str = "Rule (default: the file's, else what its totals imply, else the ICPC's)";
 
-type Choices<T> = &'static [(&'static str, T, &'static str)];
-
 const ROUNDINGS: Choices<Rounding> = &[
     ("down", Rounding::Down, "Round each solve down to a minute"),
     ("total-down", Rounding::TotalDown, "Add the seconds, then round the total down"),
@@ -78,14 +76,6 @@ const TIE_BREAKS: Choices<TieBreak> = &[
     ("last-solve", TieBreak::LastSolve, "The earlier last solve wins"),
     ("none", TieBreak::None, "They share the rank"),
 ];
-
-fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
-    let names = choices.iter().map(|&(name, _, help)| PossibleValue::new(name).help(help));
-    PossibleValuesParser::new(names).try_map(move |typed| {
-        let choice = choices.iter().find(|(name, ..)| *name == typed);
-        choice.map(|choice| choice.1).ok_or("not one of the choices")
-    })
-}
 
 fn length(text: &str) -> Result<ContestTime, &'static str> {
     match text.parse()? {

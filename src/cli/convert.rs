@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::ValueEnum;
 
+use super::choices::{Choices, one_of};
 use super::contest_args::ContestArgs;
 use super::{contest_view, output};
 use crate::base::error::InputError;
@@ -16,7 +16,7 @@ use crate::report;
 #[command(after_help = "Example:\n  upsolve convert scoreboard.html --to ghost -o contest.dat")]
 pub struct Args {
     /// The format to write
-    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_parser = one_of(FORMATS), value_name = "FORMAT", ignore_case = true)]
     to: Format,
 
     /// The file to write [default: standard output]
@@ -35,50 +35,32 @@ pub struct Args {
     contest: ContestArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// An event feed, for the ICPC Resolver and other contest tools
-    Clics,
-    /// A Standard Ranklist, for RankLand and other srk viewers
-    Srk,
-    /// A .dat file of ghosts, for a Codeforces Gym
-    Ghost,
-    /// An .xlsx workbook, for a VJudge replay
-    Vjudge,
-    /// The final board, for a spreadsheet
-    Csv,
-    /// One page that replays the contest, to mail or publish
-    Html,
-}
+/// The formats that hold data can be read back. The replay page is none of them.
+type Format = Option<Target>;
 
-impl Format {
-    /// The formats that hold data, and so can be read back.
-    fn target(self) -> Option<Target> {
-        match self {
-            Self::Clics => Some(Target::Clics),
-            Self::Srk => Some(Target::Srk),
-            Self::Ghost => Some(Target::Ghost),
-            Self::Vjudge => Some(Target::Vjudge),
-            Self::Csv => Some(Target::Csv),
-            Self::Html => None,
-        }
-    }
-}
+const FORMATS: Choices<Format> = &[
+    ("clics", Some(Target::Clics), "An event feed, for the ICPC Resolver and other contest tools"),
+    ("srk", Some(Target::Srk), "A Standard Ranklist, for RankLand and other srk viewers"),
+    ("ghost", Some(Target::Ghost), "A .dat file of ghosts, for a Codeforces Gym"),
+    ("vjudge", Some(Target::Vjudge), "An .xlsx workbook, for a VJudge replay"),
+    ("csv", Some(Target::Csv), "The final board, for a spreadsheet"),
+    ("html", None, "One page that replays the contest, to mail or publish"),
+];
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.to != Format::Html && !args.pin.is_empty() {
+    if args.to.is_some() && !args.pin.is_empty() {
         let message = "--pin goes only with --to html\n";
         clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
     }
     let destination = args.contest.destination(args.output.as_deref())?;
-    if args.to == Format::Vjudge && destination.is_terminal() {
+    if args.to == Some(Target::Vjudge) && destination.is_terminal() {
         let cause = "a VJudge replay is a workbook, which a terminal cannot show";
         return Err(InputError::new(cause, "name a file, as in -o replay.xlsx").into());
     }
 
     let contest = args.contest.read()?.contest;
     contest_view::note_doubts(&contest, &Cells::at_end(&contest));
-    let Some(target) = args.to.target() else {
+    let Some(target) = args.to else {
         let pinned = args.pin.iter().map(|name| contest.teams_matching(name));
         let mut pinned = pinned.collect::<Result<Vec<_>, _>>()?.concat();
         pinned.sort_unstable();

@@ -1,6 +1,7 @@
 //! The command line: a file per command, with its arguments, its output and its exit code.
 
 mod check;
+mod choices;
 mod completions;
 mod contest_args;
 mod contest_view;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::ContestTime;
 use crate::base::Verdict;
 
@@ -32,8 +34,9 @@ impl FromIterator<Verdict> for VerdictSet {
     }
 }
 
-/// What becomes of the seconds of a solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What becomes of the seconds of a solve. Its names are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Rounding {
     /// Each solve is rounded down to a minute.
     Down,
@@ -63,8 +66,9 @@ impl Rounding {
     }
 }
 
-/// What orders teams with equal solves and penalty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What orders teams with equal solves and penalty. Its names are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum TieBreak {
     /// The earlier last solve wins.
     LastSolve,

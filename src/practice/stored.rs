@@ -19,10 +19,10 @@ struct StoredGhosts {
     length_ms: i64,
     freeze_ms: Option<i64>,
     penalty_ms: i64,
-    #[serde(with = "StoredRounding")]
+
     rounding: Rounding,
     free: Vec<Verdict>,
-    #[serde(with = "StoredTieBreak")]
+
     tie_break: TieBreak,
     hides_seconds: bool,
     kind: Kind,
@@ -35,23 +35,6 @@ struct StoredGhosts {
 
 /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
 type StoredRun = (u32, u16, Option<i64>, bool, Verdict);
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Rounding", rename_all = "kebab-case")]
-enum StoredRounding {
-    Down,
-    TotalDown,
-    Seconds,
-    Up,
-    Nearest,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "TieBreak", rename_all = "kebab-case")]
-enum StoredTieBreak {
-    LastSolve,
-    None,
-}
 
 impl Serialize for Ghosts {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,11 +1,11 @@
 //! The options of `import` that say what a file leaves open.
 
-use clap::ValueEnum;
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
 use crate::base::Verdict;
 use crate::base::dates::{self, DateOrder};
+use crate::cli::choices::{Choices, one_of};
 use crate::logs::{self, MemoryUnit, Options, TimeUnit};
 
 #[derive(clap::Args)]
@@ -18,17 +18,17 @@ pub struct Hints {
     #[arg(long, value_name = "TEXT=VERDICT", value_parser = verdict, allow_hyphen_values = true)]
     verdict: Vec<(String, Verdict)>,
     /// The unit of running times and time limits that name none
-    #[arg(long, value_name = "UNIT", value_enum)]
-    runtime_unit: Option<Duration>,
+    #[arg(long, value_name = "UNIT", value_parser = one_of(TIME_UNITS))]
+    runtime_unit: Option<TimeUnit>,
     /// The unit of memory sizes that name none
-    #[arg(long, value_name = "UNIT", value_enum)]
-    memory_unit: Option<Size>,
+    #[arg(long, value_name = "UNIT", value_parser = one_of(MEMORY_UNITS))]
+    memory_unit: Option<MemoryUnit>,
     /// The zone of dates that name none, such as Asia/Dhaka or +06:00 [default: UTC]
     #[arg(long, value_name = "ZONE", value_parser = dates::time_zone, allow_hyphen_values = true)]
     time_zone: Option<TimeZone>,
     /// Whether 01/02/2024 has the day or the month first
-    #[arg(long, value_name = "ORDER", value_enum)]
-    date_order: Option<Order>,
+    #[arg(long, value_name = "ORDER", value_parser = one_of(ORDERS))]
+    date_order: Option<DateOrder>,
     /// The text's encoding, such as windows-1251 or gbk [default: told from the text]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
@@ -37,44 +37,25 @@ pub struct Hints {
     list: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Duration {
-    Ms,
-    S,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Size {
-    Bytes,
-    Kb,
-    Mb,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
-    Dmy,
-    Mdy,
-}
+const TIME_UNITS: Choices<TimeUnit> =
+    &[("ms", TimeUnit::Milliseconds, ""), ("s", TimeUnit::Seconds, "")];
+const MEMORY_UNITS: Choices<MemoryUnit> = &[
+    ("bytes", MemoryUnit::Bytes, ""),
+    ("kb", MemoryUnit::Kilobytes, ""),
+    ("mb", MemoryUnit::Megabytes, ""),
+];
+const ORDERS: Choices<DateOrder> =
+    &[("dmy", DateOrder::DayFirst, ""), ("mdy", DateOrder::MonthFirst, "")];
 
 impl Hints {
     pub fn options(&self) -> Options {
         Options {
             columns: self.column.clone(),
             verdicts: self.verdict.clone(),
-            runtime_unit: self.runtime_unit.map(|unit| match unit {
-                Duration::Ms => TimeUnit::Milliseconds,
-                Duration::S => TimeUnit::Seconds,
-            }),
-            memory_unit: self.memory_unit.map(|unit| match unit {
-                Size::Bytes => MemoryUnit::Bytes,
-                Size::Kb => MemoryUnit::Kilobytes,
-                Size::Mb => MemoryUnit::Megabytes,
-            }),
+            runtime_unit: self.runtime_unit,
+            memory_unit: self.memory_unit,
             time_zone: self.time_zone.clone(),
-            date_order: self.date_order.map(|order| match order {
-                Order::Dmy => DateOrder::DayFirst,
-                Order::Mdy => DateOrder::MonthFirst,
-            }),
+            date_order: self.date_order,
             encoding: self.encoding,
             list: self.list.clone(),
             ..Options::default()
