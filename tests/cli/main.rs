@@ -1,5 +1,6 @@
 //! Commands as a user types them, against what the user would read.
 
+mod architecture;
 mod boards;
 mod clics;
 mod convert;
