@@ -9,10 +9,10 @@ use std::path::Path;
 
 use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::sorter::{Entry, Sorter};
+use super::transaction::Effect;
 use super::{Counts, Error, Result, Store, Transaction};
 use crate::base::Verdict;
-use crate::logs::Place;
-use crate::logs::Record;
+use crate::logs::{Place, Record};
 use crate::site::Row;
 
 const CHUNK: usize = 10 * ROWS_AT_ONCE;
@@ -51,10 +51,7 @@ impl Bulk<'_> {
     fn add(&mut self, place: Place, record: &Record) -> Result<()> {
         let transaction = &mut self.transaction;
         let Record::Submission(submission) = record else {
-            return transaction.add(record).map_err(|error| match error {
-                Error::Conflict(error) => Error::Conflict(error.at(place)),
-                error => error,
-            });
+            return transaction.add(record).map_err(|error| conflict_at(place, error));
         };
         let row = transaction.row_of(submission)?;
         if self.sorter.is_none() && row.id.0 < mem::replace(&mut self.last_id, row.id.0) {
@@ -88,32 +85,19 @@ impl Bulk<'_> {
     fn store_chunk(&mut self) -> Result<()> {
         let connection = self.transaction.connection;
         let mut stored = self.stored()?.into_iter().peekable();
-        let counts = &mut self.transaction.counts;
         let (mut new, mut rejudged) = (Vec::with_capacity(CHUNK), Vec::new());
         let mut previous = None;
-        let mut conflict = None;
         for &(row, place) in &self.chunk {
             while stored.next_if(|old| old.id < row.id).is_some() {}
             let candidates = [previous, stored.peek().copied()];
             let old = candidates.into_iter().flatten().find(|old| old.id == row.id);
             let row = old.map_or(row, |old| revised_by_file(old, row));
             previous = Some(row);
-            match old {
-                None => new.push(row),
-                Some(old) if old == row => counts.unchanged += 1,
-                Some(old) if (old.user, old.problem) == (row.user, row.problem) => {
-                    rejudged.push(row)
-                }
-                Some(old) => {
-                    conflict = Some((old, row, place));
-                    break;
-                }
+            match self.transaction.count(old, &row).map_err(|error| conflict_at(place, error))? {
+                Effect::New => new.push(row),
+                Effect::Unchanged => {}
+                Effect::Rejudged => rejudged.push(row),
             }
-        }
-        counts.new += new.len();
-        counts.rejudged += rejudged.len();
-        if let Some((old, row, place)) = conflict {
-            return Err(Error::Conflict(self.transaction.id_taken(&old, &row)?.at(place)));
         }
         self.chunk.clear();
         (new.chunks(ROWS_AT_ONCE)).try_for_each(|rows| rows::insert(connection, rows))?;
@@ -137,6 +121,13 @@ impl Bulk<'_> {
             }
         }
         Ok(stored)
+    }
+}
+
+fn conflict_at(place: Place, error: Error) -> Error {
+    match error {
+        Error::Conflict(error) => Error::Conflict(error.at(place)),
+        error => error,
     }
 }
 

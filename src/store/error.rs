@@ -24,6 +24,8 @@ pub enum Error {
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+pub const MAKE_ROOM: &str = "make room on its disk and try again; nothing stored before is lost";
+
 impl Error {
     pub(super) fn conflict(cause: impl Display, remedy: impl Display) -> Self {
         Self::Conflict(InputError::new(cause, remedy))
@@ -54,9 +56,7 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         let remedy = match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => return Self::foreign(),
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
-                "make room on its disk and try again; nothing stored before is lost"
-            }
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => MAKE_ROOM,
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
                 "close the program that is writing to it, and try again"
             }

@@ -12,14 +12,45 @@ use crate::logs::Record;
 use crate::ranking::User;
 use crate::site::{Change, ProblemId};
 
-/// The names that have been looked up so far. Forgetting them is always safe, and is due after a
-/// rollback or a change to a user.
-#[derive(Default)]
-pub struct Names {
-    users: Cache,
-    problems: Cache,
-    languages: Cache,
+#[derive(Clone, Copy)]
+pub enum Table {
+    Users,
+    Problems,
+    Languages,
 }
+
+impl Table {
+    /// The statements that find a name's id and that add a name. A former name finds its user too.
+    fn statements(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Users => (
+                "SELECT id FROM users WHERE name = ?1
+                 UNION ALL SELECT user_id FROM former_names WHERE name = ?1",
+                "INSERT OR FAIL INTO users (name) VALUES (?)",
+            ),
+            Self::Problems => (
+                "SELECT id FROM problems WHERE code = ?",
+                "INSERT OR FAIL INTO problems (code, pid)
+                 VALUES (?, (SELECT ifnull(max(pid), 0) + 1 FROM problems))",
+            ),
+            Self::Languages => (
+                "SELECT id FROM languages WHERE name = ?",
+                "INSERT OR FAIL INTO languages (name) VALUES (?)",
+            ),
+        }
+    }
+
+    fn find(self, connection: &Connection, name: &str) -> Result<Option<u32>> {
+        let mut query = connection.prepare_cached(self.statements().0)?;
+        let found = query.query_row([name], |row| row.get::<_, Index>(0));
+        Ok(found.optional()?.map(|index| index.0))
+    }
+}
+
+/// The names that have been looked up so far, by [`Table`]. Forgetting them is always safe, and is
+/// due after a rollback or a change to a user.
+#[derive(Default)]
+pub struct Names([Cache; 3]);
 
 impl Names {
     /// Brings users' entries into the processor's cache. In loops this tight, the misses overlap.
@@ -35,7 +66,7 @@ impl Names {
         }
         let keys = submissions.filter_map(|it| Cache::short_key(&it.user));
         for key in keys.collect::<Vec<_>>() {
-            hint::black_box(self.users.short.contains_key(&key));
+            hint::black_box(self.0[Table::Users as usize].short.contains_key(&key));
         }
     }
 }
@@ -76,86 +107,32 @@ impl Cache {
     }
 }
 
-/// A former name finds its user too.
 pub fn find_user(connection: &Connection, name: &str) -> Result<Option<User>> {
-    let query = "SELECT id FROM users WHERE name = ?1
-                 UNION ALL SELECT user_id FROM former_names WHERE name = ?1";
-    Ok(find(connection, query, name)?.map(User::from_index))
-}
-
-fn find(connection: &Connection, query: &str, name: &str) -> Result<Option<u32>> {
-    let mut query = connection.prepare_cached(query)?;
-    let found = query.query_row([name], |row| row.get::<_, Index>(0));
-    Ok(found.optional()?.map(|index| index.0))
-}
-
-fn insert(connection: &Connection, statement: &str, name: &str) -> Result<u32> {
-    let id = connection.prepare_cached(statement)?.insert([name])?;
-    Ok((id - 1) as u32)
+    Ok(Table::Users.find(connection, name)?.map(User::from_index))
 }
 
 impl Transaction<'_> {
+    /// A name that the table lacks is added to it.
     #[inline]
-    pub(super) fn user(&mut self, name: &str) -> Result<User> {
-        let index = match self.names.users.get(name) {
-            Some(index) => index,
-            None => self.uncached_user(name)?,
-        };
-        Ok(User::from_index(index))
-    }
-
-    #[cold]
-    fn uncached_user(&mut self, name: &str) -> Result<u32> {
-        let index = match find_user(self.connection, name)? {
-            Some(user) => user.index(),
-            None => {
-                let statement = "INSERT OR FAIL INTO users (name) VALUES (?)";
-                let index = insert(self.connection, statement, name)?;
-                self.note(Change::User(User::from_index(index), Some(name.into())));
-                index
-            }
-        };
-        Ok(self.names.users.insert(name, index))
-    }
-
-    #[inline]
-    pub(super) fn problem(&mut self, code: &str) -> Result<ProblemId> {
-        let index = match self.names.problems.get(code) {
-            Some(index) => index,
-            None => self.uncached_problem(code)?,
-        };
-        Ok(ProblemId::from_index(index))
-    }
-
-    #[cold]
-    fn uncached_problem(&mut self, code: &str) -> Result<u32> {
-        let query = "SELECT id FROM problems WHERE code = ?";
-        let index = match find(self.connection, query, code)? {
-            Some(index) => index,
-            None => {
-                let statement = "INSERT OR FAIL INTO problems (code, pid)
-                                 VALUES (?, (SELECT ifnull(max(pid), 0) + 1 FROM problems))";
-                let index = insert(self.connection, statement, code)?;
-                self.note_problem(ProblemId::from_index(index))?;
-                index
-            }
-        };
-        Ok(self.names.problems.insert(code, index))
-    }
-
-    pub(super) fn language(&mut self, name: &str) -> Result<u32> {
-        if let Some(index) = self.names.languages.get(name) {
-            return Ok(index);
+    pub(super) fn index(&mut self, table: Table, name: &str) -> Result<u32> {
+        match self.names.0[table as usize].get(name) {
+            Some(index) => Ok(index),
+            None => self.uncached_index(table, name),
         }
-        let query = "SELECT id FROM languages WHERE name = ?";
-        let index = match find(self.connection, query, name)? {
-            Some(index) => index,
-            None => {
-                self.note(Change::Language(name.into()));
-                let statement = "INSERT OR FAIL INTO languages (name) VALUES (?)";
-                insert(self.connection, statement, name)?
-            }
-        };
-        Ok(self.names.languages.insert(name, index))
+    }
+
+    #[cold]
+    fn uncached_index(&mut self, table: Table, name: &str) -> Result<u32> {
+        if let Some(index) = table.find(self.connection, name)? {
+            return Ok(self.names.0[table as usize].insert(name, index));
+        }
+        let id = self.connection.prepare_cached(table.statements().1)?.insert([name])?;
+        let index = (id - 1) as u32;
+        match table {
+            Table::Users => self.note(Change::User(User::from_index(index), Some(name.into()))),
+            Table::Problems => self.note_problem(ProblemId::from_index(index))?,
+            Table::Languages => self.note(Change::Language(name.into())),
+        }
+        Ok(self.names.0[table as usize].insert(name, index))
     }
 }

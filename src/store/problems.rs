@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::names::Table;
 use super::rows::{Index, problem_id};
 use super::{Error, Result, Transaction};
 use crate::base::text::quoted;
@@ -36,7 +37,7 @@ impl Transaction<'_> {
     }
 
     pub(super) fn describe_problem(&mut self, info: &ProblemInfo) -> Result<()> {
-        let id = self.problem(&info.code)?;
+        let id = ProblemId::from_index(self.index(Table::Problems, &info.code)?);
         let pid = match info.uhunt_pid {
             Some(pid) => self.free_pid(id, pid)?,
             None => None,

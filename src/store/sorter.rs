@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{array, env};
 
+use super::error::MAKE_ROOM;
 use super::{Error, Result};
 use crate::base::Verdict;
 use crate::logs::Place;
@@ -24,6 +25,7 @@ const BLOCK: usize = if cfg!(test) { 70 } else { 1 << 9 };
 pub type Entry = (Row, Place);
 type Packed = [u8; 44];
 
+#[derive(Default)]
 pub struct Sorter {
     folder: PathBuf,
     file: Option<File>,
@@ -33,12 +35,7 @@ pub struct Sorter {
 
 impl Sorter {
     pub fn new(folder: Option<&Path>) -> Self {
-        Self {
-            folder: folder.map_or_else(env::temp_dir, Path::to_owned),
-            file: None,
-            runs: 0,
-            newest: Vec::new(),
-        }
+        Self { folder: folder.map_or_else(env::temp_dir, Path::to_owned), ..Self::default() }
     }
 
     pub fn push(&mut self, entry: Entry) -> Result<()> {
@@ -109,10 +106,8 @@ impl Run {
 }
 
 fn failed(error: io::Error) -> Error {
-    Error::storage(
-        format_args!("cannot sort the rows in a file beside the database: {error}"),
-        "make room on its disk and try again; nothing stored before is lost",
-    )
+    let cause = format_args!("cannot sort the rows in a file beside the database: {error}");
+    Error::storage(cause, MAKE_ROOM)
 }
 
 fn id(packed: &Packed) -> u64 {

@@ -4,13 +4,13 @@ use std::mem;
 
 use rusqlite::Connection;
 
-use super::names::Names;
+use super::names::{Names, Table};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::{Error, Result, Store};
-use crate::base::error::InputError;
 use crate::base::text::quoted;
 use crate::logs::{Record, Submission};
-use crate::site::{Change, Row};
+use crate::ranking::User;
+use crate::site::{Change, ProblemId, Row};
 
 /// What a transaction did with the records that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,13 @@ pub struct Counts {
     pub problems: usize,
     /// Those that it changed.
     pub lists: usize,
+}
+
+/// What a submission does to the table.
+pub(super) enum Effect {
+    New,
+    Unchanged,
+    Rejudged,
 }
 
 /// What a part of a transaction did, and what a site in memory must apply after the commit.
@@ -68,29 +75,39 @@ impl Transaction<'_> {
         }
     }
 
-    /// A known id is a rejudge, unless it has another user or problem.
     pub fn submit(&mut self, submission: &Submission) -> Result<()> {
         let row = self.row_of(submission)?;
         let old = self.stored(&row)?;
         let row = old.map_or(row, |old| rows::revised(old, row));
-        match old {
-            None => {
-                self.counts.new += 1;
+        match self.count(old, &row)? {
+            Effect::New => {
                 self.ids = (self.ids.0.min(row.id.0), self.ids.1.max(row.id.0));
                 self.waiting.push(row);
                 if self.waiting.len() == ROWS_AT_ONCE {
                     self.flush()?;
                 }
             }
-            Some(old) if old == row => self.counts.unchanged += 1,
-            Some(old) if (old.user, old.problem) == (row.user, row.problem) => {
-                self.counts.rejudged += 1;
-                rows::update(self.connection, &row)?;
-            }
-            Some(old) => return Err(Error::Conflict(self.id_taken(&old, &row)?)),
+            Effect::Unchanged => {}
+            Effect::Rejudged => rows::update(self.connection, &row)?,
         }
         self.note(Change::Submission(row));
         Ok(())
+    }
+
+    /// Takes what is stored under the row's id. A known id is a rejudge, unless it has another
+    /// user or problem.
+    #[inline]
+    pub(super) fn count(&mut self, old: Option<Row>, row: &Row) -> Result<Effect> {
+        let (count, effect) = match old {
+            None => (&mut self.counts.new, Effect::New),
+            Some(old) if old == *row => (&mut self.counts.unchanged, Effect::Unchanged),
+            Some(old) if (old.user, old.problem) == (row.user, row.problem) => {
+                (&mut self.counts.rejudged, Effect::Rejudged)
+            }
+            Some(old) => return Err(self.id_taken(&old, row)?),
+        };
+        *count += 1;
+        Ok(effect)
     }
 
     /// Quicker than one at a time, because the look-ups of names overlap.
@@ -105,12 +122,12 @@ impl Transaction<'_> {
         Ok(Row {
             id: submission.id,
             time: submission.time,
-            user: self.user(&submission.user)?,
-            problem: self.problem(&submission.problem)?,
+            user: User::from_index(self.index(Table::Users, &submission.user)?),
+            problem: ProblemId::from_index(self.index(Table::Problems, &submission.problem)?),
             verdict: submission.verdict.on_site(),
             runtime: submission.runtime,
             memory_kb: submission.memory_kb,
-            language: language.map(|name| self.language(name)).transpose()?,
+            language: language.map(|name| self.index(Table::Languages, name)).transpose()?,
         })
     }
 
@@ -166,7 +183,7 @@ impl Transaction<'_> {
     }
 
     #[cold]
-    pub(super) fn id_taken(&self, old: &Row, new: &Row) -> Result<InputError> {
+    fn id_taken(&self, old: &Row, new: &Row) -> Result<Error> {
         let whose = |row: &Row| {
             let query =
                 "SELECT name, code FROM users, problems WHERE users.id = ? AND problems.id = ?";
@@ -176,7 +193,7 @@ impl Transaction<'_> {
                 Ok(format!("by {} for problem {}", quoted(&user), quoted(&problem)))
             })
         };
-        Ok(InputError::new(
+        Ok(Error::conflict(
             format_args!("submission {} is {}, not {}", old.id.0, whose(old)?, whose(new)?),
             "give each submission an id of its own, and each judge a database of its own; \
              if the user has a new name, rename them first",

@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::names::{Names, find_user};
+use super::names::{Names, Table, find_user};
 use super::rows::user_id;
 use super::{Error, Result, Transaction};
 use crate::base::error::InputError;
@@ -72,7 +72,7 @@ impl Transaction<'_> {
     }
 
     pub(super) fn add_former_names(&mut self, names: &UserNames) -> Result<()> {
-        let user = self.user(&names.name)?;
+        let user = User::from_index(self.index(Table::Users, &names.name)?);
         for former in &names.former {
             match find_user(self.connection, former)? {
                 None => self.add_former_name(user, former)?,
