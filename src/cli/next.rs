@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn user_named<'a>(site: &'a Site, name: &str) -> Result<UserRef<'a>, InputError> {
-    site.user_by_name(name).ok_or_else(|| {
+    site.user_named(name).map_err(|cause| {
         let near = site.users_named_like(name, 5);
         let near: Vec<_> = near.iter().map(|user| quoted(user.name())).collect();
         let remedy = match site.user_count() {
@@ -71,7 +71,7 @@ fn user_named<'a>(site: &'a Site, name: &str) -> Result<UserRef<'a>, InputError>
             _ if near.is_empty() => "write the name as the judge's submissions do".to_owned(),
             _ => format!("did you mean {}?", near.join(" or ")),
         };
-        InputError::new(format_args!("no user is named {}", quoted(name)), remedy)
+        InputError::new(cause, remedy)
     })
 }
 

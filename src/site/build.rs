@@ -20,11 +20,11 @@ impl Site {
         site.log = Log::from_parts(parts);
         let Self { log, users, problems, .. } = &mut site;
 
-        let user_count = users.len();
-        let ((), (summaries, ())) = rayon::join(
-            || list_by_user(log, users),
-            || rayon::join(|| summarise(log, user_count), || list_by_problem(log, problems)),
-        );
+        let by_user = || lists(log, users.len(), |slot| log.user(slot).index() as usize);
+        let by_problem = || lists(log, problems.len(), |slot| log.problem(slot).index());
+        let (by_user, (summaries, by_problem)) =
+            rayon::join(by_user, || rayon::join(|| summarise(log, users.len()), by_problem));
+        problems.iter_mut().zip(by_problem).for_each(|(problem, list)| problem.submissions = list);
         let threads = rayon::current_num_threads();
         let problems_each = problems.len().div_ceil(16 * threads).max(1);
         let credits: Vec<_> = (problems.par_iter_mut().with_min_len(problems_each))
@@ -39,29 +39,13 @@ impl Site {
                 unsolved.push((ProblemId::from_index(index), tries));
             }
         }
-        (users.par_iter_mut().zip(summaries))
-            .for_each(|(user, summary)| finish(log, user, summary));
+        (users.par_iter_mut().zip(by_user).zip(summaries))
+            .for_each(|((user, submissions), summary)| finish(log, user, submissions, summary));
 
-        for problem in &site.problems {
-            site.verdicts.add_all(&problem.verdicts);
-        }
+        site.submission_count = site.problems.iter().map(|it| it.submissions.len()).sum();
         let standings = site.users().map(|user| user.data.standing(user.id()));
         site.ranklist = Ranklist::new(standings.collect());
         site
-    }
-}
-
-fn list_by_user(log: &Log, users: &mut [UserData]) {
-    let lists = lists(log, users.len(), |slot| log.user(slot).index() as usize);
-    for (user, list) in users.iter_mut().zip(lists) {
-        user.submissions = list;
-    }
-}
-
-fn list_by_problem(log: &Log, problems: &mut [ProblemData]) {
-    let lists = lists(log, problems.len(), |slot| log.problem(slot).index());
-    for (problem, list) in problems.iter_mut().zip(lists) {
-        problem.submissions = list;
     }
 }
 
@@ -96,7 +80,8 @@ fn summarise(log: &Log, users: usize) -> Vec<Summary> {
     summaries
 }
 
-fn finish(log: &Log, user: &mut UserData, summary: Summary) {
+fn finish(log: &Log, user: &mut UserData, submissions: Vec<Slot>, summary: Summary) {
+    user.submissions = submissions;
     let last_id = user.submissions.last().map(|&slot| log.id(slot));
     user.latest = (summary.latest_time, last_id.unwrap_or_default());
     user.verdicts = summary.verdicts;

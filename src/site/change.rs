@@ -3,8 +3,7 @@
 use std::mem;
 
 use super::log::{Slot, insert_tightly};
-use super::numbering::number_of;
-use super::problem::ProblemData;
+use super::problem::{ProblemData, number_of};
 use super::solves::Entry;
 use super::user::UserData;
 use super::{ProblemFacts, ProblemId, Row, Site};
@@ -130,6 +129,7 @@ impl Site {
     #[inline]
     pub(super) fn add(&mut self, row: &Row, entry: Entry) {
         let slot = self.log.push(row);
+        self.submission_count += 1;
         let user = &mut self.users[row.user.index() as usize];
         let at = if row.id > user.latest.1 {
             user.submissions.len()
@@ -189,7 +189,6 @@ impl Site {
 
     #[inline]
     fn count_verdict(&mut self, row: &Row, change: i32) {
-        self.verdicts.add(row.verdict, change);
         (self.users[row.user.index() as usize].verdicts).add(row.verdict, change);
         (self.problems[row.problem.index()].verdicts).add(row.verdict, change);
     }
@@ -235,6 +234,7 @@ impl Site {
 
     fn remove(&mut self, user: User) {
         let mut slots = self.take_user(user).submissions;
+        self.submission_count -= slots.len();
         self.users_by_name.retain(|_, named| *named != user);
         let log = &mut self.log;
         for &slot in &slots {
@@ -245,7 +245,6 @@ impl Site {
             let problem = &mut self.problems[log.problem(slots[0]).index()];
             for &slot in slots {
                 problem.verdicts.add(log.verdict(slot), -1);
-                self.verdicts.add(log.verdict(slot), -1);
             }
             let mut doomed = slots.iter().peekable();
             (problem.submissions).retain(|slot| doomed.next_if_eq(&slot).is_none());

@@ -202,10 +202,6 @@ impl Log {
         self.by_id.slots()
     }
 
-    pub fn newest(&self) -> impl Iterator<Item = Slot> {
-        self.slots().rev()
-    }
-
     #[inline(always)]
     pub fn row(&self, slot: Slot) -> Row {
         let (chunk, at) = split(slot);

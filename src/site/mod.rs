@@ -17,7 +17,6 @@ mod id_index;
 mod late;
 mod log;
 mod near_names;
-mod numbering;
 mod packed;
 mod problem;
 mod ranklist;
@@ -40,6 +39,7 @@ pub use submission::{History, SubmissionRef, VerdictCounts};
 pub use user::ACTIVITY_DAYS;
 pub use user::UserRef;
 
+use crate::base::text::quoted;
 use crate::logs::ProblemList;
 use crate::ranking::{SubmissionId, User};
 use attempts::KeptAttempts;
@@ -66,7 +66,7 @@ pub struct Site {
     title_search: Names,
     languages: Vec<Box<str>>,
     lists: BTreeMap<String, ProblemList>,
-    verdicts: VerdictCounts,
+    submission_count: usize,
     /// Those that are yet to enter their problems' lists. It is empty between changes.
     late: Vec<Slot>,
     kept_attempts: KeptAttempts,
@@ -74,7 +74,7 @@ pub struct Site {
 
 impl Site {
     pub fn submission_count(&self) -> usize {
-        self.verdicts.total()
+        self.submission_count
     }
 
     pub fn submission(&self, id: SubmissionId) -> Option<SubmissionRef<'_>> {
@@ -83,7 +83,7 @@ impl Site {
 
     /// Every submission, from the largest id down.
     pub fn newest(&self) -> impl Iterator<Item = SubmissionRef<'_>> {
-        self.log.newest().map(|slot| self.submission_at(slot))
+        self.log.slots().rev().map(|slot| self.submission_at(slot))
     }
 
     pub fn user_count(&self) -> usize {
@@ -98,6 +98,11 @@ impl Site {
     /// A former name finds its user too.
     pub fn user_by_name(&self, name: &str) -> Option<UserRef<'_>> {
         Some(self.user(*self.users_by_name.get(name)?))
+    }
+
+    /// For a name that must be someone's. The error is the cause, without a remedy.
+    pub fn user_named(&self, name: &str) -> Result<UserRef<'_>, String> {
+        self.user_by_name(name).ok_or_else(|| format!("no user is named {}", quoted(name)))
     }
 
     pub fn user_by_uid(&self, uid: u32) -> Option<UserRef<'_>> {

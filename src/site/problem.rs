@@ -58,11 +58,19 @@ impl ProblemData {
     }
 }
 
+pub fn number_of(code: &str) -> Option<u32> {
+    match code.as_bytes() {
+        [b'0'] => Some(0),
+        [b'1'..=b'9', rest @ ..] if rest.len() < 9 => code.parse().ok(),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct ProblemRef<'a> {
     site: &'a Site,
     id: ProblemId,
-    pub(super) data: &'a ProblemData,
+    data: &'a ProblemData,
 }
 
 impl<'a> ProblemRef<'a> {
@@ -82,6 +90,17 @@ impl<'a> ProblemRef<'a> {
 
     pub fn code(self) -> &'a str {
         &self.data.facts.code
+    }
+
+    /// The code as a number, as on UVa, if it is written as one: up to nine digits with no zero in
+    /// front. Two problems never have the same.
+    pub fn number(self) -> Option<u32> {
+        self.data.number
+    }
+
+    /// Numbered problems fall into volumes of a hundred.
+    pub fn volume(self) -> Option<u32> {
+        Some(self.number()? / 100)
     }
 
     pub fn title(self) -> Option<&'a str> {

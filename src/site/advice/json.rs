@@ -18,16 +18,7 @@ struct Entry<'a> {
     url: Option<&'a str>,
     solvers: usize,
     reason: String,
-    evidence: Evidence<'a>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-enum Evidence<'a> {
-    After { problem: &'a str, people: usize, of: usize },
-    Before { problem: &'a str, people: usize, of: usize },
-    Trending { solves: usize, of: usize },
-    Popular { solvers: usize },
+    evidence: Reason<'a>,
 }
 
 impl<'a> Advice<'a> {
@@ -38,23 +29,8 @@ impl<'a> Advice<'a> {
             url: problem.url(),
             solvers: problem.solver_count(),
             reason: reason.to_string(),
-            evidence: reason.into(),
+            evidence: reason,
         };
         Self { user: user.name(), problems: suggestions.iter().map(entry).collect() }
-    }
-}
-
-impl<'a> From<Reason<'a>> for Evidence<'a> {
-    fn from(reason: Reason<'a>) -> Self {
-        match reason {
-            Reason::After { anchor, people, of } => {
-                Self::After { problem: anchor.code(), people, of }
-            }
-            Reason::Before { anchor, people, of } => {
-                Self::Before { problem: anchor.code(), people, of }
-            }
-            Reason::Trending { solves, of } => Self::Trending { solves, of },
-            Reason::Popular { solvers } => Self::Popular { solvers },
-        }
     }
 }

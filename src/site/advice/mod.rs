@@ -40,12 +40,21 @@ pub enum Strategy {
     MostSolved,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// It deserializes from the API's query.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(default)]
 pub struct Request {
+    #[serde(rename = "by")]
     pub strategy: Strategy,
     pub count: usize,
     /// Keeps to the problems of one [volume](ProblemRef::volume).
     pub volume: Option<u32>,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self { strategy: Strategy::default(), count: 10, volume: None }
+    }
 }
 
 #[derive(Clone, Copy)]

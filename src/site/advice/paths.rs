@@ -8,6 +8,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::reason::Solvers;
 use super::tally::{Tally, Votes};
 use super::{Reason, SUBMISSIONS_PER_SOLVE};
 use crate::site::{ProblemId, ProblemRef, Reach, Site, UserRef};
@@ -104,11 +105,8 @@ impl<'a> Paths<'a> {
         let source = self.scores[problem.index()].best;
         let people = Some(source.votes.count as usize).filter(|&people| people > 0)?;
         let (anchor, of) = self.anchors[usize::from(source.anchor)];
-        Some(if source.is_after {
-            Reason::After { anchor, people, of }
-        } else {
-            Reason::Before { anchor, people, of }
-        })
+        let side = if source.is_after { Reason::After } else { Reason::Before };
+        Some(side(Solvers { anchor, people, of }))
     }
 }
 

@@ -2,23 +2,18 @@
 
 use std::fmt::{self, Display};
 
+use serde::{Serialize, Serializer};
+
 use crate::site::ProblemRef;
 
-#[derive(Clone, Copy)]
+/// As JSON, it is a suggestion's `evidence`.
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Reason<'a> {
-    /// The user solved `anchor`. Of the latest `of` others who did, `people` have the suggestion
-    /// among their next few solves.
-    After {
-        anchor: ProblemRef<'a>,
-        people: usize,
-        of: usize,
-    },
-    /// The same, among their few solves before it.
-    Before {
-        anchor: ProblemRef<'a>,
-        people: usize,
-        of: usize,
-    },
+    /// The suggestion is among those people's next few solves.
+    After(Solvers<'a>),
+    /// It is among their few solves before.
+    Before(Solvers<'a>),
     /// It has `solves` of the site's latest `of` first solves.
     Trending {
         solves: usize,
@@ -27,6 +22,19 @@ pub enum Reason<'a> {
     Popular {
         solvers: usize,
     },
+}
+
+/// The user solved `anchor`. These are `people` of the latest `of` others who did.
+#[derive(Clone, Copy, Serialize)]
+pub struct Solvers<'a> {
+    #[serde(rename = "problem", serialize_with = "code")]
+    pub anchor: ProblemRef<'a>,
+    pub people: usize,
+    pub of: usize,
+}
+
+fn code<S: Serializer>(problem: &ProblemRef<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(problem.code())
 }
 
 /// A reason as a sentence, cut where a page may put a link.
@@ -39,7 +47,7 @@ pub struct Wording<'a> {
 
 impl<'a> Reason<'a> {
     pub fn wording(self) -> Wording<'a> {
-        let on_path = |anchor, people, of, end| Wording {
+        let on_path = |Solvers { anchor, people, of }, end| Wording {
             start: match of {
                 1 => "the last other person to solve ".to_owned(),
                 _ if people == of => format!("each of the last {of} others to solve "),
@@ -50,8 +58,8 @@ impl<'a> Reason<'a> {
         };
         let plain = |start| Wording { start, problem: None, end: "" };
         match self {
-            Self::After { anchor, people, of } => on_path(anchor, people, of, " went on to this"),
-            Self::Before { anchor, people, of } => on_path(anchor, people, of, " did this first"),
+            Self::After(solvers) => on_path(solvers, " went on to this"),
+            Self::Before(solvers) => on_path(solvers, " did this first"),
             Self::Trending { of: 1, .. } => plain("the site's latest solve".to_owned()),
             Self::Trending { solves, of } => {
                 plain(format!("{solves} of the site's latest {of} solves"))

@@ -4,6 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::any;
 use proptest::{prop_assert_eq, proptest};
 
+use super::reason::Solvers;
 use super::*;
 use crate::base::Verdict;
 use crate::ranking::{SubmissionId, User};
@@ -185,11 +186,11 @@ proptest! {
             let problem = problem.number().unwrap();
             offered.push(problem);
             let (stated, counted) = match reason {
-                Reason::After { anchor, people, of } => {
+                Reason::After(Solvers { anchor, people, of }) => {
                     let distances = [1, paths::AFTER.length as isize];
                     ([people, of], recount(&log, anchor, problem, distances))
                 }
-                Reason::Before { anchor, people, of } => {
+                Reason::Before(Solvers { anchor, people, of }) => {
                     let distances = [-(paths::BEFORE.length as isize), -1];
                     ([people, of], recount(&log, anchor, problem, distances))
                 }
