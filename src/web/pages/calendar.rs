@@ -6,7 +6,6 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
-#[derive(Clone)]
 pub struct Calendar {
     zone: TimeZone,
     pub now: u32,

@@ -26,15 +26,13 @@ const COLUMNS: [(&str, &str, Compare); 7] = [
         format::acceptance(b.verdicts()).cmp(&format::acceptance(a.verdicts()))
     }),
     ("best", "Best time", |a, b| {
-        let key = |problem: &ProblemRef<'_>| {
-            problem.ranking().fastest().map_or(u64::MAX, |time| time.0.into())
-        };
-        key(a).cmp(&key(b))
+        let [a, b] = [a, b].map(|problem| problem.ranking().fastest());
+        (a.is_none(), a).cmp(&(b.is_none(), b))
     }),
 ];
 
 /// Numbers in codes go in their order: 99, 100, 100A, abc9, abc10.
-pub fn by_code(a: &ProblemRef<'_>, b: &ProblemRef<'_>) -> Ordering {
+fn by_code(a: &ProblemRef<'_>, b: &ProblemRef<'_>) -> Ordering {
     fn key(code: &str) -> (&str, usize, &str) {
         let (letters, rest) =
             code.split_at(code.bytes().take_while(|byte| !byte.is_ascii_digit()).count());
@@ -80,15 +78,12 @@ impl<'a> ProblemTable<'a> {
         let heading = |(key, title, _): (&'static str, &'static str, Compare)| {
             let reverse = if key == sorted_by && !is_reversed { "1" } else { "" };
             let descends = matches!(key, "solvers" | "submissions" | "accepted") != is_reversed;
+            let order = if descends { "descending" } else { "ascending" };
             Heading {
                 key,
                 title,
                 link: visit.with(&[("sort", key), ("reverse", reverse), ("from", "")]),
-                order: (key == sorted_by).then_some(if descends {
-                    "descending"
-                } else {
-                    "ascending"
-                }),
+                order: (key == sorted_by).then_some(order),
             }
         };
         Self { headings: COLUMNS.map(heading).into(), rows: pager.cut(rows.into_iter()), pager }

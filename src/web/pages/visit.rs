@@ -8,7 +8,6 @@ use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
-
 use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
@@ -125,8 +124,9 @@ impl<'a> Visit<'a> {
         name.map(|name| self.user_named(name)).transpose()
     }
 
+    /// It offers the users whose names hold `name`. An empty one finds nobody.
     pub fn missing(&self, message: &str, name: &str) -> Box<Response> {
-        let similar = if name.is_empty() { Vec::new() } else { self.site.search_users(name, 10) };
+        let similar = self.site.search_users(name, 10);
         let page = render(&Missing { visit: self, message, similar }).unwrap_or_else(|page| *page);
         Box::new((StatusCode::NOT_FOUND, page).into_response())
     }

@@ -1,7 +1,7 @@
 //! `/api/cpbook`: a problem list as chapters, parts and sections.
 
 use super::codes;
-use crate::logs::Section;
+use crate::logs::{ProblemList, Section};
 use crate::site::Site;
 use crate::web::json::Json;
 
@@ -12,11 +12,10 @@ pub fn answer(out: &mut Json, site: &Site, edition: &str) {
         out.raw("[]");
         return;
     };
-    let titles = Titles { list: &list.name };
-    titles.group(out, &list.sections, 0, |out, chapter| {
-        titles.group(out, chapter, 1, |out, part| {
+    group(out, list, &list.sections, 0, |out, chapter| {
+        group(out, list, chapter, 1, |out, part| {
             out.array(part, |out, section| {
-                out.raw("[").text(titles.of(section, 2));
+                out.raw("[").text(title(list, section, 2));
                 for (code, is_starred) in &section.problems {
                     if let Some(num) = num(site, code) {
                         out.raw(",").number(if *is_starred { -num } else { num });
@@ -36,30 +35,24 @@ fn num(site: &Site, code: &str) -> Option<i64> {
     }
 }
 
-struct Titles<'a> {
-    list: &'a str,
+/// uHunt's shape always has three levels, so the last heading stands in for missing ones.
+fn title<'a>(list: &'a ProblemList, section: &'a Section, level: usize) -> &'a str {
+    let heading = section.headings.get(level).or(section.headings.last());
+    heading.unwrap_or(&list.name)
 }
 
-impl<'a> Titles<'a> {
-    /// uHunt's shape always has three levels, so the last heading stands in for missing ones.
-    fn of(&self, section: &'a Section, level: usize) -> &'a str {
-        let heading = section.headings.get(level).or(section.headings.last());
-        heading.map_or(self.list, String::as_str)
-    }
-
-    /// Writes an object for each run of sections that share their title at a level.
-    fn group(
-        &self,
-        out: &mut Json,
-        sections: &'a [Section],
-        level: usize,
-        mut inside: impl FnMut(&mut Json, &'a [Section]),
-    ) {
-        let groups = sections.chunk_by(|a, b| self.of(a, level) == self.of(b, level));
-        out.array(groups, |out, group| {
-            out.raw(r#"{"title":"#).text(self.of(&group[0], level));
-            inside(out.raw(r#","arr":"#), group);
-            out.raw("}");
-        });
-    }
+/// Writes an object for each run of sections that share their title at a level.
+fn group(
+    out: &mut Json,
+    list: &ProblemList,
+    sections: &[Section],
+    level: usize,
+    mut inside: impl FnMut(&mut Json, &[Section]),
+) {
+    let groups = sections.chunk_by(|a, b| title(list, a, level) == title(list, b, level));
+    out.array(groups, |out, group| {
+        out.raw(r#"{"title":"#).text(title(list, &group[0], level));
+        inside(out.raw(r#","arr":"#), group);
+        out.raw("}");
+    });
 }

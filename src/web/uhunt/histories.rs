@@ -54,19 +54,14 @@ impl Histories {
         sid: Option<String>,
     ) -> Result<Self, ApiError> {
         let above = |sid| params::number(sid).map(|sid| Start::AtId(sid.saturating_add(1)));
-        match (family, path) {
-            ("subs-user", [uid]) => Self::of_one(uid, above(sid.as_deref().unwrap_or("0"))?),
-            ("subs-user", [uid, sid]) => Self::of_one(uid, above(sid)?),
-            ("subs-user-last", [uid, count]) => {
-                Self::of_one(uid, Start::Newest(params::count(count)?))
-            }
-            ("subs-pids", _) => Self::on_problems(site, path, codes::problem_by_pid),
-            ("subs-nums", _) => Self::on_problems(site, path, codes::problem_by_num),
-            _ => Err(params::no_such_path()),
-        }
-    }
-
-    fn of_one(uid: &str, start: Start) -> Result<Self, ApiError> {
+        let (uid, start) = match (family, path) {
+            ("subs-user", [uid]) => (uid, above(sid.as_deref().unwrap_or("0"))?),
+            ("subs-user", [uid, sid]) => (uid, above(sid)?),
+            ("subs-user-last", [uid, count]) => (uid, Start::Newest(params::count(count)?)),
+            ("subs-pids", _) => return Self::on_problems(site, path, codes::problem_by_pid),
+            ("subs-nums", _) => return Self::on_problems(site, path, codes::problem_by_num),
+            _ => return Err(params::no_such_path()),
+        };
         Ok(Self {
             uids: [params::number(uid)?].into(),
             is_keyed: false,

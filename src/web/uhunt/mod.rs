@@ -19,7 +19,7 @@ use axum::Router;
 use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use axum::routing::get;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
@@ -50,17 +50,12 @@ pub fn routes() -> Router<App> {
     paths.fold(Router::new(), |router, path| router.route(&path, get(reply).options(preflight)))
 }
 
-async fn reply(State(app): State<App>, uri: Uri) -> Response {
-    let mut response = match answer(app, &uri).await {
-        Ok(body) => Response::new(body),
-        Err(error) => error.into_response(),
-    };
-    let headers = response.headers_mut();
-    let json = HeaderValue::from_static("application/json");
-    headers.insert(header::CONTENT_TYPE, json);
-    let anyone = HeaderValue::from_static("*");
-    headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
-    response
+async fn reply(State(app): State<App>, uri: Uri) -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*")),
+    ];
+    (headers, answer(app, &uri).await)
 }
 
 async fn preflight() -> impl IntoResponse {

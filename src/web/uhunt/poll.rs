@@ -40,8 +40,7 @@ pub async fn page(out: &mut Json, app: &App, channels: &str) -> Result<(), ApiEr
     out.raw(r#"{"sesid":1,"msgs":{"lastsubs":"#);
     events(out, app, channels.lastsubs, |out, id, submission| {
         out.raw(r#"{"id":"#).number(id).raw(",");
-        shapes::submission_fields(out, submission, submission.rank());
-        out.raw("}");
+        shapes::finish_submission(out, submission, submission.rank());
     })
     .await;
     out.raw("}}");

@@ -79,9 +79,7 @@ fn ranked(out: &mut Json, site: &Site, problem: Option<ProblemRef>, ranks: Range
         .inspect(|run| run.prefetch())
         .collect();
     out.array(runs.into_iter().zip(ranks), |out, (run, rank)| {
-        out.raw("{");
-        shapes::submission_fields(out, run, Some(rank));
-        out.raw("}");
+        shapes::finish_submission(out.raw("{"), run, Some(rank));
     });
 }
 

@@ -81,13 +81,12 @@ pub fn submission_row(out: &mut Json, submission: SubmissionRef) {
 }
 
 pub fn submission_object(out: &mut Json, submission: SubmissionRef) {
-    out.raw("{");
-    submission_fields(out, submission, submission.rank());
-    out.raw("}");
+    finish_submission(out.raw("{"), submission, submission.rank());
 }
 
-/// The keys are in the order that an old client's regular expression expects.
-pub fn submission_fields(out: &mut Json, submission: SubmissionRef, rank: Option<usize>) {
+/// Writes the fields into an open object, and closes it. The keys are in the order that an old
+/// client's regular expression expects.
+pub fn finish_submission(out: &mut Json, submission: SubmissionRef, rank: Option<usize>) {
     let user = submission.user();
     let (verdict, language) = (submission.verdict(), submission.language());
     let memory_kb = submission.memory_kb().unwrap_or(0);
@@ -101,7 +100,7 @@ pub fn submission_fields(out: &mut Json, submission: SubmissionRef, rank: Option
     out.raw(r#","lan":"#).number(codes::language(language));
     out.raw(r#","name":"#).text(user.name());
     out.raw(r#","uname":"#).text(user.name());
-    out.raw(r#","rank":"#).number(rank_or_none(rank));
+    out.raw(r#","rank":"#).number(rank_or_none(rank)).raw("}");
 }
 
 pub fn ranklist_entry(out: &mut Json, user: UserRef, rank: usize, now: u32) {

@@ -41,9 +41,7 @@ pub fn ranklist_around(
 
 fn ranklist(out: &mut Json, site: &Site, ranks: Range<usize>, now: u32) {
     let entries = site.ranklist(ranks.clone()).zip(ranks);
-    out.array(entries, |out, (user, rank)| {
-        shapes::ranklist_entry(out, user, rank, now);
-    });
+    out.array(entries, |out, (user, rank)| shapes::ranklist_entry(out, user, rank, now));
 }
 
 pub fn solved_by_uids(out: &mut Json, site: &Site, uids: &str) -> Result<(), ApiError> {
