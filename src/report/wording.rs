@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::base::text::counted;
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, ContestTime};
+use crate::contest::{Contest, ContestTime, audit};
 
 pub fn count(number: impl Borrow<u32>, noun: &str) -> String {
     counted(*number.borrow() as usize, noun)
@@ -46,6 +46,7 @@ pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
 }
 
 pub fn unjudged(standings: &Standings) -> Option<String> {
-    let runs = Some(standings.cells.open_runs()).filter(|&runs| runs > 0)?;
-    Some(format!("There is no verdict for {}, so solves may be missing.", counted(runs, "run")))
+    let mut note = audit::pending_note(&standings.cells)?.text;
+    note[..1].make_ascii_uppercase();
+    Some(note + ".")
 }
