@@ -114,7 +114,7 @@ impl ByUser {
 
     /// Takes out a user who is here.
     pub fn remove(&mut self, user: User) {
-        // Anyone up to the first bucket with a gap may have passed the freed slot: seat them anew.
+        // Anyone up to the first bucket with a gap may have passed the freed slot: insert them anew.
         let mut displaced = Vec::new();
         let mut at = self.locate(user).0;
         loop {
@@ -124,7 +124,7 @@ impl ByUser {
             }
             at = self.after(at);
         }
-        displaced.into_iter().for_each(|best| self.seat(best));
+        displaced.into_iter().for_each(|best| self.reinsert(best));
         self.len -= 1;
         self.shrink_if_sparse();
     }
@@ -196,7 +196,7 @@ impl ByUser {
         self.upper_ids[at][slot] = upper;
     }
 
-    fn seat(&mut self, best: Best) {
+    fn reinsert(&mut self, best: Best) {
         let (at, slot) = self.locate(best.user);
         self.set(at, slot, best);
     }

@@ -177,7 +177,7 @@ impl Many {
     }
 
     fn best_of(&self, user: User) -> Best {
-        Best::new(user, self.best(user).expect("a user in the rank_order has a best"))
+        Best::new(user, self.best(user).expect("a user in the rank order has a best"))
     }
 
     fn rank_order(&self) -> &RankOrder {
@@ -190,7 +190,7 @@ impl Many {
 
     /// The rank order must have been made.
     fn rank_order_mut(&mut self) -> (&mut RankOrder, impl IdOf) {
-        let id_of = |user| self.by_user.get(user).expect("a user in the rank_order has a best").id;
+        let id_of = |user| self.by_user.get(user).expect("a user in the rank order has a best").id;
         (self.rank_order.get_mut().expect("it has been asked for"), id_of)
     }
 }

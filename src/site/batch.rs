@@ -53,7 +53,7 @@ impl Site {
             submissions.last().inspect(|&slot| prefetch(slot));
         }
         for (row, (_, entry, outcome)) in rows.iter().zip(entered) {
-            self.moving(row.user, |site| site.add(row, entry));
+            self.change_user(row.user, |site| site.add(row, entry));
             outcomes.push(outcome);
         }
     }

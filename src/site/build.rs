@@ -27,14 +27,14 @@ impl Site {
         problems.iter_mut().zip(by_problem).for_each(|(problem, list)| problem.submissions = list);
         let threads = rayon::current_num_threads();
         let problems_each = problems.len().div_ceil(16 * threads).max(1);
-        let credits: Vec<_> = (problems.par_iter_mut().with_min_len(problems_each))
+        let counted: Vec<_> = (problems.par_iter_mut().with_min_len(problems_each))
             .map_init(|| Counter::new(users.len()), |counter, problem| counter.count(log, problem))
             .collect();
-        for (index, credit) in (0..).zip(credits) {
-            for solve in credit.solves {
+        for (index, of_problem) in (0..).zip(counted) {
+            for solve in of_problem.solves {
                 log.mark_solve(solve, true);
             }
-            for (user, tries) in credit.unsolved {
+            for (user, tries) in of_problem.unsolved {
                 let unsolved = &mut users[user.index() as usize].unsolved;
                 unsolved.push((ProblemId::from_index(index), tries));
             }
@@ -95,7 +95,7 @@ fn finish(log: &Log, user: &mut UserData, submissions: Vec<Slot>, summary: Summa
 }
 
 /// What one problem adds to its users.
-struct Credit {
+struct SolvesAndTries {
     solves: Vec<Slot>,
     unsolved: Vec<(User, u32)>,
 }
@@ -120,7 +120,7 @@ impl Counter {
         Self { attempts: Vec::new(), places: vec![0; users] }
     }
 
-    fn count(&mut self, log: &Log, problem: &mut ProblemData) -> Credit {
+    fn count(&mut self, log: &Log, problem: &mut ProblemData) -> SolvesAndTries {
         if !self.gather(log, problem) {
             (problem.submissions).sort_by_cached_key(|&slot| log.moment(slot));
             self.gather(log, problem);
@@ -137,7 +137,7 @@ impl Counter {
             }
         }
         problem.ranking = Ranking::from_bests(bests);
-        Credit { solves, unsolved }
+        SolvesAndTries { solves, unsolved }
     }
 
     /// Gives up, with `false`, if the submissions are not in order of time.

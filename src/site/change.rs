@@ -100,14 +100,14 @@ impl Site {
         let new_rank = match self.log.find(row.id) {
             None => {
                 let entry = self.problems[row.problem.index()].enter(row);
-                self.moving(row.user, |site| site.add(row, entry));
+                self.change_user(row.user, |site| site.add(row, entry));
                 entry.new_rank
             }
             Some(slot) if self.log.row(slot) == *row => {
                 changed = false;
                 None
             }
-            Some(slot) => self.moving(row.user, |site| site.rejudge(slot, row)),
+            Some(slot) => self.change_user(row.user, |site| site.rejudge(slot, row)),
         };
         let outcome = Outcome::of(row, &self.problems[row.problem.index()], new_rank);
         Outcome { changed, ..outcome }
@@ -115,7 +115,7 @@ impl Site {
 
     /// Makes a change to a user, and moves them in the ranklist to match.
     #[inline]
-    pub(super) fn moving<T>(&mut self, user: User, change: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn change_user<T>(&mut self, user: User, change: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.users[user.index() as usize].standing(user);
         let result = change(self);
         let after = self.users[user.index() as usize].standing(user);
@@ -215,7 +215,7 @@ impl Site {
                 *user = into;
             }
         }
-        self.moving(into, |site| {
+        self.change_user(into, |site| {
             site.withdraw_all_credit(into);
             for &slot in &gone.submissions {
                 let row = site.log.row(slot);

@@ -4,17 +4,17 @@ use super::{Site, UserRef};
 use crate::base::names::folded;
 
 impl Site {
-    /// Names that hold the text in any letter case, then names that are a slip or two away from it.
+    /// Names that hold the text in any letter case, then names that are a typo or two away from it.
     pub fn users_named_like(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
         let letters = |name: &str| Vec::from_iter(folded(name).chars());
         let typed = letters(text);
         let mut found = self.search_users(text, limit);
-        let mut slips: Vec<_> = (self.users())
+        let mut typos: Vec<_> = (self.users())
             .filter(|user| found.iter().all(|it| it.id() != user.id()))
-            .filter_map(|user| Some((slip(&typed, &letters(user.name()))?, user)))
+            .filter_map(|user| Some((typo(&typed, &letters(user.name()))?, user)))
             .collect();
-        slips.sort_by_key(|&(size, _)| size);
-        found.extend(slips.into_iter().map(|(_, user)| user));
+        typos.sort_by_key(|&(size, _)| size);
+        found.extend(typos.into_iter().map(|(_, user)| user));
         found.truncate(limit);
         found
     }
@@ -22,7 +22,7 @@ impl Site {
 
 /// The length of the one stretch in which two names differ, if it is at most two letters and no
 /// longer than what they share.
-fn slip(a: &[char], b: &[char]) -> Option<usize> {
+fn typo(a: &[char], b: &[char]) -> Option<usize> {
     let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let ends = a[start..].iter().rev().zip(b[start..].iter().rev());
     let shared = start + ends.take_while(|(a, b)| a == b).count();
@@ -35,9 +35,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_letter_added_dropped_changed_or_swapped_is_a_slip() {
+    fn a_letter_added_dropped_changed_or_swapped_is_a_typo() {
         let between =
-            |a: &str, b: &str| slip(&Vec::from_iter(a.chars()), &Vec::from_iter(b.chars()));
+            |a: &str, b: &str| typo(&Vec::from_iter(a.chars()), &Vec::from_iter(b.chars()));
         for typed in ["martta", "mrta", "narta", "marte"] {
             assert_eq!(between(typed, "marta"), Some(1), "{typed}");
         }

@@ -5,9 +5,9 @@ use crate::base::names::folded;
 use memchr::memmem;
 
 /// It is in no text, since UTF-8 never uses it.
-const FENCE: u8 = 0xff;
+const SEPARATOR: u8 = 0xff;
 
-/// Numbered names, each in lower case between two fences of its own.
+/// Numbered names, each in lower case between two separators of its own.
 #[derive(Default)]
 pub struct Names {
     text: Vec<u8>,
@@ -22,7 +22,7 @@ impl Names {
         }
         let start = self.starts[number];
         let end = *self.starts.get(number + 1).unwrap_or(&self.text.len());
-        let entry = [&[FENCE], folded(name).as_bytes(), &[FENCE]].concat();
+        let entry = [&[SEPARATOR], folded(name).as_bytes(), &[SEPARATOR]].concat();
         if entry.len() != end - start {
             for later in &mut self.starts[number + 1..] {
                 *later = *later + entry.len() - (end - start);
@@ -43,7 +43,7 @@ pub fn find(columns: &[&Names], text: &str, limit: usize) -> Vec<u32> {
     if text.is_empty() {
         return Vec::new();
     }
-    let whole = [&[FENCE], text.as_bytes(), &[FENCE]].concat();
+    let whole = [&[SEPARATOR], text.as_bytes(), &[SEPARATOR]].concat();
     let patterns = [&whole, &whole[..whole.len() - 1], text.as_bytes()].into_iter();
     let mut seen = foldhash::HashSet::default();
     let found =

@@ -23,9 +23,9 @@ impl Store {
         let read_part =
             |path, ids| known.read_part(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, ids);
         // Several connections see the same rows only while nobody else may write.
-        let parts = match &self.ownership {
-            Some(ownership) => (id_parts(&snapshot)?.into_par_iter())
-                .map(|ids| read_part(&ownership.path, ids))
+        let parts = match &self.writer_lock {
+            Some(writer_lock) => (id_parts(&snapshot)?.into_par_iter())
+                .map(|ids| read_part(&writer_lock.path, ids))
                 .collect::<Result<_>>()?,
             None => vec![known.read_part(&snapshot, ALL_IDS)?],
         };

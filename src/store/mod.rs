@@ -8,7 +8,6 @@ mod contests;
 mod error;
 mod load;
 mod names;
-mod ownership;
 mod problems;
 mod rows;
 mod scan;
@@ -18,6 +17,7 @@ mod tests;
 mod transaction;
 mod users;
 mod writer;
+mod writer_lock;
 
 use crate::base::error::InputError;
 use crate::base::remedy::Action;
@@ -30,7 +30,7 @@ pub use transaction::{Counts, Transaction};
 pub use writer::{Receipt, Writer};
 
 use names::Names;
-use ownership::Ownership;
+use writer_lock::WriterLock;
 
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
@@ -41,7 +41,7 @@ pub struct Store {
     connection: Connection,
     names: Names,
     /// Held by the one process that may write to a file.
-    ownership: Option<Ownership>,
+    writer_lock: Option<WriterLock>,
 }
 
 impl Store {
@@ -54,7 +54,7 @@ impl Store {
         let connection = connect(path, flags)?;
         // Only a writer can undo an unfinished journal, and see what lies under it.
         schema_version(&connection)?;
-        let ownership = Ownership::take(path)?;
+        let writer_lock = WriterLock::take(path)?;
         connection.execute_batch(
             "PRAGMA page_size = 16384;
              PRAGMA journal_mode = WAL;
@@ -64,7 +64,7 @@ impl Store {
              PRAGMA cache_size = -4096;
              PRAGMA journal_size_limit = 67108864;",
         )?;
-        Self::migrated(connection, Some(ownership))
+        Self::migrated(connection, Some(writer_lock))
     }
 
     /// Opens a database that exists, whether or not another process is writing to it.
@@ -91,7 +91,7 @@ impl Store {
         Self::migrated(Connection::open_in_memory()?, None)
     }
 
-    fn migrated(mut connection: Connection, ownership: Option<Ownership>) -> Result<Self> {
+    fn migrated(mut connection: Connection, writer_lock: Option<WriterLock>) -> Result<Self> {
         let version = schema_version(&connection)?;
         if version < MIGRATIONS.len() {
             let transaction = connection.transaction()?;
@@ -100,12 +100,12 @@ impl Store {
             transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
             transaction.commit()?;
         }
-        Ok(Self::new(connection, ownership))
+        Ok(Self::new(connection, writer_lock))
     }
 
-    fn new(connection: Connection, ownership: Option<Ownership>) -> Self {
+    fn new(connection: Connection, writer_lock: Option<WriterLock>) -> Self {
         connection.set_prepared_statement_cache_capacity(64);
-        Self { connection, names: Names::default(), ownership }
+        Self { connection, names: Names::default(), writer_lock }
     }
 }
 

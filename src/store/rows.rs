@@ -37,8 +37,8 @@ pub fn problem_id(problem: ProblemId) -> i64 {
 
 /// Reads a row of the columns [`NAMES`].
 pub fn read(row: &rusqlite::Row) -> rusqlite::Result<Row> {
-    let spoilt = || FromSqlError::Other("a submission holds a value that cannot be".into());
-    Ok(decode(|column| row.get_ref_unwrap(column)).ok_or_else(spoilt)?)
+    let invalid = || FromSqlError::Other("a submission holds a value that cannot be".into());
+    Ok(decode(|column| row.get_ref_unwrap(column)).ok_or_else(invalid)?)
 }
 
 #[inline(always)]

@@ -41,7 +41,7 @@ impl Known {
         while let Some(columns) = found.next().map_err(Error::from)? {
             match rows::read(columns) {
                 Ok(row) if self.covers(&row) => sink(&row)?,
-                _ => return Err(spoilt(columns.get(0).map_err(Error::from)?).into()),
+                _ => return Err(invalid(columns.get(0).map_err(Error::from)?).into()),
             }
         }
         Ok(())
@@ -60,17 +60,17 @@ impl Known {
         )?;
         let query = format!("SELECT pack({NAMES}) FROM submissions WHERE id BETWEEN ? AND ?");
         match connection.query_one(&query, ids, |row| row.get(0))? {
-            Some(id) => Err(spoilt(id)),
+            Some(id) => Err(invalid(id)),
             None => Ok(part.try_recv().unwrap_or_default()),
         }
     }
 }
 
-fn spoilt(id: i64) -> Error {
+fn invalid(id: i64) -> Error {
     Error::damaged(format_args!("submission {id} holds a value that cannot be"))
 }
 
-/// Its SQL result is the id of the first row that is spoilt, if there is one.
+/// Its SQL result is the id of the first row that is invalid, if there is one.
 struct Pack {
     known: Known,
     deliver: mpsc::Sender<LogPart>,
@@ -80,7 +80,7 @@ struct Pack {
 struct Packing {
     part: LogPart,
     last_id: u64,
-    spoilt: Option<i64>,
+    invalid: Option<i64>,
 }
 
 impl Aggregate<Packing, Option<i64>> for Pack {
@@ -95,7 +95,7 @@ impl Aggregate<Packing, Option<i64>> for Pack {
                 packing.last_id = row.id.0;
                 packing.part.push(&row);
             }
-            _ => _ = packing.spoilt.get_or_insert(values.get(0)?),
+            _ => _ = packing.invalid.get_or_insert(values.get(0)?),
         }
         Ok(())
     }
@@ -105,8 +105,8 @@ impl Aggregate<Packing, Option<i64>> for Pack {
         _: &mut Context<'_>,
         packing: Option<Packing>,
     ) -> rusqlite::Result<Option<i64>> {
-        let Packing { part, spoilt, .. } = packing.unwrap_or_default();
+        let Packing { part, invalid, .. } = packing.unwrap_or_default();
         let _ = self.deliver.send(part);
-        Ok(spoilt)
+        Ok(invalid)
     }
 }

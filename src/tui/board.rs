@@ -16,7 +16,7 @@ const FRESH: ContestTime = ContestTime::from_minutes(3);
 
 /// Draws on these lines of the screen, and moves the player's view to what it drew.
 pub fn draw(canvas: &mut Canvas<'_>, player: &mut Player<'_>, mut lines: Range<usize>) {
-    let columns = player.needs.fit(canvas.width(), player.view.first_problem);
+    let columns = player.widest.fit(canvas.width(), player.view.first_problem);
     player.view.first_problem = columns.problems.start;
     if let Some(y) = lines.next() {
         let labels = |problem: usize| (player.contest.problems[problem].label.clone(), BOLD);

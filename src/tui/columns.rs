@@ -8,7 +8,7 @@ use crate::contest::Contest;
 use crate::contest::standings::{Cell, Standings};
 
 /// The widest that each column's entries get.
-pub struct Needs {
+pub struct Widest {
     rank: usize,
     name: usize,
     solved: usize,
@@ -30,7 +30,7 @@ pub struct Columns {
     pub cell_widths: Vec<usize>,
 }
 
-impl Needs {
+impl Widest {
     pub fn new(contest: &Contest, last: &Standings) -> Self {
         const LONGEST_LABEL: usize = 8;
         let digits = |count: usize| count.to_string().len();

@@ -4,7 +4,7 @@
 //! They are worked out again only when the clock has passed a run.
 
 use super::clock::Clock;
-use super::columns::Needs;
+use super::columns::Widest;
 use crate::base::error::InputError;
 
 use crate::contest::Contest;
@@ -29,7 +29,7 @@ pub enum Question {
 pub struct Player<'a> {
     pub contest: &'a Contest,
     pub solves: Vec<Solve>,
-    pub needs: Needs,
+    pub widest: Widest,
     pub clock: Clock,
     pub standings: Standings,
     /// How many runs the standings count.
@@ -57,7 +57,7 @@ impl<'a> Player<'a> {
         Self {
             contest,
             solves,
-            needs: Needs::new(contest, &standings),
+            widest: Widest::new(contest, &standings),
             clock,
             standings,
             runs_counted: contest.runs.len(),

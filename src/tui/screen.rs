@@ -100,7 +100,7 @@ fn draw_ticker(canvas: &mut Canvas<'_>, player: &Player<'_>, mut lines: Range<us
 fn draw_rule(pen: &mut Pen<'_>, player: &Player<'_>) {
     let (view, contest) = (&player.view, player.contest);
     let (found, teams) = (player.found.len(), contest.teams.len());
-    let problems = player.needs.fit(pen.room(), view.first_problem).problems;
+    let problems = player.widest.fit(pen.room(), view.first_problem).problems;
     let parts = [
         (problems.len() < contest.problems.len()).then(|| "[ ] more problems".to_owned()),
         (found > 1).then(|| format!("match {} of {found}, n next", player.followed_index + 1)),

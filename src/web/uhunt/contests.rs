@@ -1,10 +1,9 @@
-//! uHunt's contests, written from what the room may know.
+//! uHunt's contests, written from what a viewer may know.
 
 use jiff::Timestamp;
 
 use super::codes;
 use crate::contest::{ContestTime, Run};
-
 use crate::practice::{Practice, Stage, View};
 use crate::site::Site;
 use crate::web::App;

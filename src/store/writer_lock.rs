@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Error, Result, Store};
 
-pub(super) struct Ownership {
+pub(super) struct WriterLock {
     pub path: PathBuf,
     lock: File,
 }
@@ -20,7 +20,7 @@ fn lock_path(database: &Path) -> PathBuf {
     name.into()
 }
 
-impl Ownership {
+impl WriterLock {
     pub fn take(path: &Path) -> Result<Self> {
         let failed = |error| {
             let cause = format_args!("cannot lock the database: {error}");
@@ -43,7 +43,7 @@ impl Ownership {
 impl Store {
     /// Lets [`Self::server_of`] find this process. On a full disk it cannot, and the site goes on.
     pub fn advertise(&self, address: SocketAddr) {
-        if let Some(Ownership { lock, .. }) = &self.ownership {
+        if let Some(WriterLock { lock, .. }) = &self.writer_lock {
             let _ = (&*lock).write_all(address.to_string().as_bytes());
         }
     }
