@@ -8,7 +8,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::contest as limits;
 
 /// Parses a whole file. `format` is what the file should be, as in "an srk ranklist".

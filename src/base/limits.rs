@@ -9,7 +9,7 @@ pub mod contest {
     use std::fmt::Display;
 
     use super::MIB;
-    use crate::base::error::InputError;
+    use crate::base::InputError;
     use crate::base::text::quoted;
 
     /// A file, a download, or all that is unpacked from an archive or a workbook.

@@ -7,11 +7,13 @@ pub mod json;
 pub mod limits;
 pub mod names;
 pub mod prefetch;
-pub mod remedy;
+mod remedy;
 pub mod separated;
 pub mod text;
 mod verdict;
 
+pub use error::InputError;
+pub use remedy::{Action, Message, Wording};
 pub use verdict::Verdict;
 
 /// The text of a style sheet, a script or a picture in `ui/`.

@@ -1,6 +1,6 @@
 //! What names, titles and links may hold, and when two spellings are one name.
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::log::{LINK_LENGTH, NAME_LENGTH, TITLE_LENGTH};
 use crate::base::text::quoted;
 

@@ -1,7 +1,7 @@
 //! What the commands that show a contest share: choosing teams, and wording its totals.
 
 use super::output::{self, Format};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::counted;
 use crate::contest::audit;
 use crate::contest::standings::Cells;

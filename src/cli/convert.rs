@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::choices::{Choices, one_of};
 use super::contest_args::ContestArgs;
 use super::{contest_view, output};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::standings::Cells;
 use crate::formats::export::{self, Target};
 use crate::report;

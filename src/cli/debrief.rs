@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::contest_args::ContestArgs;
 use super::contest_view;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::{isolated, quoted};
 use crate::contest::Contest;
 use crate::contest::standings::Cells;

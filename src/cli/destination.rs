@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use same_file::Handle;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::cli::input::named_file;
 use crate::cli::output::{self, Screened};
 use crate::fetch;

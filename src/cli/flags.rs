@@ -1,8 +1,7 @@
 //! Words the offers of a note or an error as flags and commands.
 
-use crate::base::error::InputError;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message};
 use crate::store;
 
 pub fn worded(message: &Message) -> String {

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::fetch::{self, Address};
 use crate::formats::Source;
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::database::Database;
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::{self, guard_formula, quoted};
 use crate::site::advice::{self, Advice, Request, Strategy, Suggestion};
 use crate::site::{Site, UserRef};

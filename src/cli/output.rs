@@ -11,8 +11,7 @@ use serde::Serialize;
 
 use super::flags;
 use crate::base::error::from_csv;
-use crate::base::remedy::Message;
-use crate::base::text;
+use crate::base::{Message, text};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {

@@ -10,9 +10,8 @@ use jiff::tz::TimeZone;
 
 use super::database::Database;
 use super::output;
-use crate::base::dates;
-use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
+use crate::base::{InputError, dates};
 use crate::service::{Service, Token};
 use crate::store::Store;
 use crate::web::{App, log};

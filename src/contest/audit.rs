@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::standings::{Cell, Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Rule};
-use crate::base::remedy::{Action, Message};
 use crate::base::text::{counted, isolated};
+use crate::base::{Action, Message};
 
 /// A team whose printed total is not what its runs give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

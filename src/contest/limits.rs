@@ -1,9 +1,8 @@
 //! Holds a contest to its limits.
 
 use super::{Contest, ContestTime};
-use crate::base::error::InputError;
 pub use crate::base::limits::contest::*;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError};
 
 pub const LENGTH: ContestTime = ContestTime::from_minutes(DAYS * 24 * 60);
 

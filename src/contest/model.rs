@@ -1,11 +1,9 @@
 //! The one model that every reader yields and every output is computed from.
 
 use super::{ContestTime, Rule};
-use crate::base::Verdict;
-use crate::base::error::InputError;
 use crate::base::names::folded;
-use crate::base::remedy::Action;
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Verdict};
 
 /// Invariants, which `formats::read` establishes: runs are in order of [`When`]; team ids and
 /// problem labels are unique; there are no hidden teams; every run counts.

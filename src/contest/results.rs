@@ -8,10 +8,9 @@ mod pairing;
 
 use super::standings::{Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Run, When};
-use crate::base::Verdict;
-use crate::base::error::InputError;
 use crate::base::text::first_few;
 use crate::base::text::{counted, quoted};
+use crate::base::{InputError, Verdict};
 use cell::Settler;
 
 /// Gives the pending runs of a frozen contest the verdicts that its final board implies. Returns notes.

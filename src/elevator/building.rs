@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

@@ -3,7 +3,7 @@
 use std::num::{IntErrorKind, NonZeroU64};
 
 use super::{Detail, Direction, Landing, Ride, TimeOfDay};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 
 type Parsed<T> = Result<T, InputError>;

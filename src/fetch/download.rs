@@ -14,7 +14,7 @@ use ureq::tls::TlsConfig;
 use ureq::typestate::WithoutBody;
 
 use super::address::Address;
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 use crate::formats::{FeedWatch, Source};
 

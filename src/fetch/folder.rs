@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::formats::{Folder, Source, Tree};
 
 pub fn read_folder(folder: &Path) -> Result<Source, InputError> {

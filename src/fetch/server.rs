@@ -6,8 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::InputError;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError};
 
 #[derive(Clone)]
 pub struct Client {

@@ -1,7 +1,6 @@
 //! What a board says of one team and problem, and the runs that this stands for.
 
-use crate::base::Verdict;
-use crate::base::error::InputError;
+use crate::base::{InputError, Verdict};
 use crate::contest::limits;
 use crate::contest::{ContestTime, Run, When};
 

@@ -7,13 +7,13 @@ use serde::Deserialize;
 
 use super::verdicts::UnknownVerdicts;
 use super::{BoardCell, Evidence, Reading};
-use crate::base::Verdict;
 use crate::base::codeforces::{self, FIRST_GYM, Participation, Party, Submission};
-use crate::base::error::InputError;
 use crate::base::json::{self, Shape, Text};
 use crate::base::text::{counted, quoted};
+use crate::base::{InputError, Verdict};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When};
+use crate::formats::reading::scored_by_points;
 
 const METHODS: &str = "save the reply to contest.standings or contest.status for one contest";
 
@@ -78,13 +78,6 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
     }
 }
 
-fn by_points() -> InputError {
-    InputError::new(
-        "this Codeforces contest is scored by points, not by solves and penalty time",
-        "only contests of type ICPC (gyms, educational and Div. 3 rounds) have a solve order",
-    )
-}
-
 fn took_part(party: &Party<'_>) -> bool {
     !matches!(party.participant_type, Participation::Practice | Participation::Manager)
 }
@@ -107,7 +100,7 @@ fn problem(problem: &codeforces::Problem<'_>) -> Problem {
 fn read_standings(standings: &Standings<'_>) -> Result<Reading, InputError> {
     let header = &standings.contest;
     if matches!(header.r#type.as_str(), "CF" | "IOI") {
-        return Err(by_points());
+        return Err(scored_by_points());
     }
     limits::at_most(limits::PROBLEMS, standings.problems.len(), "problems")?;
     let mut contest = Contest {
@@ -149,7 +142,7 @@ fn add_row(contest: &mut Contest, row: &Row<'_>) -> Result<(), InputError> {
             (0.0, _) => None,
             (1.0, Some(seconds)) => Some(ContestTime::from_seconds(seconds)),
             (1.0, None) => return Err(InputError::new("a solve has no time", METHODS)),
-            _ => return Err(by_points()),
+            _ => return Err(scored_by_points()),
         };
         let cell =
             BoardCell { solved, wrong: result.rejected_attempt_count, ..BoardCell::default() };
@@ -172,7 +165,7 @@ fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputErr
         return Err(InputError::new("these submissions are from several contests", METHODS));
     }
     if (submissions.iter()).any(|it| it.problem.points > Some(1.0) || it.points > Some(1.0)) {
-        return Err(by_points());
+        return Err(scored_by_points());
     }
     // Practice runs count here, since they may name problems that nobody tried in the contest.
     let mut problems = BTreeMap::new();
@@ -204,7 +197,7 @@ fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputErr
                 submission.relative_time_seconds.unwrap_or_default(),
             )),
             verdict: match submission.verdict_name() {
-                "PARTIAL" => return Err(by_points()),
+                "PARTIAL" => return Err(scored_by_points()),
                 name => codeforces::verdict(name)
                     .map_or_else(|| unknown.verdict(name), Verdict::in_contest),
             },

@@ -7,8 +7,7 @@ mod unsupported;
 
 use super::source::{self, Archive};
 use super::{Folder, ReadOptions, Reading, Source, board, clics, codeforces, ghost, srk, xcpcio};
-use crate::base::error::InputError;
-use crate::base::text;
+use crate::base::{InputError, text};
 use json::JsonFormat;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];

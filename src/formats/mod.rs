@@ -21,8 +21,7 @@ pub use clics::{FeedWatch, LiveFeed, LiveUpdate, Resume};
 pub use reading::{Evidence, ReadOptions, Reading, RuleOptions};
 pub use source::{Folder, Source, Tree};
 
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
+use crate::base::{InputError, Message};
 
 /// Reads a contest in any known format, told from its content.
 pub fn read(source: Source, options: &ReadOptions) -> Result<Reading, InputError> {

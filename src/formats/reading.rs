@@ -5,10 +5,8 @@ use std::fmt::Display;
 use foldhash::HashSet;
 
 use super::board::CellOptions;
-use crate::base::Verdict;
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
 use crate::base::text::counted;
+use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
 use crate::contest::limits;
 use crate::contest::placeholders::forget_made_up_times;
@@ -206,4 +204,12 @@ fn make_unique(names: Vec<&mut String>) {
         }
         taken.insert(name.as_str());
     }
+}
+
+/// The error for a contest that has no solve order.
+pub(super) fn scored_by_points() -> InputError {
+    InputError::new(
+        "this contest is scored by points, not by solves and penalty time",
+        "give a pass-or-fail contest, with rules like the ICPC's",
+    )
 }

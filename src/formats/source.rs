@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::clics::FeedWatch;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::limits;
 pub use archive::{Archive, unpack};
 

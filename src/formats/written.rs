@@ -1,6 +1,6 @@
 //! What every writer yields.
 
-use crate::base::remedy::Message;
+use crate::base::Message;
 
 /// A file's bytes, and what the writer had to leave out or make up.
 #[derive(Default)]

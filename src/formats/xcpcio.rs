@@ -9,12 +9,10 @@ use serde_json::Value;
 
 use super::verdicts::{UnknownVerdicts, time_inside};
 use super::{Evidence, Folder, Reading};
-use crate::base::Verdict;
 use crate::base::dates::Dates;
-use crate::base::error::InputError;
 use crate::base::json::{self, Flag, Records, Text};
-use crate::base::remedy::Message;
 use crate::base::text::{self, counted};
+use crate::base::{InputError, Message, Verdict};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When};
 

@@ -5,8 +5,7 @@ use super::json_stream::{AS_SENT, Item, scalar};
 use super::numbers;
 use super::rows::Rows;
 use crate::base::codeforces::{self, FIRST_GYM, Problem};
-use crate::base::error::InputError;
-use crate::base::names;
+use crate::base::{InputError, names};
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 

@@ -3,10 +3,9 @@
 use std::fmt::Display;
 
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
-use crate::base::error::InputError;
 use crate::base::names::bare;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {

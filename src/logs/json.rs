@@ -12,9 +12,7 @@ use super::lists::{Lists, headings};
 use super::numbers::Marks;
 use super::rows::{Cells, Row, Rows};
 use super::{codeforces, uhunt};
-use crate::base::error::InputError;
-use crate::base::names;
-use crate::base::remedy::Message;
+use crate::base::{InputError, Message, names};
 use crate::logs::{Record, UserNames};
 
 /// The keys under which APIs put their rows.

@@ -3,11 +3,9 @@
 use foldhash::HashMap;
 
 use super::options::Options;
-use crate::base::error::InputError;
 use crate::base::limits::log::HEADINGS;
 use crate::base::limits::log::LIST_ENTRIES;
-use crate::base::names;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError, names};
 use crate::logs::{ProblemList, Section};
 
 #[derive(Default)]

@@ -34,8 +34,7 @@ pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserName
 pub use rows::verdict_named;
 pub use uhunt::UHUNT_NOBODY;
 
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
+use crate::base::{InputError, Message};
 use rows::Rows;
 use source::Source;
 

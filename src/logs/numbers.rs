@@ -1,7 +1,7 @@
 //! Ids, running times and sizes, as programs and spreadsheets write them.
 
 use super::options::Unit;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::{quoted, ungrouped};
 use crate::ranking::SubmissionId;
 

@@ -10,13 +10,9 @@ use super::lists::Lists;
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
 use super::{Place, Sink, uhunt_codes};
-use crate::base::Verdict;
-use crate::base::codeforces;
 use crate::base::dates::{self, Dates};
-use crate::base::error::InputError;
-use crate::base::names;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message, Verdict, codeforces, names};
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 

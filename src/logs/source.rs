@@ -7,10 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use crate::base::error::InputError;
 use crate::base::limits::log::{ANY_RATIO_BYTES, GZIP_RATIO};
-use crate::base::remedy::{Action, Message};
 use crate::base::text::legacy_encoding;
+use crate::base::{Action, InputError, Message};
 
 /// How much text is looked at to tell the format and to find the header.
 const HEAD: u64 = 1 << 16;

@@ -10,7 +10,7 @@ use super::numbers::Marks;
 use super::options::Options;
 use super::rows::{Cells, Row, Rows};
 use super::source::{self, Source};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::log::{COLUMNS, TITLE_ROWS};
 use crate::base::separated::{self, Reader};
 use crate::base::text::{counted, unguard_formula};

@@ -11,8 +11,7 @@ use super::numbers;
 use super::options::Options;
 use super::rows::Rows;
 use super::uhunt_codes::{code, language, link, pid};
-use crate::base::error::InputError;
-use crate::base::names;
+use crate::base::{InputError, names};
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 

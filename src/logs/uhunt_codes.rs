@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::options::Options;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 
 pub fn pid(text: &str) -> Result<u32, InputError> {

@@ -6,8 +6,8 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use crate::base::InputError;
 use crate::base::dates::Moment;
-use crate::base::error::InputError;
 use crate::contest::ContestTime;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;

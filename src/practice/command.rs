@@ -9,9 +9,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice};
-use crate::base::error::InputError;
 use crate::base::names::folded;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError};
 use crate::contest::ContestTime;
 
 /// The options of the command that last asked for a practice. This is stored.

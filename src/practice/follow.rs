@@ -8,10 +8,8 @@ use jiff::Timestamp;
 use super::names::{Names, judge_id};
 use super::{ClockChange, OwnRun, OwnTeam, Practice};
 use crate::base::dates::Moment;
-use crate::base::error::InputError;
-use crate::base::limits;
-use crate::base::names;
 use crate::base::names::folded;
+use crate::base::{InputError, limits, names};
 use crate::contest::ContestTime;
 use crate::formats::LiveUpdate;
 

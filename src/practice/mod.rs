@@ -39,7 +39,7 @@ pub use ticker::TickerEntry;
 
 pub use view::{Stage, View, ViewKey};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::ContestTime;
 
 #[derive(Clone, Debug, PartialEq)]

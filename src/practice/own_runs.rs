@@ -10,10 +10,8 @@ use serde::Deserialize;
 
 use super::Practice;
 use super::names::Names;
-use crate::base::Verdict;
-use crate::base::error::InputError;
 use crate::base::limits::practice::RUNS;
-use crate::base::names;
+use crate::base::{InputError, Verdict, names};
 use crate::contest::standings::Cells;
 use crate::contest::{Contest, ContestTime, Run, Team, When};
 use crate::site::Site;

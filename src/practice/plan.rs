@@ -10,8 +10,8 @@ use super::ghosts::Kind;
 use super::{
     Changes, Clock, ClockChange, Codes, Command, Ghosts, OwnTeam, Practice, Revealed, Setup,
 };
+use crate::base::InputError;
 use crate::base::dates::Moment;
-use crate::base::error::InputError;
 use crate::base::limits::log::TITLE_LENGTH;
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};

@@ -8,13 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id, own_id};
 use super::{Practice, Revealed};
-use crate::base::error::InputError;
 use crate::base::limits::practice::{MEMBERS, TEAMS};
-use crate::base::names;
 use crate::base::names::folded;
-use crate::base::remedy::Action;
 use crate::base::text::listed;
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, names};
 use crate::contest::ContestTime;
 use crate::contest::limits::{CELLS, at_most};
 

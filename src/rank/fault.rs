@@ -2,7 +2,7 @@
 
 use super::parse::{self, LONGEST_LINE};
 use super::words::is_unfit;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::{counted, quoted};
 
 const SHAPE: &str =

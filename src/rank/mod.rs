@@ -19,7 +19,7 @@ use std::{iter, mem, panic, thread};
 
 use rayon::ThreadPoolBuilder;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use problems::{Answers, Problems};
 use read::Chunk;
 

@@ -9,7 +9,7 @@ use super::fault;
 use super::parse::{self, LONGEST_LINE, Line, Text};
 use super::problems::Submission;
 use super::words::{GROUP, Words};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::counted;
 use crate::ranking::User;
 

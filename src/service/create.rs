@@ -4,8 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, Service};
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
+use crate::base::{InputError, Message};
 use crate::practice::{Plan, Stage, Wish};
 
 #[derive(Serialize, Deserialize)]

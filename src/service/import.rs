@@ -8,10 +8,9 @@ use std::{mem, panic, thread};
 
 use foldhash::HashSet;
 
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
 use crate::base::text::counted;
 use crate::base::text::quoted;
+use crate::base::{InputError, Message};
 use crate::logs::Record;
 use crate::logs::{Log, Options, Place};
 use crate::store::{Counts, Error, Store};

@@ -4,9 +4,8 @@ use std::mem;
 use std::sync::mpsc::{self, Receiver};
 
 use super::{Pending, Result, Service};
-use crate::base::error::InputError;
 use crate::base::limits::request::RECORDS;
-use crate::base::remedy::Message;
+use crate::base::{InputError, Message};
 use crate::logs::{Log, Options, Record};
 use crate::store::Transaction;
 

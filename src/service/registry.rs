@@ -9,7 +9,7 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
 use super::{Error, Result, Service};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::practice::CONTESTS;
 use crate::practice::Practice;
 

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use super::{Entry, Error, Result, Service};
-use crate::base::Verdict;
-use crate::base::error::InputError;
+use crate::base::{InputError, Verdict};
 use crate::formats::LiveUpdate;
 use crate::practice::{
     Changes, ClockChange, NewRun, OwnRun, Placed, Practice, RunId, Stage, Step, View,

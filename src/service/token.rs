@@ -9,8 +9,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use ring::hmac;
 use subtle::ConstantTimeEq;
 
-use crate::base::error::InputError;
-use crate::base::text;
+use crate::base::{InputError, text};
 use crate::practice::Practice;
 
 /// It has no `Debug` or `Display`, so it cannot slip into a message.

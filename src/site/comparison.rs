@@ -4,7 +4,7 @@
 //! solves and one over the problems.
 
 use super::{ProblemRef, Site};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::request::{BRACKETS, COMPARED_NAMES};
 use crate::base::text::quoted;
 

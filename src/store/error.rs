@@ -4,8 +4,7 @@ use std::fmt::Display;
 
 use rusqlite::ErrorCode;
 
-use crate::base::error::InputError;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {

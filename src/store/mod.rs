@@ -19,8 +19,7 @@ mod users;
 mod writer;
 mod writer_lock;
 
-use crate::base::error::InputError;
-use crate::base::remedy::Action;
+use crate::base::{Action, InputError};
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, ffi};

@@ -5,7 +5,7 @@ use rusqlite::params;
 use super::names::{Names, Table, find_user};
 use super::rows::user_id;
 use super::{Error, Result, Transaction};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 use crate::logs::UserNames;
 use crate::ranking::User;

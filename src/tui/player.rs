@@ -5,7 +5,7 @@
 
 use super::clock::Clock;
 use super::columns::Widest;
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 use crate::contest::Contest;
 use crate::contest::standings::Standings;

@@ -11,7 +11,7 @@ use axum::http::{StatusCode, header};
 
 use super::rooms::Room;
 use super::{ApiError, App};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 use crate::service::no_such_contest;
 

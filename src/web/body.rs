@@ -9,7 +9,7 @@ use futures_util::{StreamExt, stream};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::request::{BODY_BYTES, PATIENCE};
 use crate::base::text::quoted;
 use crate::web::{ApiError, App};

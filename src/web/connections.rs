@@ -24,7 +24,7 @@ use tokio_io_timeout::TimeoutWriter;
 use super::log::{self, Exchange, Recurring};
 use super::routes::router;
 use super::{ApiError, App, demo};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::request::{CONNECTIONS, HEAD_BYTES, PATIENCE};
 use crate::service::Feed;
 use crate::site::demo::Demo;

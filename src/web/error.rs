@@ -8,8 +8,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::base::error::InputError;
-use crate::base::remedy::{Message, Wording};
+use crate::base::{InputError, Message, Wording};
 use crate::service;
 
 /// Replies `{"error": "..."}`.

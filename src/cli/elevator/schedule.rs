@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ArgGroup;
 
-use crate::base::error::InputError;
 use crate::base::limits::elevator::INPUT_BYTES;
-use crate::base::text;
+use crate::base::{InputError, text};
 use crate::cli::{input, output};
 use crate::elevator::{Detail, Direction, Landing, Ride, Stop, TimeOfDay, parse};
 

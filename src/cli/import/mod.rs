@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::database::Database;
 use super::input::{self, named_file};
 use super::output;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::printable;
 use crate::fetch;
 use crate::logs::{Log, Options};

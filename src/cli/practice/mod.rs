@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use super::contest_args::ContestArgs;
 use super::server_args::ServerArgs;
 use super::{input, output};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::names::folded;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::cli::output;
 use crate::fetch::Follower;
 use crate::fetch::server::{Client, Failure};

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::{Pair, another_contest, same_moment};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::names::{bare, folded};
 use crate::base::text::counted;
 use crate::contest::standings::Cell;

@@ -8,10 +8,9 @@ use std::fmt::{self, Display, Write};
 
 use self::captions::{waiting_minutes, word};
 use super::{Direction, Landing, Ride};
-use crate::base::error::InputError;
 use crate::base::limits::elevator::PLOTTED_FLOORS;
 use crate::base::text::grouped;
-use crate::base::ui_file;
+use crate::base::{InputError, ui_file};
 
 /// Above this the dots of single stops run together.
 const HIGHEST_DOTTED_TOP: u64 = 30;

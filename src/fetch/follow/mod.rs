@@ -10,7 +10,7 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 use crate::formats::{LiveFeed, LiveUpdate};
 use connection::{Arrival, Connection};

@@ -9,7 +9,7 @@ use ureq::Error::StatusCode;
 use ureq::http::Uri;
 
 use super::growing_file::{GrowingFile, Pipe};
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 use crate::fetch::address::Address;
 use crate::fetch::download;

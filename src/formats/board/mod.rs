@@ -18,14 +18,13 @@ mod table;
 mod tests;
 mod write;
 
-pub use cell::dialect::{CHOICES, CellOptions, Named};
+pub use cell::{CHOICES, CellOptions, Named};
 pub use fixed::vjudge::write_vjudge;
-pub use table::workbook::Workbook;
+pub use table::Workbook;
 pub use write::{sheet_rows, write_csv};
 
 use super::{Evidence, ReadOptions, Reading};
-use crate::base::error::InputError;
-use crate::base::separated;
+use crate::base::{InputError, separated};
 use crate::contest::{Contest, Problem};
 use columns::words;
 use fixed::statement;

@@ -1,15 +1,13 @@
 //! Reads one table as a contest.
 
-use super::columns::header::Header;
-use super::columns::names::Names;
-use super::columns::sample::Sample;
+use super::columns::{Header, Names, Sample};
 use super::fixed::statement;
 use super::fixed::vjudge;
 use super::refusal::{self, Refusal};
 use super::rows::RowReader;
 use super::search::{self, Plan};
-use super::table::grid::{Grid, Row};
-use crate::base::remedy::Message;
+use super::table::{Grid, Row};
+use crate::base::Message;
 use crate::contest::Contest;
 use crate::contest::limits;
 use crate::formats::ReadOptions;

@@ -1,11 +1,10 @@
 //! What to tell the user of a table that is not read.
 
-use super::columns::header::Header;
-use super::columns::sample::Sample;
+use super::columns::{Header, Sample};
 use super::table::markup;
 
 use super::columns::words::{self, Role};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 
 /// Why a table was not read. Of a page's tables, the most telling refusal is reported.

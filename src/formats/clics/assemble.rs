@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use super::objects::{self, Group, Judgement, Objects, Submission};
 use super::scalars::Text;
 use super::verdicts::Verdicts;
-use crate::base::Verdict;
-use crate::base::error::InputError;
 use crate::base::text::{counted, quoted};
+use crate::base::{InputError, Verdict};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, When};
+use crate::formats::reading::scored_by_points;
 use crate::formats::{Evidence, Reading};
 
 /// The id of the group in which the writer puts unofficial teams.
@@ -51,13 +51,6 @@ impl<'a> Frame<'a> {
             problem_of: problems.iter().map(|it| &it.id).zip(0..).collect(),
         })
     }
-}
-
-pub fn scored_by_points() -> InputError {
-    InputError::new(
-        "this contest is scored by points, not by solves and penalty time",
-        "give a pass-fail (ICPC-style) contest",
-    )
 }
 
 fn settings(objects: &Objects) -> Contest {

@@ -20,7 +20,7 @@ pub use write::write;
 pub use xml::is_xml_feed;
 
 use super::Reading;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use objects::Objects;
 use scoreboard::Scoreboard;
 

@@ -4,15 +4,15 @@ use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::assemble::{Frame, scored_by_points};
+use super::assemble::Frame;
 use super::malformed;
 use super::objects::{Collection, Objects, State, Team};
 use super::scalars::{Minutes, Text, Whole};
-use crate::base::error::InputError;
-use crate::base::json;
 use crate::base::text::quoted;
+use crate::base::{InputError, json};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding};
+use crate::formats::reading::scored_by_points;
 use crate::formats::{BoardCell, Evidence, Reading};
 
 #[derive(Deserialize)]

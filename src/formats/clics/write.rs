@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 use super::assemble::UNOFFICIAL_GROUP;
 use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
-use crate::base::Verdict;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::counted;
+use crate::base::{Action, Message, Verdict};
 use crate::contest::{Contest, ContestTime, Rounding, TieBreak, When};
 use crate::formats::written::Written;
 

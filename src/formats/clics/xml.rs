@@ -7,7 +7,7 @@ use quick_xml::events::Event;
 use super::malformed;
 use super::objects::{Group, Judgement, JudgementType, Objects, Problem, Submission, Team};
 use super::scalars::{Clock, Minutes, Text, Whole};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::contest::limits;

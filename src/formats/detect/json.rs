@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::unsupported::{part_of_package, part_of_xcpcio};
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 /// The bytes that nearly always settle the format.
 const HEAD: usize = 16 << 10;

@@ -1,6 +1,6 @@
 //! Files that people bring in place of a contest, and what to tell them.
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 const SAVE_THE_PAGE: &str =
     "save the scoreboard's web page as HTML, or type its table into a spreadsheet";

@@ -6,9 +6,8 @@ mod whole_minutes;
 
 use super::written::Written;
 use super::{ReadOptions, Source, board, clics, ghost, srk};
-use crate::base::error::InputError;
-use crate::base::remedy::Message;
 use crate::base::text::counted;
+use crate::base::{InputError, Message};
 use crate::contest::Contest;
 use comparison::Comparison;
 

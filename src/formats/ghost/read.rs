@@ -5,8 +5,8 @@ use std::str::FromStr;
 use foldhash::HashMap;
 
 use super::{DIVIDER, GUEST};
+use crate::base::InputError;
 use crate::base::dates::Dates;
-use crate::base::error::InputError;
 use crate::base::text::{self, quoted};
 use crate::contest::limits;
 use crate::contest::{

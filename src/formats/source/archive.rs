@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use zip::ZipArchive;
 
 use super::{Folder, Source, Tree};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::limits;
 use crate::formats::board::Workbook;
 

@@ -1,7 +1,7 @@
 //! Picks the files to read from a folder or an archive, by their names alone.
 
 use super::Tree;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::listed;
 use crate::formats::clics::{PACKAGE_FILES, RECORD_FILES};
 use crate::formats::xcpcio;

@@ -4,14 +4,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::result_name;
 use super::schema::{Config, Direction, Outcome, Ranklist, Row, Status, Unit};
-use crate::base::Verdict;
-use crate::base::error::InputError;
-use crate::base::json;
 use crate::base::text::{counted, quoted};
+use crate::base::{InputError, Verdict, json};
 use crate::contest::limits;
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, TieBreak, When,
 };
+use crate::formats::reading::scored_by_points;
 use crate::formats::verdicts::{UnknownVerdicts, time_inside};
 use crate::formats::{BoardCell, Evidence, Reading};
 
@@ -84,10 +83,7 @@ fn refuse_without_solve_times(list: &Ranklist<'_>) -> Result<(), InputError> {
         None => statuses().any(|it| it.score.is_some_and(|score| score != 0.0 && score != 1.0)),
     };
     if by_points {
-        return Err(InputError::new(
-            "this srk ranklist is scored by points, not by solves and penalty time",
-            "only contests under ICPC-style rules have a solve order",
-        ));
+        return Err(scored_by_points());
     }
     let is_timed = |status: &Status<'_>| {
         status.time.is_some_and(|time| time.0 != ContestTime::ZERO)

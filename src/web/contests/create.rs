@@ -6,8 +6,7 @@ use axum::extract::{Query, Request, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::base::error::InputError;
-use crate::base::remedy::{Action, Message, Wording};
+use crate::base::{Action, InputError, Message, Wording};
 use crate::contest::standings::Cells;
 use crate::contest::{audit, limits};
 use crate::formats::{self, ReadOptions, Source};

@@ -9,9 +9,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::practice::PICKED_PROBLEMS;
-use crate::base::text::quoted;
 use crate::contest::ContestTime;
 use crate::practice::picker::{self, Level};
 use crate::practice::{Practice, Stage};
@@ -82,12 +81,8 @@ pub async fn untried(
 
     let site = app.site();
     let user = |name| {
-        site.user_by_name(name).ok_or_else(|| {
-            let error = InputError::new(
-                format_args!("no user is named {}", quoted(name)),
-                "check the spelling",
-            );
-            ApiError::new(StatusCode::NOT_FOUND, error)
+        site.user_named(name).map_err(|cause| {
+            ApiError::new(StatusCode::NOT_FOUND, InputError::new(cause, "check the spelling"))
         })
     };
     let mut users = given("user").map(user).collect::<Result<Vec<_>, _>>()?;

@@ -8,9 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
-use crate::base::names;
-use crate::base::remedy::Action;
 use crate::base::text::quoted;
+use crate::base::{Action, names};
 use crate::logs::{ProblemList, Record};
 use crate::web::access::Operator;
 use crate::web::body::RequestBody;

@@ -5,7 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio::task::block_in_place;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::text::quoted;
 
 use crate::store::Receipt;

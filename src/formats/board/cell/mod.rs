@@ -1,5 +1,8 @@
 //! What the text of one cell means, in each dialect.
 
-pub mod dialect;
-pub mod grammar;
+mod dialect;
+mod grammar;
 pub mod tokens;
+
+pub use dialect::{CHOICES, CellOptions, Choice, Dialect, Named};
+pub use grammar::{Decoder, describe};

@@ -4,8 +4,7 @@ use super::labels::{self, Label};
 use super::words::{self, Role};
 use crate::contest::Problem;
 use crate::formats::board::cell::tokens::Tokens;
-use crate::formats::board::table::grid::{Grid, Row};
-use crate::formats::board::table::markup;
+use crate::formats::board::table::{Grid, Row, markup};
 
 /// The header is among this many first rows.
 const SEARCHED_ROWS: usize = 40;

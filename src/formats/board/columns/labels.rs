@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::contest::Problem;
-use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::Row;
 use crate::formats::board::table::markup::{self, SEAM, TOOLTIP};
 
 /// Where a label stands in its series.

@@ -1,9 +1,14 @@
 //! What a table's columns look like: its header, a sample of its rows, its totals and its names.
 
-pub mod header;
+mod header;
 mod labels;
-pub mod names;
-pub mod sample;
+mod names;
+mod sample;
 pub mod split;
-pub mod totals;
+mod totals;
 pub mod words;
+
+pub use header::{Header, Slot};
+pub use names::Names;
+pub use sample::Sample;
+pub use totals::{Field, Sum, Unit};

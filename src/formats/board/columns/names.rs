@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::header::Header;
-use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::Row;
 use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
 
 use super::sample::Sample;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::header::{Header, Slot};
 use super::words;
 use crate::formats::board::cell::tokens::Tokens;
-use crate::formats::board::table::grid::{Grid, Row};
 use crate::formats::board::table::markup::{self, IMAGE};
+use crate::formats::board::table::{Grid, Row};
 
 const MOST_ROWS: usize = 60;
 const FEWEST_ROWS: usize = 8;

@@ -3,8 +3,7 @@
 use foldhash::HashSet;
 
 use super::header::Header;
-use crate::formats::board::table::grid::{Grid, Row};
-use crate::formats::board::table::markup;
+use crate::formats::board::table::{Grid, Row, markup};
 
 /// Joins a table to the one before it if that is only a header, or if its ranks carry on.
 pub fn with_continuations_joined(tables: impl Iterator<Item = Grid>) -> Vec<Grid> {

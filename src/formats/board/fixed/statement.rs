@@ -1,7 +1,6 @@
 //! The shape of the original task: rank, name, eight `tries/minute` cells, solved and penalty.
 
-use crate::formats::board::table::grid::Row;
-use crate::formats::board::table::markup;
+use crate::formats::board::table::{Row, markup};
 
 pub const PROBLEMS: std::ops::Range<usize> = 2..10;
 pub const NAME_COLUMN: usize = 1;

@@ -3,7 +3,7 @@
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
 use crate::formats::board::cell::tokens::{LONG_CLOCK, MINUS_NUMBER, NUMBER, Tokens};
-use crate::formats::board::table::grid::Grid;
+use crate::formats::board::table::Grid;
 use crate::formats::written::Written;
 
 pub fn has_shape(grid: &Grid) -> bool {

@@ -3,16 +3,12 @@
 mod copies;
 mod sections;
 
-use super::cell::grammar::Decoder;
+use super::cell::Decoder;
 use super::cell::tokens::Tokens;
-use super::columns::header::{Header, Slot};
-use super::columns::names::Names;
-use super::columns::totals::{Field, Sum};
-use super::columns::words;
+use super::columns::{Field, Header, Names, Slot, Sum, words};
 use super::search::Plan;
-use super::table::grid::Row;
-use super::table::markup;
-use crate::base::error::InputError;
+use super::table::{Row, markup};
+use crate::base::InputError;
 use crate::base::text::{counted, quoted};
 use crate::contest::limits;
 use crate::contest::{Contest, ContestTime, Printed, Team};

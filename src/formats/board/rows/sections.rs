@@ -2,7 +2,7 @@
 
 use crate::contest::Team;
 use crate::formats::board::columns::words;
-use crate::formats::board::table::grid::Row;
+use crate::formats::board::table::Row;
 
 /// One table can hold several rankings, each from rank 1, perhaps under a caption.
 #[derive(Default)]

@@ -7,18 +7,14 @@ use std::cmp::Reverse;
 
 use super::ambiguity::{self, example, first_difference};
 use super::candidate::{Candidate, Match, Plan, Search};
-use crate::base::error::InputError;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message};
 use crate::contest::{ContestTime, Rule};
 use crate::formats::BoardCell;
-use crate::formats::board::cell::dialect::{Choice, Dialect};
-use crate::formats::board::cell::grammar::Decoder;
 use crate::formats::board::cell::tokens::{MINUS_NUMBER, NUMBER, Tokens};
-use crate::formats::board::columns::header::Slot;
-use crate::formats::board::columns::sample::Sample;
-use crate::formats::board::columns::totals::{Field, Sum, Unit};
+use crate::formats::board::cell::{Choice, Decoder, Dialect};
 use crate::formats::board::columns::words::Role;
+use crate::formats::board::columns::{Field, Sample, Slot, Sum, Unit};
 use crate::formats::board::refusal::{Refusal, SAVE_INSTEAD, no_problems, not_a_board};
 use crate::formats::board::table::markup;
 

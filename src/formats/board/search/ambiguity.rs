@@ -1,12 +1,11 @@
 //! Tells the user how a cell was read, and what else it could mean.
 
 use super::candidate::Candidate;
-use crate::base::error::InputError;
-use crate::base::remedy::{Action, Message};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message};
 use crate::formats::BoardCell;
-use crate::formats::board::cell::grammar::describe;
-use crate::formats::board::columns::sample::Sample;
+use crate::formats::board::cell::describe;
+use crate::formats::board::columns::Sample;
 use crate::formats::board::table::markup;
 
 /// A cell that two readings see differently.

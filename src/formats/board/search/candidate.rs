@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::remedy::Message;
+use crate::base::Message;
 use crate::contest::{ContestTime, Rule};
 use crate::formats::BoardCell;
-use crate::formats::board::cell::dialect::{CellOptions, Dialect};
-use crate::formats::board::cell::grammar::Decoder;
 use crate::formats::board::cell::tokens::Tokens;
-use crate::formats::board::columns::header::{Header, Slot};
-use crate::formats::board::columns::sample::Sample;
-use crate::formats::board::columns::totals::Field;
+use crate::formats::board::cell::{CellOptions, Decoder, Dialect};
+use crate::formats::board::columns::{Field, Header, Sample, Slot};
 
 /// How well one field of the board matches what a reading computes.
 #[derive(Clone, Copy, Debug)]

@@ -8,9 +8,8 @@ use super::accept::keep_best;
 use super::candidate::{Candidate, Search};
 use crate::contest::ContestTime;
 use crate::formats::BoardCell;
-use crate::formats::board::cell::dialect::Dialect;
-use crate::formats::board::cell::grammar::Decoder;
-use crate::formats::board::columns::header::Slot;
+use crate::formats::board::cell::{Decoder, Dialect};
+use crate::formats::board::columns::Slot;
 use crate::formats::board::columns::words::Role;
 
 /// Ranks, totals and the like may adjoin the problems, up to this many on each side.

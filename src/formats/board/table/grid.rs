@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::markup::{self, BREAK};
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::limits;
 
 /// Where a cell's text is in its grid.

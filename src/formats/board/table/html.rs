@@ -10,7 +10,7 @@ use super::markup::{
     AFFILIATION, BADGE, BREAK, CLOSE, FAILED, HIDDEN, IMAGE, PENDING, SEAM, TOOLTIP,
 };
 use super::page::{Page, PageBuilder};
-use crate::base::error::InputError;
+use crate::base::InputError;
 
 pub fn parse(html: &str) -> Result<Page, InputError> {
     let mut builder = PageBuilder::default();

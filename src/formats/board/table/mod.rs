@@ -1,9 +1,13 @@
 //! The first stage: a page, a sheet or a workbook becomes tables of cell texts.
 
 mod colour;
-pub mod grid;
+mod grid;
 pub mod html;
 pub mod markup;
-pub mod page;
+mod page;
 pub mod sheet;
 pub mod workbook;
+
+pub use grid::{Grid, Row};
+pub use page::Page;
+pub use workbook::Workbook;

@@ -4,7 +4,7 @@
 
 use super::grid::{Grid, Place};
 use super::markup::{self, BREAK};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::limits::ROW_BYTES;
 use crate::contest::limits;
 

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::page::Page;
 
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::base::separated::{self, Reader};
 use crate::base::text::{self, with_line_feeds};
 use crate::contest::limits;

@@ -8,7 +8,7 @@ use calamine::{Cell, Data, DataRef, DataType, Reader, Xls, XlsOptions, Xlsb, Xls
 
 use super::grid::Grid;
 use super::page::Page;
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::ContestTime;
 use crate::contest::limits;
 

@@ -12,7 +12,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::{Sheets, shown, unreadable};
-use crate::base::error::InputError;
+use crate::base::InputError;
 use crate::contest::limits;
 
 pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
