@@ -3,7 +3,9 @@
 use std::io::{Cursor, Write};
 
 use upsolve::fuzzing::export::{self, Target};
-use upsolve::fuzzing::{self, Contest, ContestTime, ReadOptions, Source, Standings, audit, timeline};
+use upsolve::fuzzing::{
+    self, Contest, ContestTime, ReadOptions, Source, Standings, audit, timeline,
+};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 

@@ -3,15 +3,17 @@
 
 use std::sync::LazyLock;
 
-use upsolve::fuzzing::{CellOptions, ContestTime, Log, Options, Site, Stop, Store, comparison, parse, text};
+use upsolve::fuzzing::{
+    CellOptions, ContestTime, Log, Options, Site, Stop, Store, comparison, parse, text,
+};
 
 static SITE: LazyLock<Site> = LazyLock::new(|| {
     let log = include_bytes!("../../examples/submissions.csv");
     let mut store = Store::in_memory().unwrap();
     let mut transaction = store.transaction().unwrap();
     let options = Options::default();
-let log = Log::open(&log[..], &options).unwrap();
-log.read(&options, &mut |_, record| Ok(transaction.add(&record)?)).unwrap();
+    let log = Log::open(&log[..], &options).unwrap();
+    log.read(&options, &mut |_, record| Ok(transaction.add(&record)?)).unwrap();
     transaction.commit().unwrap();
     store.load().unwrap()
 });
