@@ -140,7 +140,11 @@ impl Dates {
         };
         let error =
             InputError::new(format_args!("{} {cause}", quoted(text)), "write dates as 2024-01-31");
-        Err(error.offer("to say which comes first", Action::SetDateOrder))
+        Err(if self.order.is_some() {
+            error
+        } else {
+            error.offer("to say which comes first", Action::SetDateOrder)
+        })
     }
 
     fn in_zone(&mut self, moment: DateTime, zone: Option<TimeZone>) -> Option<Timestamp> {

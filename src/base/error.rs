@@ -7,7 +7,7 @@ use super::remedy::{Action, Message};
 /// Input that cannot be used. The caller adds the file's name.
 ///
 /// It displays without its offers, which only an interface can word.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct InputError {
     place: Option<String>,
     cause: String,

@@ -105,11 +105,12 @@ impl Verdict {
         // Feeds have millions of runs, so this does not allocate.
         let (mut buffer, mut length) = ([0; 64], 0);
         let is_all_marks = text.trim().bytes().all(|byte| byte == b'?');
-        for c in text.chars().take_while(|c| !matches!(c, '(' | ':')) {
-            if c.is_alphanumeric() || c == '?' && is_all_marks {
-                *buffer.get_mut(length)? = u8::try_from(c).ok()?.to_ascii_lowercase();
-                length += 1;
-            }
+        let letters = text.chars().take_while(|c| !matches!(c, '(' | ':'));
+        let letters = letters.filter(|&c| c.is_alphanumeric() || c == '?' && is_all_marks);
+        for (byte, letter) in buffer.iter_mut().zip(letters) {
+            // No spelling has a letter beyond ASCII, or fills the buffer.
+            *byte = if letter.is_ascii() { letter.to_ascii_lowercase() as u8 } else { b'#' };
+            length += 1;
         }
         let word = str::from_utf8(&buffer[..length]).ok()?;
         let before = |detail| Self::spelled(word.split_once(detail)?.0);
@@ -180,5 +181,8 @@ fn all_that_is_printed_of_a_verdict_reads_back() {
         assert_eq!(verdict.uhunt_number(), verdict.on_site().uhunt_number());
         assert_eq!(Verdict::ON_SITE[verdict.on_site() as usize], verdict.on_site());
     }
-    assert_eq!(["", "AČ", "90"].map(Verdict::named), [None; 3]);
+    assert_eq!(["", "ACé", "90"].map(Verdict::named), [None; 3]);
+    for detail in [" — тест", &", and more".repeat(20)] {
+        assert_eq!(Verdict::named(&format!("Wrong answer on test 3{detail}")), Some(WrongAnswer));
+    }
 }

@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::contest_args::ContestArgs;
-
 use super::output::{self, Format};
 use super::table::{self, Align, Entry};
 use crate::base::Verdict;

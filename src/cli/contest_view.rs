@@ -3,9 +3,8 @@
 use super::output::{self, Format};
 use crate::base::InputError;
 use crate::base::text::counted;
-use crate::contest::audit;
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, Origin};
+use crate::contest::{Contest, Origin, audit};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {

@@ -31,7 +31,7 @@ fn flag(action: &Action) -> String {
         Action::MakeAnotherPractice => "add --new",
         Action::NameDatabase => "give --db PATH",
         Action::Import => "run `upsolve import FILE`",
-        Action::ExplainColumn => "add --column HEADER=FIELD",
+        Action::ExplainColumn => "add --column HEADER=FIELD, as in Who=user",
         Action::ExplainVerdict(text) => {
             return format!("add --verdict {}", quoted(&format!("{text}=WA")));
         }

@@ -22,7 +22,6 @@ mod rank;
 mod replay;
 mod serve;
 mod server_args;
-
 mod standings;
 mod table;
 mod timeline;

@@ -8,8 +8,7 @@ mod pairing;
 
 use super::standings::{Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Run, When};
-use crate::base::text::first_few;
-use crate::base::text::{counted, quoted};
+use crate::base::text::{counted, first_few, quoted};
 use crate::base::{InputError, Verdict};
 use cell::Settler;
 

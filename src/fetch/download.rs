@@ -15,7 +15,6 @@ use ureq::typestate::WithoutBody;
 
 use super::address::Address;
 use crate::base::InputError;
-
 use crate::formats::{FeedWatch, Source};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);

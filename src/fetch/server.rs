@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Action, InputError};
+use crate::base::InputError;
 
 #[derive(Clone)]
 pub struct Client {
@@ -50,8 +50,6 @@ impl Client {
         #[derive(Deserialize)]
         struct Refusal {
             error: String,
-            #[serde(default)]
-            offers: Vec<(String, Action)>,
         }
         let passing = |cause: &dyn std::fmt::Display| {
             let cause = format_args!("the server at {} failed: {cause}", self.address);
@@ -65,12 +63,9 @@ impl Client {
             .map_err(|it| passing(&it))?;
         let bytes = reply.body_mut().read_to_vec().map_err(|it| passing(&it))?;
         let refusal = || {
-            let Refusal { error, offers } =
-                serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
-            let (cause, remedy) =
-                error.split_once("\nhelp: ").unwrap_or((&error, "see the server's log"));
-            let offer = |error: InputError, (purpose, action)| error.offer(purpose, action);
-            Ok(offers.into_iter().fold(InputError::new(cause, remedy), offer))
+            let Refusal { error } = serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
+            let parts = error.split_once("\nhelp: ").unwrap_or((&error, "see the server's log"));
+            Ok(InputError::new(parts.0, parts.1))
         };
         match reply.status().as_u16() {
             200 => serde_json::from_slice(&bytes).map_err(|it| passing(&it)),

@@ -1,8 +1,7 @@
 //! What a board says of one team and problem, and the runs that this stands for.
 
 use crate::base::{InputError, Verdict};
-use crate::contest::limits;
-use crate::contest::{ContestTime, Run, When};
+use crate::contest::{ContestTime, Run, When, limits};
 
 /// One cell of a board: counts of tries, and a time for the last one only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

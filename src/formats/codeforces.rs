@@ -11,8 +11,7 @@ use crate::base::codeforces::{self, FIRST_GYM, Participation, Party, Submission}
 use crate::base::json::{self, Shape, Text};
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Verdict};
-use crate::contest::limits;
-use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When};
+use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When, limits};
 use crate::formats::reading::scored_by_points;
 
 const METHODS: &str = "save the reply to contest.standings or contest.status for one contest";

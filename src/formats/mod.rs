@@ -7,7 +7,6 @@ mod codeforces;
 mod detect;
 pub mod export;
 mod ghost;
-
 mod reading;
 mod source;
 mod srk;

@@ -8,11 +8,10 @@ use super::board::CellOptions;
 use crate::base::text::counted;
 use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
-use crate::contest::limits;
 use crate::contest::placeholders::forget_made_up_times;
-use crate::contest::results;
 use crate::contest::{
-    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet,
+    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, limits,
+    results,
 };
 
 /// What the user knows better than the file.

@@ -56,7 +56,7 @@ impl Folder {
             let bytes = (tree.open(&path).map_err(InputError::unreadable))
                 .and_then(|(reader, size)| budget.read(reader, size))
                 .map_err(|error| error.at(&path))?;
-            folder.insert(if is_package { name.to_lowercase() } else { path }, bytes);
+            folder.files.insert(if is_package { name.to_lowercase() } else { path }, bytes);
         }
         Ok(folder)
     }
@@ -65,10 +65,6 @@ impl Folder {
     pub fn paths(tree: &mut impl Tree) -> Result<Vec<String>, InputError> {
         let (parent, names) = choice::choose(tree)?;
         Ok(names.iter().map(|name| format!("{parent}{name}")).collect())
-    }
-
-    fn insert(&mut self, name: String, bytes: Vec<u8>) {
-        self.files.insert(name, bytes);
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {

@@ -13,8 +13,9 @@ use crate::base::dates::Dates;
 use crate::base::json::{self, Flag, Records, Text};
 use crate::base::text::{self, counted};
 use crate::base::{InputError, Message, Verdict};
-use crate::contest::limits;
-use crate::contest::{Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When};
+use crate::contest::{
+    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When, limits,
+};
 
 const CONFIG: &str = "config.json";
 pub const TEAMS: &str = "team.json";

@@ -45,12 +45,15 @@ impl Reader<'_, '_> {
         let is_flat = !members.iter().any(|it| is_nested(it.1));
         let outcome = if is_flat && let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
-        } else if let Some(read) = special(item) {
+        } else if let Some(read) = special(item, options.only_submissions) {
             read(item, self.rows)
         } else if item.members.is_none() {
             let remedy = "write each submission as an object with named fields";
             Err(InputError::new("this is an array", remedy))
-        } else if let Some(history) = item.get("subs") {
+        } else if let Some(history) = item
+            .get("subs")
+            .filter(|&it| !options.only_submissions || is_nested(it) && item.get("uname").is_some())
+        {
             return uhunt::history(item, history, self.rows);
         } else if let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
@@ -85,22 +88,25 @@ impl Reader<'_, '_> {
 type ReadItem = fn(&Item, &mut Rows) -> Result<(), InputError>;
 
 /// The reader of an item that is no plain row.
-fn special(item: &Item) -> Option<ReadItem> {
+fn special(item: &Item, only_submissions: bool) -> Option<ReadItem> {
     let has = |key| item.get(key).is_some();
     Some(match () {
-        () if item.members.is_none() => uhunt::problem,
-        () if has("arr") && has("title") => uhunt::chapter,
         () if has("creationTimeSeconds") && item.get("author").is_some_and(is_nested) => {
             codeforces::submission
         }
-        () if has("index") && has("name") && (has("contestId") || has("problemsetName")) => {
-            codeforces::problem
-        }
+
         () if has("comment")
             && item.members.as_ref().is_some_and(|it| it.len() == 2)
             && has("status") =>
         {
             codeforces::refusal
+        }
+        // A submission may have any further keys.
+        () if only_submissions => return None,
+        () if item.members.is_none() => uhunt::problem,
+        () if has("arr") && has("title") => uhunt::chapter,
+        () if has("index") && has("name") && (has("contestId") || has("problemsetName")) => {
+            codeforces::problem
         }
         () if has("list") && (has("sections") || has("problems")) => list,
         () if has("former_names") => user,

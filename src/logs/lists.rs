@@ -3,14 +3,13 @@
 use foldhash::HashMap;
 
 use super::options::Options;
-use crate::base::limits::log::HEADINGS;
-use crate::base::limits::log::LIST_ENTRIES;
+use crate::base::limits::log::{HEADINGS, LIST_ENTRIES};
 use crate::base::{Action, InputError, names};
 use crate::logs::{ProblemList, Section};
 
 #[derive(Default)]
 pub struct Lists {
-    lists: Vec<ProblemList>,
+    pub all: Vec<ProblemList>,
     by_name: HashMap<String, usize>,
     sections: HashMap<(usize, Vec<String>), usize>,
     /// The list and the section that `add` adds to.
@@ -36,9 +35,9 @@ impl Lists {
             return Ok(index);
         }
         self.count()?;
-        self.by_name.insert(name.to_owned(), self.lists.len());
-        self.lists.push(ProblemList { name: name.to_owned(), sections: Vec::new() });
-        Ok(self.lists.len() - 1)
+        self.by_name.insert(name.to_owned(), self.all.len());
+        self.all.push(ProblemList { name: name.to_owned(), sections: Vec::new() });
+        Ok(self.all.len() - 1)
     }
 
     pub fn begin_section(&mut self, list: &str, headings: Vec<String>) -> Result<(), InputError> {
@@ -47,7 +46,7 @@ impl Lists {
             return Err(InputError::new(cause, "join the last ones"));
         }
         let list = self.list(list)?;
-        let sections = &mut self.lists[list].sections;
+        let sections = &mut self.all[list].sections;
         self.open = (list, sections.len());
         sections.push(Section { headings, problems: Vec::new() });
         self.count()
@@ -72,7 +71,7 @@ impl Lists {
     /// Adds to the section last begun or continued.
     pub fn add(&mut self, code: String, starred: bool) -> Result<(), InputError> {
         let (list, section) = self.open;
-        self.lists[list].sections[section].problems.push((code, starred));
+        self.all[list].sections[section].problems.push((code, starred));
         self.count()
     }
 
@@ -83,10 +82,6 @@ impl Lists {
             return Err(InputError::new(cause, "put each list in a file of its own"));
         }
         Ok(())
-    }
-
-    pub fn into_lists(self) -> Vec<ProblemList> {
-        self.lists
     }
 }
 

@@ -6,11 +6,9 @@
 
 mod codeforces;
 mod columns;
-
 mod json;
 mod json_stream;
 mod lists;
-
 mod numbers;
 mod options;
 mod record;
@@ -21,14 +19,12 @@ mod table;
 mod tests;
 mod uhunt;
 mod uhunt_codes;
-
 pub mod write;
 
 use std::fmt::{self, Display};
 use std::io::Read;
 
 pub use columns::is_known_header;
-
 pub use options::{MemoryUnit, Options, TimeUnit};
 pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
 pub use rows::verdict_named;

@@ -112,7 +112,7 @@ impl<'a> Rows<'a> {
 
     /// Hands over the lists, which only now are whole, and returns the notes.
     pub fn finish(mut self) -> Result<Vec<Message>, InputError> {
-        for list in std::mem::take(&mut self.lists).into_lists() {
+        for list in std::mem::take(&mut self.lists.all) {
             self.emit(Record::List(list))?;
         }
         if self.dates.saw_small_number {
@@ -233,7 +233,7 @@ impl<'a> Rows<'a> {
             return Ok(verdict);
         }
         let mut given = self.options.verdicts.iter().rev();
-        let given = given.find(|it| it.0.to_lowercase() == text.to_lowercase());
+        let given = given.find(|it| names::folded(&it.0) == names::folded(text));
         let verdict = given.map(|it| it.1).or_else(|| match (judge, text) {
             // Elsewhere these mean other things: on some judges, 0 is accepted.
             (Some(Judge::Uhunt), "0") => Some(Verdict::Pending),

@@ -78,12 +78,12 @@ fn find_header(head: &[u8], options: &Options) -> Result<(u8, u64, Layout), Inpu
     // The first of the best, which if it lacks a field is still the one to complain of.
     let best = (candidates.into_iter()).min_by_key(|it| std::cmp::Reverse(it.1.known()));
     let Some((line, layout)) = best else {
-        let cause = match head.trim_ascii() {
-            [] => "it is empty",
-            [b'<', ..] => "this is HTML or XML, and not CSV or JSON",
-            _ => "no row names the columns",
-        };
-        return Err(columns::lacking(cause, options));
+        let other = |cause| InputError::new(cause, "give a log as CSV or JSON");
+        return Err(match head.trim_ascii() {
+            [] => other("it is empty"),
+            [b'<', ..] => other("this is HTML or XML"),
+            _ => columns::lacking("no row names the columns", options),
+        });
     };
     layout.check(options).map_err(|error| error.at_line(line))?;
     Ok((separator, line, layout))

@@ -18,7 +18,6 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 mod ticker;
-
 mod view;
 mod warnings;
 
@@ -29,14 +28,12 @@ use jiff::Timestamp;
 
 pub use clock::{Clock, ClockChange, ClockState, Setting};
 pub use command::Command;
-
 pub use ghosts::Ghosts;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
 pub use setup::{Changes, Codes, OwnTeam, Setup};
 pub use ticker::TickerEntry;
-
 pub use view::{Stage, View, ViewKey};
 
 use crate::base::InputError;

@@ -62,15 +62,19 @@ impl<'a> Names<'a> {
             .or_else(|| first_in(&self.teams, names).filter(has_no_id))
     }
 
+    /// Letter case matters only between labels that differ in nothing else.
+    pub fn labelled(&self, label: &str) -> Option<usize> {
+        self.labels.get(label).or_else(|| self.labels.get(&folded(label))).copied()
+    }
+
     pub fn problem(&self, run: &OwnRun) -> Option<usize> {
         let label = run.problem.first()?;
-        let labelled =
-            || self.labels.get(label).or_else(|| self.labels.get(&folded(label))).copied();
+
         if run.feed_id.is_none() {
-            return labelled();
+            return self.labelled(label);
         }
         let has_no_code = |&problem: &usize| self.practice.setup.codes[problem].is_none();
-        first_in(&self.codes, &run.problem).or_else(|| labelled().filter(has_no_code))
+        first_in(&self.codes, &run.problem).or_else(|| self.labelled(label).filter(has_no_code))
     }
 }
 

@@ -13,8 +13,7 @@ use super::{
 use crate::base::InputError;
 use crate::base::dates::Moment;
 use crate::base::limits::log::TITLE_LENGTH;
-use crate::contest::limits;
-use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet};
+use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet, limits};
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =

@@ -10,8 +10,7 @@ use super::names::{Names, judge_id, own_id};
 use super::{Practice, Revealed};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
-use crate::base::text::listed;
-use crate::base::text::quoted;
+use crate::base::text::{listed, quoted};
 use crate::base::{Action, InputError, names};
 use crate::contest::ContestTime;
 use crate::contest::limits::{CELLS, at_most};
@@ -217,8 +216,7 @@ impl Practice {
 
     pub(super) fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
         let labels = || self.ghosts.contest().problems.iter().map(|problem| &problem.label);
-        let found = labels().position(|it| it == label);
-        found.or_else(|| labels().position(|it| folded(it) == folded(label))).ok_or_else(|| {
+        Names::new(self).labelled(label).ok_or_else(|| {
             InputError::new(
                 format_args!("there is no problem {}", quoted(label)),
                 format_args!("the problems are {}", listed(labels())),

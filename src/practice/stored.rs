@@ -8,9 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Ghosts;
 use super::ghosts::Kind;
 use crate::base::Verdict;
-use crate::contest::limits;
 use crate::contest::{
-    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When,
+    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When, limits,
 };
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,6 @@ use foldhash::HashMap;
 
 use super::own_runs::placed;
 use super::{Placed, Practice, Source};
-
 use crate::site::Site;
 
 impl Practice {

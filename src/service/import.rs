@@ -8,11 +8,9 @@ use std::{mem, panic, thread};
 
 use foldhash::HashSet;
 
-use crate::base::text::counted;
-use crate::base::text::quoted;
+use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Message};
-use crate::logs::Record;
-use crate::logs::{Log, Options, Place};
+use crate::logs::{Log, Options, Place, Record};
 use crate::store::{Counts, Error, Store};
 
 const BATCH: usize = 2048;

@@ -18,12 +18,9 @@ struct Piece {
 }
 
 impl Service {
-    /// Submissions, which may bring their problems' titles along. A date with no zone is UTC.
-    pub fn post_submissions(&self, body: &[u8]) -> Result<Pending> {
-        let options = Options { only_submissions: true, ..Options::default() };
-        let admit = |record: &Record| matches!(record, Record::Submission(_) | Record::Problem(_));
-        let misplaced = InputError::new("this is not a submission", "post lists to /api/v1/lists");
-        Ok(self.post(body, options, admit, misplaced)?.0)
+    /// Submissions, which may bring their problems' titles and links along. A date with no zone is UTC.
+    pub fn post_submissions(&self, body: &[u8]) -> Result<(Pending, Vec<Message>)> {
+        self.post(body, Options { only_submissions: true, ..Options::default() })
     }
 
     /// Problems and lists. `list` names a list that does not name itself.
@@ -32,23 +29,10 @@ impl Service {
         body: &[u8],
         list: Option<String>,
     ) -> Result<(Pending, Vec<Message>)> {
-        let options = Options { list, ..Options::default() };
-        let admit = |record: &Record| matches!(record, Record::Problem(_) | Record::List(_));
-        let misplaced = InputError::new(
-            "this route takes only problems and lists",
-            "post submissions to /api/v1/submissions",
-        );
-        self.post(body, options, admit, misplaced)
+        self.post(body, Options { list, ..Options::default() })
     }
 
-    /// `misplaced` is the error for a record that `admit` refuses.
-    fn post(
-        &self,
-        body: &[u8],
-        mut options: Options,
-        admit: fn(&Record) -> bool,
-        misplaced: InputError,
-    ) -> Result<(Pending, Vec<Message>)> {
+    fn post(&self, body: &[u8], mut options: Options) -> Result<(Pending, Vec<Message>)> {
         let log = Log::open(body, &options)?;
         if log.needs_uhunt_problems() {
             let (reply, codes) = mpsc::channel();
@@ -60,18 +44,27 @@ impl Service {
         let pending = self.write(move |store| store_pieces(store, &pieces));
         // A writer that has stopped listening has an error of its own to tell.
         let deliver = |records, is_last| _ = deliver.send(Piece { records, is_last });
-        let (mut piece, mut submissions, mut others) = (Vec::new(), 0, 0);
-        let notes = log.read(&options, &mut |_, record| {
-            if !admit(&record) {
-                return Err(misplaced.clone());
+        let (mut piece, mut count) = (Vec::new(), 0);
+        let notes = log.read(&options, &mut |_, mut record| {
+            match (&mut record, options.only_submissions) {
+                // What comes with a submission must not replace what the operator has set.
+                (Record::Problem(given), true) => {
+                    if let Some(known) = self.site().problem_by_code(&given.code) {
+                        given.title.take_if(|_| known.title().is_some());
+                        given.url.take_if(|_| known.url().is_some());
+                    }
+                }
+                (Record::Submission(_), true) | (Record::Problem(_) | Record::List(_), false) => {
+                    count += 1
+                }
+                _ => {
+                    let cause = "this route takes only problems and lists";
+                    return Err(InputError::new(cause, "post submissions to /api/v1/submissions"));
+                }
             }
-            let (count, kind) = match record {
-                Record::Submission(_) => (&mut submissions, "submissions"),
-                _ => (&mut others, "problems or lists"),
-            };
-            *count += 1;
-            if *count > RECORDS {
-                let cause = format_args!("a batch holds at most {RECORDS} {kind}");
+            if count > RECORDS {
+                let cause =
+                    format_args!("a batch holds at most {RECORDS} submissions, problems or lists");
                 return Err(InputError::new(cause, "send the rest in another request"));
             }
             piece.push(record.into_owned());

@@ -4,8 +4,7 @@ use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::player::{Mode, Player, Question};
 use crate::base::text::quoted;
-use crate::contest::ContestTime;
-use crate::contest::limits;
+use crate::contest::{ContestTime, limits};
 
 /// Most needed first, since a narrow screen leaves out the last.
 pub const LEGEND: [(&str, &str); 10] = [

@@ -6,7 +6,6 @@
 use super::clock::Clock;
 use super::columns::Widest;
 use crate::base::InputError;
-
 use crate::contest::Contest;
 use crate::contest::standings::Standings;
 use crate::contest::timeline::Solve;

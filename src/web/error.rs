@@ -8,47 +8,37 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use crate::base::{InputError, Message, Wording};
+use crate::base::{InputError, Wording};
 use crate::service;
 
 /// Replies `{"error": "..."}`.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", message.text)]
+#[error("{message}")]
 pub struct ApiError {
     status: StatusCode,
-    message: Message,
+    message: String,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
-        Self { status, message: Message::new(message) }
+        Self { status, message: message.to_string() }
     }
 
-    /// For a client that words the error's offers itself. They are in the reply as `offers`.
-    pub fn with_offers(error: service::Error) -> Self {
+    /// With those of the error's offers that the route has.
+    pub fn worded(error: service::Error, wording: Wording) -> Self {
         let status = match error {
             service::Error::BadInput(_) => StatusCode::BAD_REQUEST,
             service::Error::Conflict(_) => StatusCode::CONFLICT,
             service::Error::NotFound(_) => StatusCode::NOT_FOUND,
             service::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
-        Self { status, message: InputError::from(error).message() }
-    }
-
-    /// With those of the error's offers that the route has.
-    pub fn worded(error: service::Error, wording: Wording) -> Self {
-        let Self { status, message } = Self::with_offers(error);
-        Self::new(status, message.worded(wording))
+        Self::new(status, InputError::from(error).message().worded(wording))
     }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let reply = match &self.message {
-            Message { text, offers } if offers.is_empty() => json!({ "error": text }),
-            Message { text, offers } => json!({ "error": text, "offers": offers }),
-        };
-        let mut response = (self.status, Json(reply)).into_response();
+        let mut response = (self.status, Json(json!({ "error": self.message }))).into_response();
         if self.status == StatusCode::UNAUTHORIZED {
             let scheme = HeaderValue::from_static("Bearer");
             (response.headers_mut()).insert(header::WWW_AUTHENTICATE, scheme);
@@ -79,6 +69,6 @@ impl From<PathRejection> for ApiError {
 
 impl From<QueryRejection> for ApiError {
     fn from(rejection: QueryRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+        Self::new(rejection.status(), InputError::new(rejection.body_text(), "correct the query"))
     }
 }

@@ -216,7 +216,7 @@ test("a board that reads in two ways is settled in the form", async (t) => {
   await page.getByLabel("The scoreboard or feed").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
   await page.getByLabel("Teams, one on each line").fill("Owls");
   await page.getByRole("button", { name: "Create" }).click();
-  await page.getByRole("alert").getByText("set Cells to m:ss in the form").waitFor();
+  await page.getByRole("alert").getByText("with Cells set to m:ss").waitFor();
   await page.getByLabel("Cells").fill("m:ss");
   await checkLooks(page, "new-contest-reading");
   await page.getByLabel("Results").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");

@@ -26,7 +26,7 @@ fn no_upload_is_answered_with_a_flag_or_a_command() {
         assert!(!reply.contains(" --") && !reply.contains("upsolve"), "{reply}");
         // Whatever the command offers about a file, the form offers too.
         let flags = run(&["standings"], file).stderr.matches("give --").count();
-        assert_eq!(reply.matches(" in the form").count(), flags, "{reply}");
+        assert_eq!(reply.matches("upload the file with").count(), flags, "{reply}");
         offers += flags;
     }
     assert!(offers >= 10, "only {offers} offers were met");
@@ -37,10 +37,11 @@ fn the_forms_choices_settle_a_reading() {
     let server = Server::empty();
     let upload = |query, name| server.write("POST", &format!("{UPLOAD}&{query}"), &board(name));
     let error = upload("name=x", "refused-two-readings.csv").error(400);
-    assert!(error.ends_with("for the second, set Cells to m:ss in the form"), "{error}");
+    assert!(error.ends_with("for the second, upload the file with Cells set to m:ss"), "{error}");
     assert_eq!(upload("cells=m:ss", "refused-two-readings.csv").status, 200);
     assert!(upload("cells=hours", "refused-two-readings.csv").error(400).contains("tries-first"));
-    assert!(upload("table=3", "table-two-boards.html").error(400).contains("fill in Table"));
+    assert!(upload("Cells=m:ss", "refused-two-readings.csv").error(400).contains("`cells`"));
+    assert!(upload("table=3", "table-two-boards.html").error(400).contains("Table set to"));
     assert_eq!(notes(&upload("table=2", "table-two-boards.html").json()), "");
 }
 
@@ -63,7 +64,7 @@ fn a_frozen_board_is_uploaded_with_its_results() {
             &(String::from_iter(parts.iter().map(part)) + "--cut--"),
         )
     };
-    assert!(notes(&upload(&[("file", &frozen)]).json()).ends_with("fill in Results in the form"));
+    assert!(notes(&upload(&[("file", &frozen)]).json()).ends_with("that as Results"));
     let both = notes(&upload(&[("results", &results), ("file", &frozen)]).json());
     assert!(both.ends_with("settled 1 pending run and added 1 accept"), "{both}");
     assert!(upload(&[("file", &frozen), ("results", "x")]).error(400).starts_with("Results: "));

@@ -57,6 +57,20 @@ fn codeforces_runs_cost_the_same_as_a_contest_and_through_the_site() {
 }
 
 #[test]
+fn a_posted_row_is_a_submission_whatever_else_it_holds_and_replaces_no_title() {
+    let server = Server::empty();
+    server.post("/api/v1/problems", &json!([{"problem": "100", "title": "Kites"}]));
+    let row = json!({"id": 1, "time": 5, "user": "ann", "problem": "100", "verdict": "AC",
+        "problem_title": "Other", "contestId": 7, "index": "A", "name": "x", "subs": 3});
+    let reply = server.post("/api/v1/submissions", &json!([row]));
+    assert_eq!(reply["new"], 1);
+    assert!(reply["notes"][0].as_str().unwrap().starts_with("these columns were not read"));
+    assert_eq!(server.json("/api/p/num/100")["title"], "Kites");
+    let problems = fs::read_to_string("tests/fixtures/logs/uhunt-p.json").unwrap();
+    server.write("POST", "/api/v1/submissions", &problems).error(400);
+}
+
+#[test]
 fn a_posted_reply_is_stored_as_import_stores_it() {
     let folder = tempfile::tempdir().unwrap();
     let server = Server::on(&folder.path().join("posted.db"));

@@ -21,7 +21,7 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
     if listening.ip().is_loopback() {
         let again = if is_serving { "run this again" } else { "restart the server" };
         output::note(format_args!(
-            "only this machine can open the links; for the room's network, {again} with --listen 0.0.0.0:{}",
+            "only this machine can open the links; for other devices, {again} with --listen 0.0.0.0:{}",
             listening.port()
         ));
     } else {
@@ -31,7 +31,10 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
     }
     if others.len() > 1 {
         let rest: Vec<_> = others[1..].iter().map(SocketAddr::to_string).collect();
-        output::note(format_args!("if the room cannot reach {address}, try {}", rest.join(" or ")));
+        output::note(format_args!(
+            "if other devices cannot reach {address}, try {}",
+            rest.join(" or ")
+        ));
     }
     let [room, coach] = web::paths_of(created);
     let links =

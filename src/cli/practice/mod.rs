@@ -15,9 +15,8 @@ use super::{input, output};
 use crate::base::InputError;
 use crate::base::names::folded;
 use crate::base::text::quoted;
-use crate::contest::ContestTime;
-use crate::contest::audit;
 use crate::contest::standings::Cells;
+use crate::contest::{ContestTime, audit};
 use crate::fetch::Follower;
 use crate::fetch::server::Client;
 use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Wish};
@@ -83,7 +82,8 @@ pub fn run(args: &Args) -> Result<()> {
     match Store::server_of(&args.server.database.path) {
         Some(address) => {
             let client = Client::new(address, running_token(&args.server)?);
-            let created = client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
+            let outcome = client.post::<Result<_, InputError>>("/api/v1/contests", &plan);
+            let created = outcome.map_err(InputError::from)??;
             output::note(format_args!(
                 "it is on the server that already has {}",
                 args.server.database.name()
@@ -169,7 +169,8 @@ fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
             Some((teams.iter().position(is_it)?, members))
         });
         let (team, members) = found.ok_or_else(|| {
-            let cause = format_args!("{} does not begin with one of --team and =", quoted(given));
+            let cause =
+                format_args!("{} does not begin with the name of one of your teams", quoted(given));
             InputError::new(cause, "write it as in --team Ants --members Ants=ann,bo")
         })?;
         teams[team].members.extend(members.split(',').map(str::to_owned));

@@ -1,6 +1,5 @@
 //! Passes what a followed judge says to the practice, in this process or in the one that has its database.
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
@@ -63,15 +62,14 @@ impl Host {
                 thread::sleep(PULSE);
             }
         });
-        let (mut told, mut outcome) = (practice.warnings.clone(), Ok(()));
-        follower.run(|updates| {
-            outcome = updates.chunks(MOST_AT_ONCE).try_for_each(|updates| {
+        let mut told = practice.warnings.clone();
+        let outcome = follower.run(|updates| {
+            updates.chunks(MOST_AT_ONCE).try_for_each(|updates| {
                 let warnings = self.deliver(id, updates)?;
                 warnings.iter().filter(|&it| !told.contains(it)).for_each(output::note);
                 told = warnings;
                 Ok::<_, InputError>(())
-            });
-            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })
         });
         outcome.context("the judge is no longer followed")
     }

@@ -4,9 +4,8 @@ use proptest::sample::select;
 
 use super::*;
 use crate::base::Verdict::{Accepted, CompileError, Pending, WrongAnswer};
-use crate::contest::When;
 use crate::contest::standings::Standings;
-use crate::contest::{Rounding, TieBreak};
+use crate::contest::{Rounding, TieBreak, When};
 
 /// Contests of four minutes under every rule, full of ties, with some wrong tries untimed.
 pub fn small_contests() -> impl Strategy<Value = Contest> {

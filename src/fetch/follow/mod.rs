@@ -5,13 +5,11 @@ mod growing_file;
 mod notices;
 mod origin;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::base::InputError;
-
 use crate::formats::{LiveFeed, LiveUpdate};
 use connection::{Arrival, Connection};
 use notices::{Notices, Trouble};
@@ -71,17 +69,18 @@ impl Follower {
         self.notices.current.clone()
     }
 
-    /// Hands over each batch of updates as it arrives. Blocks until `sink` breaks.
-    pub fn run(mut self, mut sink: impl FnMut(Vec<LiveUpdate>) -> ControlFlow<()>) {
+    /// Hands over each batch of updates as it arrives. Returns only with the error of `sink`.
+    pub fn run<E>(
+        mut self,
+        mut sink: impl FnMut(Vec<LiveUpdate>) -> Result<(), E>,
+    ) -> Result<(), E> {
         loop {
             self.receive_backlog();
             let updates = self.feed.take_updates();
             self.feed.take_notes().iter().for_each(|note| self.notices.of_content(note));
             if !updates.is_empty() {
                 self.pause = FIRST_PAUSE;
-                if sink(updates).is_break() {
-                    return;
-                }
+                sink(updates)?;
             }
             if self.connection.is_none() {
                 self.reconnect();

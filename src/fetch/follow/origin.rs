@@ -10,7 +10,6 @@ use ureq::http::Uri;
 
 use super::growing_file::{GrowingFile, Pipe};
 use crate::base::InputError;
-
 use crate::fetch::address::Address;
 use crate::fetch::download;
 use crate::formats::Resume;

@@ -37,10 +37,7 @@ impl Following {
                     LiveUpdate::Removed { id } => format!("{id} removed"),
                     LiveUpdate::Start(start) => start.to_string(),
                 };
-                match update_sender.send(text) {
-                    Ok(()) => ControlFlow::Continue(()),
-                    Err(_) => ControlFlow::Break(()),
-                }
+                update_sender.send(text)
             })
         };
         thread::spawn(move || Follower::open(origin, notices).unwrap().run(sink));

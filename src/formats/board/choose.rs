@@ -12,8 +12,7 @@ use super::refusal::{self, Refusal};
 use super::table::{Grid, Page};
 use crate::base::text::{counted, quoted};
 use crate::base::{Action, InputError, Message, Verdict};
-use crate::contest::limits;
-use crate::contest::{ContestTime, Learned};
+use crate::contest::{ContestTime, Learned, limits};
 use crate::formats::{Evidence, ReadOptions, Reading};
 
 pub const HTML: &str = "HTML";
@@ -114,7 +113,7 @@ fn pick(
     let count = counted(boards.len(), "scoreboard");
     let position = position.ok_or_else(|| {
         InputError::new(format_args!("the file has {count} ({list})"), "choose one of those")
-            .offer("to do so", Action::ChooseTable)
+            .offer("to read one", Action::ChooseTable)
     })?;
     let is_only = boards.len() == 1;
     let (index, mut board) = boards.swap_remove(position);

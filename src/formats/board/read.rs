@@ -1,15 +1,13 @@
 //! Reads one table as a contest.
 
 use super::columns::{Header, Names, Sample};
-use super::fixed::statement;
-use super::fixed::vjudge;
+use super::fixed::{statement, vjudge};
 use super::refusal::{self, Refusal};
 use super::rows::RowReader;
 use super::search::{self, Plan};
 use super::table::{Grid, Row};
 use crate::base::Message;
-use crate::contest::Contest;
-use crate::contest::limits;
+use crate::contest::{Contest, limits};
 use crate::formats::ReadOptions;
 
 pub struct Board {
@@ -74,7 +72,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     if contest.teams.is_empty() {
         return Err(refusal::not_a_board());
     }
-    let notes = notes.into_iter().map(Message::from).chain(plan.doubt).collect();
+    let notes = notes.into_iter().map(Message::from).chain(plan.ambiguity).collect();
 
     // An id from the row's position would give away the final ranking.
     let name_order = contest.name_order();

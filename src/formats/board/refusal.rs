@@ -1,9 +1,8 @@
 //! What to tell the user of a table that is not read.
 
+use super::columns::words::{self, Role};
 use super::columns::{Header, Sample};
 use super::table::markup;
-
-use super::columns::words::{self, Role};
 use crate::base::InputError;
 use crate::base::text::quoted;
 

@@ -9,8 +9,7 @@ use super::scalars::Text;
 use super::verdicts::Verdicts;
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Verdict};
-use crate::contest::limits;
-use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, When};
+use crate::contest::{Contest, ContestTime, Learned, Problem, Run, Team, When, limits};
 use crate::formats::reading::scored_by_points;
 use crate::formats::{Evidence, Reading};
 

@@ -10,8 +10,7 @@ use super::objects::{Collection, Objects, State, Team};
 use super::scalars::{Minutes, Text, Whole};
 use crate::base::text::quoted;
 use crate::base::{InputError, json};
-use crate::contest::limits;
-use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding};
+use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding, limits};
 use crate::formats::reading::scored_by_points;
 use crate::formats::{BoardCell, Evidence, Reading};
 

@@ -9,8 +9,7 @@ use super::objects::{Group, Judgement, JudgementType, Objects, Problem, Submissi
 use super::scalars::{Clock, Minutes, Text, Whole};
 use crate::base::InputError;
 use crate::base::text::quoted;
-use crate::contest::ContestTime;
-use crate::contest::limits;
+use crate::contest::{ContestTime, limits};
 
 pub fn is_xml_feed(text: &str) -> bool {
     let mut reader = Reader::from_str(text);

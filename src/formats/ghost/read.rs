@@ -8,9 +8,9 @@ use super::{DIVIDER, GUEST};
 use crate::base::InputError;
 use crate::base::dates::Dates;
 use crate::base::text::{self, quoted};
-use crate::contest::limits;
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, VerdictSet, When,
+    limits,
 };
 use crate::formats::verdicts::{UnknownVerdicts, time_inside};
 use crate::formats::{Evidence, Reading};

@@ -6,9 +6,9 @@ use super::result_name;
 use super::schema::{Config, Direction, Outcome, Ranklist, Row, Status, Unit};
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Verdict, json};
-use crate::contest::limits;
 use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, TieBreak, When,
+    limits,
 };
 use crate::formats::reading::scored_by_points;
 use crate::formats::verdicts::{UnknownVerdicts, time_inside};

@@ -16,8 +16,7 @@ use crate::formats::{BoardCell, Evidence};
 use crate::logs::{Record, Submission};
 use crate::ranking::SubmissionId;
 use crate::site::Site;
-use crate::testing::seeded;
-use crate::testing::site_of;
+use crate::testing::{seeded, site_of};
 
 const EPOCH: i64 = 1_800_000_000;
 

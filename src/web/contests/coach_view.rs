@@ -9,11 +9,10 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::public::Summary;
-use crate::web::access::{Coach, Public};
-
 use crate::contest::ContestTime;
 use crate::practice::{Placed, Source};
 use crate::web::App;
+use crate::web::access::{Coach, Public};
 
 /// The newest ones.
 const LISTED_RUNS: usize = 200;

@@ -38,13 +38,14 @@ pub async fn from_plan(
     let body = RequestBody::read(request, limits::BYTES, "give less").await?;
     let plan: Plan = app.call(move |_| body.json(EXAMPLE)).await?;
     check_parts(&plan, bearer == Bearer::Operator)?;
-    // `upsolve practice` words the offers itself.
+    // `upsolve practice` gets the outcome as data, and words its offers itself.
     let is_command = plan.command.is_some();
-    match app.call(|it| it.create(plan)).await {
-        Ok(created) if is_command => Ok(Json(json!(created))),
-        Err(error) if is_command => Err(ApiError::with_offers(error)),
-        created => Ok(reply(&created?, |_| None)),
-    }
+    let created = app.call(|it| it.create(plan)).await;
+    Ok(if is_command {
+        Json(json!(created.map_err(InputError::from)))
+    } else {
+        reply(&created?, |_| None)
+    })
 }
 
 /// By resuming, a coach could get at another's contest.
@@ -59,6 +60,7 @@ fn check_parts(plan: &Plan, may_command: bool) -> Result<(), InputError> {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Upload {
     plan: String,
     /// The title, for want of one in the plan or the file.
@@ -67,17 +69,17 @@ pub struct Upload {
     table: Option<usize>,
 }
 
-/// The form's fields have the names of the route's parameters and parts.
+/// The form's fields and the route's parameters have the same names, so this suits both.
 fn as_field(action: &Action) -> Option<String> {
-    let field = match action {
-        Action::SetCells(Some(words)) => return Some(format!("set Cells to {words} in the form")),
-        Action::SetCells(None) => "Cells",
-        Action::ChooseTable => "Table",
-        Action::SetDuration => "Duration",
-        Action::GiveResults => "Results",
+    let how = match action {
+        Action::SetCells(Some(words)) => &format!("Cells set to {words}"),
+        Action::SetCells(None) => "Cells set",
+        Action::ChooseTable => "Table set to its number",
+        Action::SetDuration => "a Duration",
+        Action::GiveResults => "that as Results",
         _ => return None,
     };
-    Some(format!("fill in {field} in the form"))
+    Some(format!("upload the file with {how}"))
 }
 
 pub async fn from_file(
@@ -95,7 +97,7 @@ pub async fn from_file(
         Ok(Created { notes: [notes, created.notes].concat(), ..created })
     };
     let created = app.call(create).await.map_err(|error| ApiError::worded(error, as_field))?;
-    Ok(reply(&created, as_field))
+    Ok(reply(&created, |action| Some(format!("delete this contest and {}", as_field(action)?))))
 }
 
 impl Upload {

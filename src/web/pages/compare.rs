@@ -5,8 +5,7 @@ use askama::Template;
 use super::problems::ProblemTable;
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
-use crate::site::UserRef;
-use crate::site::comparison;
+use crate::site::{UserRef, comparison};
 
 #[derive(Template)]
 #[template(path = "compare.html")]

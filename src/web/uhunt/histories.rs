@@ -6,8 +6,7 @@
 
 use std::collections::VecDeque;
 
-use super::params;
-use super::{codes, shapes};
+use super::{codes, params, shapes};
 use crate::logs::UHUNT_NOBODY;
 use crate::ranking::SubmissionId;
 use crate::site::{ProblemId, ProblemRef, Site, UserRef};

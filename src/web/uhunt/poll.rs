@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::params;
-use super::shapes;
+use super::{params, shapes};
 use crate::site::SubmissionRef;
 use crate::web::json::Json;
 use crate::web::{ApiError, App};

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::params;
-use super::{codes, shapes};
+use super::{codes, params, shapes};
 use crate::site::{ProblemRef, Site, UserRef};
 use crate::web::ApiError;
 use crate::web::json::Json;

@@ -6,8 +6,8 @@ use axum::response::{IntoResponse, Response};
 use tokio::task::block_in_place;
 
 use crate::base::InputError;
+use crate::base::Message;
 use crate::base::text::quoted;
-
 use crate::store::Receipt;
 use crate::web::access::Operator;
 use crate::web::body::RequestBody;
@@ -26,12 +26,12 @@ pub async fn post(
         let error = InputError::new(cause, "set Content-Type to application/json or text/csv");
         return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error));
     }
-    let receipt = block_in_place(|| app.post_submissions(&body.bytes))?.done();
+    let (pending, notes) = block_in_place(|| app.post_submissions(&body.bytes))?;
     let json = [(header::CONTENT_TYPE, "application/json")];
-    Ok((json, reply(&receipt.await?)).into_response())
+    Ok((json, reply(&pending.done().await?, &notes)).into_response())
 }
 
-fn reply(Receipt { counts, outcomes }: &Receipt) -> Vec<u8> {
+fn reply(Receipt { counts, outcomes }: &Receipt, notes: &[Message]) -> Vec<u8> {
     let mut out = Json::new();
     out.raw(r#"{"new":"#).number(counts.new);
     out.raw(r#","unchanged":"#).number(counts.unchanged);
@@ -42,6 +42,9 @@ fn reply(Receipt { counts, outcomes }: &Receipt) -> Vec<u8> {
         out.raw(r#","best_ms":"#).optional(outcome.fastest.map(|time| time.0));
         out.raw(r#","rank":"#).optional(outcome.rank).raw("}");
     });
+    if !notes.is_empty() {
+        out.raw(r#","notes":"#).array(notes, |out, note| _ = out.text(&note.text));
+    }
     out.raw("}");
     out.into_bytes()
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::base::text::quoted;
+
 /// A way in which a board may differ from `tries/minute`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
@@ -140,10 +142,11 @@ impl FromStr for CellOptions {
         for word in text.to_lowercase().split(',').map(str::trim) {
             let named =
                 CHOICES.iter().find(|(_, usual, other, _)| word == *usual || word == *other);
-            let &(choice, _, other, _) =
-                named.ok_or_else(|| format!("choose from\n{}", Self::help()))?;
+            let &(choice, _, other, _) = named.ok_or_else(|| {
+                format!("instead of {}, choose from\n{}", quoted(word), Self::help())
+            })?;
             if dialect.fixed.has(choice) && dialect.taken.has(choice) != (word == other) {
-                return Err(format!("{word} contradicts an earlier word"));
+                return Err(format!("leave out {word}, which contradicts an earlier word"));
             }
             dialect.settle(choice, word == other);
         }

@@ -5,13 +5,12 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::header::Header;
-use crate::formats::board::table::Row;
-use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
-
 use super::sample::Sample;
 use super::words::{self, Role};
 use crate::contest::Team;
 use crate::formats::board::cell::tokens::{CLOCK, MINUS_NUMBER, Tokens};
+use crate::formats::board::table::Row;
+use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
 
 /// What the lines of the name cells hold, where the markup does not say.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::ambiguity::{self, example, first_difference};
+use super::ambiguity::{example, first_difference};
 use super::candidate::{Candidate, Match, Plan, Search};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Message};
@@ -33,7 +33,7 @@ impl Candidate {
     }
 
     /// In how many ways it describes a contest unlike any real one.
-    pub fn oddities(&self, sample: &Sample<'_>) -> usize {
+    pub fn implausibility(&self, sample: &Sample<'_>) -> usize {
         let cells = meanings(self, sample);
         let solves = || cells.iter().filter(|(_, cell)| cell.solved.is_some());
         let last =
@@ -56,10 +56,15 @@ impl Candidate {
     }
 
     /// Whether it is reason enough to take another cost of a wrong try.
-    pub fn improves_on(&self, other: &Self, least_odd: usize, sample: &Sample<'_>) -> bool {
+    pub fn improves_on(
+        &self,
+        other: &Self,
+        least_implausibility: usize,
+        sample: &Sample<'_>,
+    ) -> bool {
         self.total.is_some()
             && self.evidence() > other.evidence()
-            && self.oddities(sample) <= least_odd
+            && self.implausibility(sample) <= least_implausibility
     }
 }
 
@@ -256,12 +261,13 @@ pub fn most_plausible(
     mut finalists: Vec<Candidate>,
     sample: &Sample<'_>,
 ) -> Option<(Candidate, Vec<Candidate>)> {
-    finalists.sort_by_cached_key(|it| (it.oddities(sample), it.dialect.rare_choices()));
+    finalists.sort_by_cached_key(|it| (it.implausibility(sample), it.dialect.rare_choices()));
     let mut finalists = finalists.into_iter();
     let best = finalists.next().filter(|it| !it.slots.is_empty())?;
-    let least_odd = best.oddities(sample);
-    let rivals =
-        finalists.filter(|it| it.slots == best.slots && it.oddities(sample) == least_odd).collect();
+    let least_implausibility = best.implausibility(sample);
+    let rivals = finalists
+        .filter(|it| it.slots == best.slots && it.implausibility(sample) == least_implausibility)
+        .collect();
     Some((best, rivals))
 }
 
@@ -284,24 +290,33 @@ fn has_too_many_tries(cells: &[(Tokens, BoardCell)]) -> bool {
 }
 
 /// A note on a reading that the totals do not single out; a refusal if a rival is as likely and gives other times.
-pub fn doubt(
+pub fn ambiguity(
     best: &Candidate,
     rivals: &[Candidate],
     search: &Search<'_>,
 ) -> Result<Option<Message>, Refusal> {
-    let mut doubt = None;
+    let mut ambiguity = None;
     for rival in rivals {
         let Some(difference) = first_difference(best, rival, search.sample) else { continue };
         if difference.is_in_time && rival.dialect.rare_choices() == best.dialect.rare_choices() {
             return Err(difference.refusal().into());
         }
-        doubt.get_or_insert_with(|| difference.note());
+        ambiguity.get_or_insert_with(|| difference.note());
     }
     let example = example(best, search.sample).filter(|_| search.given.is_empty());
     if best.dialect.has(Choice::PenaltyAdded) && search.given.is_empty() {
-        return Ok(Some(ambiguity::penalty_added(&example.unwrap_or_default())));
+        return Ok(Some(
+            Message::new(format_args!(
+                "by the totals, times include their penalty, and {}",
+                example.unwrap_or_default()
+            ))
+            .offer("if wrong tries were free instead", Action::SetCells(Some("plain-time".into()))),
+        ));
     }
-    Ok(doubt.or(example.filter(|_| best.total.is_none()).map(|it| ambiguity::unconfirmed(&it))))
+    Ok(ambiguity.or(example.filter(|_| best.total.is_none()).map(|it| {
+        Message::new(format_args!("no penalty total confirms that {it}"))
+            .offer("for another reading", Action::SetCells(None))
+    })))
 }
 
 /// Refuses a reading that the table contradicts, or that nothing supports.

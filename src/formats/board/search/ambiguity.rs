@@ -55,16 +55,6 @@ pub fn first_difference(
     })
 }
 
-pub fn penalty_added(example: &str) -> Message {
-    Message::new(format_args!("by the totals, times include their penalty, and {example}"))
-        .offer("if wrong tries were free instead", Action::SetCells(Some("plain-time".into())))
-}
-
-pub fn unconfirmed(example: &str) -> Message {
-    Message::new(format_args!("no penalty total confirms that {example}"))
-        .offer("for another reading", Action::SetCells(None))
-}
-
 fn cell_text(reading: &Candidate, sample: &Sample<'_>, position: usize) -> String {
     let (slot, row) =
         (reading.slots[position / sample.rows.len()], sample.rows[position % sample.rows.len()]);

@@ -80,7 +80,7 @@ pub struct Plan {
     pub total: Option<Field>,
     /// How a typical cell was read, in words.
     pub example: Option<String>,
-    pub doubt: Option<Message>,
+    pub ambiguity: Option<Message>,
 }
 
 impl Plan {
@@ -105,7 +105,7 @@ impl Plan {
                 unread: 0,
             },
             example: None,
-            doubt: None,
+            ambiguity: None,
         }
     }
 }

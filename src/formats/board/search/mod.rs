@@ -38,7 +38,7 @@ pub fn settle(
     let finalists = finalists(&search, &labelled, options.rule.penalty);
     let (mut reading, rivals) = accept::most_plausible(finalists, sample)
         .ok_or_else(|| refusal::no_problems(search.header, search.sample))?;
-    let doubt = accept::doubt(&reading, &rivals, &search);
+    let ambiguity = accept::ambiguity(&reading, &rivals, &search);
     let first_solved = reading.slots[0].column;
     if reading.is_confirmed() && reading.slots != labelled {
         add_unsolved_neighbours(&mut reading, &search);
@@ -77,10 +77,10 @@ pub fn settle(
         total: total.or_else(|| headed(Role::Penalty).filter(other_than(solved))),
         example: example(&reading, sample),
         reading,
-        doubt: None,
+        ambiguity: None,
     };
     accept::unless_understood(&plan, &search)?;
-    Ok(Plan { doubt: doubt?.or(unsure_of_letters.map(Message::from)), ..plan })
+    Ok(Plan { ambiguity: ambiguity?.or(unsure_of_letters.map(Message::from)), ..plan })
 }
 
 /// The readings that the totals support best, all equally.
@@ -117,11 +117,11 @@ fn with_best_penalty(
     let is_large = |tokens: &Tokens| tokens.values().any(|it| it.value > first.slots.len() as i64);
     let has_penalties =
         sample.columns().any(|column| !first.covers(column) && sample.totals(column).any(is_large));
-    let least_odd = found.iter().map(|it| it.oddities(sample)).min().unwrap_or(0);
+    let least_implausibility = found.iter().map(|it| it.implausibility(sample)).min().unwrap_or(0);
     let others = penalties_to_try(sample.rows.len()).filter(|_| has_penalties);
     for penalty in given.into_iter().chain(others).filter(|&penalty| penalty != first.penalty) {
         let mut tried = search.of_slots(&first.slots, penalty);
-        tried.retain(|it| it.improves_on(&found[0], least_odd, sample));
+        tried.retain(|it| it.improves_on(&found[0], least_implausibility, sample));
         if !tried.is_empty() {
             found = tried;
         }

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use super::markup::{self, BREAK};
-
 use crate::base::InputError;
 use crate::contest::limits;
 

@@ -2,7 +2,6 @@
 
 use super::grid::Grid;
 use super::page::Page;
-
 use crate::base::InputError;
 use crate::base::separated::{self, Reader};
 use crate::base::text::{self, with_line_feeds};

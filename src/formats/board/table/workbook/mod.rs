@@ -9,8 +9,7 @@ use calamine::{Cell, Data, DataRef, DataType, Reader, Xls, XlsOptions, Xlsb, Xls
 use super::grid::Grid;
 use super::page::Page;
 use crate::base::InputError;
-use crate::contest::ContestTime;
-use crate::contest::limits;
+use crate::contest::{ContestTime, limits};
 
 #[derive(Clone, Copy)]
 pub enum Workbook {
