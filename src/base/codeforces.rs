@@ -2,19 +2,19 @@
 
 use serde::Deserialize;
 
-use super::Verdict;
 use super::error::InputError;
 use super::json::Text;
 
 /// Contests from this id on are gyms.
 pub const FIRST_GYM: u64 = 100_000;
 
+/// A contest has no use for the fields of type `Number`, and is quicker to skip them.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Submission<'a> {
+pub struct Submission<'a, Number = u64> {
     pub id: u64,
     pub contest_id: Option<u64>,
-    pub creation_time_seconds: Option<i64>,
+    pub creation_time_seconds: Option<Number>,
     /// From the author's own start. A run in practice has the largest `i32`.
     pub relative_time_seconds: Option<i64>,
     #[serde(borrow)]
@@ -22,8 +22,8 @@ pub struct Submission<'a> {
     pub author: Party<'a>,
     pub programming_language: Option<Text<'a>>,
     verdict: Option<Text<'a>>,
-    pub time_consumed_millis: Option<u32>,
-    pub memory_consumed_bytes: Option<u64>,
+    pub time_consumed_millis: Option<Number>,
+    pub memory_consumed_bytes: Option<Number>,
     pub points: Option<f32>,
 }
 
@@ -68,7 +68,7 @@ struct Member<'a> {
     handle: Text<'a>,
 }
 
-impl Submission<'_> {
+impl<Number> Submission<'_, Number> {
     pub fn verdict_name(&self) -> &str {
         self.verdict.as_ref().map_or("TESTING", Text::as_str)
     }
@@ -81,8 +81,8 @@ impl Party<'_> {
 }
 
 /// Here it is the judge that has `FAILED`. `REJECTED` is a wrong try: a gym's ghosts have no other.
-pub fn verdict(name: &str) -> Option<Verdict> {
-    if name == "FAILED" { Some(Verdict::Waived) } else { Verdict::named(name) }
+pub fn usual_spelling(verdict: &str) -> &str {
+    if verdict == "FAILED" { "judge error" } else { verdict }
 }
 
 /// The error for a reply whose status is `FAILED`.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::verdicts::UnknownVerdicts;
+use super::verdicts::VerdictReader;
 use super::{BoardCell, Evidence, Reading};
+use crate::base::InputError;
 use crate::base::codeforces::{self, FIRST_GYM, Participation, Party, Submission};
 use crate::base::json::{self, Shape, Text};
 use crate::base::text::{counted, quoted};
-use crate::base::{InputError, Verdict};
 use crate::contest::{Contest, ContestTime, Learned, Printed, Problem, Run, Team, When, limits};
 use crate::formats::reading::scored_by_points;
 
@@ -22,7 +23,7 @@ struct Reply<'a> {
     status: Text<'a>,
     #[serde(default)]
     comment: Text<'a>,
-    result: Option<Shape<Standings<'a>, Vec<Submission<'a>>>>,
+    result: Option<Shape<Standings<'a>, Vec<Submission<'a, IgnoredAny>>>>,
 }
 
 #[derive(Deserialize)]
@@ -158,7 +159,7 @@ fn add_row(contest: &mut Contest, row: &Row<'_>) -> Result<(), InputError> {
     Ok(())
 }
 
-fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputError> {
+fn read_status(mut submissions: Vec<Submission<'_, IgnoredAny>>) -> Result<Reading, InputError> {
     let contest_id = submissions.first().and_then(|it| it.contest_id);
     if submissions.iter().any(|it| it.contest_id != contest_id) {
         return Err(InputError::new("these submissions are from several contests", METHODS));
@@ -182,7 +183,7 @@ fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputErr
     let mut in_order: Vec<_> = submissions.iter().collect();
     in_order.sort_by_cached_key(|it| it.id);
     let mut teams = HashMap::default();
-    let mut unknown = UnknownVerdicts::default();
+    let mut verdicts = VerdictReader::default();
     for submission in in_order {
         let team = *teams.entry(&submission.author).or_insert_with(|| {
             contest.teams.push(team(&submission.author));
@@ -197,14 +198,13 @@ fn read_status(mut submissions: Vec<Submission<'_>>) -> Result<Reading, InputErr
             )),
             verdict: match submission.verdict_name() {
                 "PARTIAL" => return Err(scored_by_points()),
-                name => codeforces::verdict(name)
-                    .map_or_else(|| unknown.verdict(name), Verdict::in_contest),
+                name => verdicts.verdict(codeforces::usual_spelling(name)),
             },
         });
     }
 
     let mut notes = Vec::from_iter(practice_note(all - submissions.len(), "run"));
-    notes.extend(unknown.note("left pending"));
+    notes.extend(verdicts.note("left pending"));
     if contest_id.is_some_and(|id| id < FIRST_GYM) {
         let note = "the reply does not state the round's rule, so penalties may not be the \
                     official ones; the reply to contest.standings has those";

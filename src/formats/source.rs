@@ -114,7 +114,7 @@ fn what_matters(reader: &mut impl BufRead, size: Option<u64>) -> io::Result<Vec<
     /// Doubling from here ends just above the limit, and not at twice that.
     const FIRST_CAPACITY: usize = (limits::BYTES >> 11) + 1;
     let mut bytes = Vec::with_capacity(size.map_or(FIRST_CAPACITY, |size| size as usize));
-    reader.read_until(b'\n', &mut bytes)?;
+    read_line(reader, &mut bytes)?;
     let first = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let is_feed = FeedWatch::is_event(first);
     let is_rows = first.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"<tr"));
@@ -124,14 +124,27 @@ fn what_matters(reader: &mut impl BufRead, size: Option<u64>) -> io::Result<Vec<
     }
     loop {
         let start = bytes.len();
-        if reader.read_until(b'\n', &mut bytes)? == 0
-            || is_rows && bytes[start..].trim_ascii() == b"END"
-        {
+        if read_line(reader, &mut bytes)? == 0 || is_rows && bytes[start..].trim_ascii() == b"END" {
             return Ok(bytes);
         }
         if is_feed && bytes.ends_with(b"\n") && FeedWatch::is_test_case(&bytes[start..]) {
             bytes.truncate(start);
             bytes.push(b'\n');
+        }
+    }
+}
+
+/// Does what `read_until` does, with a vectorised search: a large document is often one line.
+fn read_line(reader: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    let start = bytes.len();
+    loop {
+        let buffer = reader.fill_buf()?;
+        let end = memchr::memchr(b'\n', buffer);
+        let length = end.map_or(buffer.len(), |at| at + 1);
+        bytes.extend_from_slice(&buffer[..length]);
+        reader.consume(length);
+        if end.is_some() || length == 0 {
+            return Ok(bytes.len() - start);
         }
     }
 }

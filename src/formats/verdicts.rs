@@ -6,25 +6,38 @@ use crate::base::Verdict;
 use crate::base::text::{counted, listed};
 use crate::contest::ContestTime;
 
-/// The verdicts that a reader did not know, to be reported.
+/// Reads the verdicts of one file, and counts those that are unknown.
 #[derive(Default)]
-pub struct UnknownVerdicts(BTreeMap<String, usize>);
+pub struct VerdictReader {
+    /// A file repeats a handful of spellings a million times.
+    met: Vec<(Box<str>, Option<Verdict>)>,
+    unknown: BTreeMap<String, usize>,
+}
 
-impl UnknownVerdicts {
-    /// The verdict with this name. An unknown one is counted, and has no effect on the score.
-    pub fn verdict(&mut self, name: &str) -> Verdict {
-        let verdict = Verdict::named(name).unwrap_or_else(|| {
-            *self.0.entry(name.to_owned()).or_default() += 1;
-            Verdict::Pending
-        });
-        verdict.in_contest()
+impl VerdictReader {
+    pub fn known(&mut self, name: &str) -> Option<Verdict> {
+        const MOST_REMEMBERED: usize = 16;
+        self.met.iter().find(|it| *it.0 == *name).map(|it| it.1).unwrap_or_else(|| {
+            let verdict = Verdict::named(name).map(Verdict::in_contest);
+            self.met.extend((self.met.len() < MOST_REMEMBERED).then(|| (name.into(), verdict)));
+            verdict
+        })
     }
 
-    /// A note on them, if there were any. `treatment` says what became of them.
+    /// An unknown one has no effect on the score.
+    pub fn verdict(&mut self, name: &str) -> Verdict {
+        self.known(name).unwrap_or_else(|| {
+            *self.unknown.entry(name.to_owned()).or_default() += 1;
+            Verdict::Pending
+        })
+    }
+
+    /// A note on the unknown ones, if there were any. `treatment` says what became of them.
     pub fn note(&self, treatment: &str) -> Option<String> {
-        let names = listed(self.0.keys());
-        let runs = counted(self.0.values().sum(), "run");
-        (!self.0.is_empty()).then(|| format!("unknown verdict ({names}) on {runs}, {treatment}"))
+        let names = listed(self.unknown.keys());
+        let runs = counted(self.unknown.values().sum(), "run");
+        (!self.unknown.is_empty())
+            .then(|| format!("unknown verdict ({names}) on {runs}, {treatment}"))
     }
 }
 

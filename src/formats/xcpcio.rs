@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::verdicts::{UnknownVerdicts, time_inside};
+use super::verdicts::{VerdictReader, time_inside};
 use super::{Evidence, Folder, Reading};
 use crate::base::dates::Dates;
 use crate::base::json::{self, Flag, Records, Text};
@@ -280,7 +280,7 @@ fn add_runs(
     }
 
     let length = contest.length.value;
-    let (mut unknown, mut late) = (UnknownVerdicts::default(), 0);
+    let (mut verdicts, mut late) = (VerdictReader::default(), 0);
     for record in &records {
         let team = teams.get(record.team_id.as_str());
         let (Some(&team), Some(&problem)) = (team, problems.get(record.problem_id.as_str())) else {
@@ -289,7 +289,7 @@ fn add_runs(
         let verdict = match record.status.as_str() {
             // Elsewhere a judge's failure is no fault of the team, but XCPCIO charges it.
             "JE" | "JUDGEMENT_FAILED" | "judgement_failed" => Verdict::Rejected,
-            status => unknown.verdict(status),
+            status => verdicts.verdict(status),
         };
         let time = ContestTime::from_millis(to_millis(record.timestamp) as i64);
         late += usize::from(time > length);
@@ -320,6 +320,6 @@ fn add_runs(
         let runs = counted(late, "run");
         notes.push(Message::new(format_args!("counted {runs} sent after the end at {length}")));
     }
-    notes.extend(unknown.note("left pending").map(Message::from));
+    notes.extend(verdicts.note("left pending").map(Message::from));
     Ok(())
 }

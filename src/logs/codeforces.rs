@@ -32,7 +32,7 @@ pub fn submission(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
         user: names::name(&user).map_err(|it| it.at("author"))?.into(),
         problem: problem.code.into(),
         verdict: verdict.map_err(|it| it.at("verdict"))?,
-        runtime: run.time_consumed_millis.map(Millis),
+        runtime: run.time_consumed_millis.and_then(|it| it.try_into().ok()).map(Millis),
         memory_kb: (run.memory_consumed_bytes).and_then(|it| it.div_ceil(1024).try_into().ok()),
         language: language.transpose()?.map(Into::into),
     }))

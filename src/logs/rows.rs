@@ -242,7 +242,7 @@ impl<'a> Rows<'a> {
                 (self.notes).insert("submissions with no verdict were read as pending");
                 Some(Verdict::Pending)
             }
-            (Some(Judge::Codeforces), _) => codeforces::verdict(text).map(Verdict::on_site),
+            (Some(Judge::Codeforces), _) => verdict_named(codeforces::usual_spelling(text)),
             (None, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
                 self.numbered_verdict.get_or_insert_with(|| text.to_owned());
                 verdict_named(text)

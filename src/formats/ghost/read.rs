@@ -12,7 +12,7 @@ use crate::contest::{
     Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team, VerdictSet, When,
     limits,
 };
-use crate::formats::verdicts::{UnknownVerdicts, time_inside};
+use crate::formats::verdicts::{VerdictReader, time_inside};
 use crate::formats::{Evidence, Reading};
 
 /// Some exporters add a hundred empty teams of this name.
@@ -78,7 +78,7 @@ struct File<'a> {
     stated_submissions: usize,
     is_testsys: bool,
     ignores_compile_errors: bool,
-    unknown: UnknownVerdicts,
+    verdicts: VerdictReader,
 }
 
 impl<'a> File<'a> {
@@ -157,7 +157,7 @@ impl<'a> File<'a> {
         };
         limits::at_most(limits::RUNS, self.contest.runs.len() + 1, "runs")?;
         let verdict = outcome.split_once(',').map_or(outcome, |it| it.0);
-        let verdict = self.unknown.verdict(unquoted(verdict));
+        let verdict = self.verdicts.verdict(unquoted(verdict));
         let time = ContestTime::from_seconds(number(seconds, "a number of seconds")?);
         self.contest.runs.push(Run {
             team: *(self.teams.get(team_key(team))).ok_or_else(|| undeclared("team", "t", team))?,
@@ -215,7 +215,7 @@ impl<'a> File<'a> {
                 ),
             ));
         }
-        let mut notes = Vec::from_iter(self.unknown.note("left pending"));
+        let mut notes = Vec::from_iter(self.verdicts.note("left pending"));
         if self.penalties.iter().any(|&it| it != rule.penalty) {
             notes.push("the problems have different penalties; the first one's is used".to_owned());
         }
@@ -239,7 +239,7 @@ impl<'a> File<'a> {
 
 /// The first fields, and all the rest as the last.
 fn split_fields<const N: usize>(fields: &str) -> Option<[&str; N]> {
-    let mut parts = fields.splitn(N, ',');
+    let mut parts = fields.splitn(N, [',']);
     let parts: [_; N] = std::array::from_fn(|_| parts.next());
     parts[N - 1].map(|_| parts.map(Option::unwrap_or_default))
 }

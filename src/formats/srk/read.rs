@@ -11,7 +11,7 @@ use crate::contest::{
     limits,
 };
 use crate::formats::reading::scored_by_points;
-use crate::formats::verdicts::{UnknownVerdicts, time_inside};
+use crate::formats::verdicts::{VerdictReader, time_inside};
 use crate::formats::{BoardCell, Evidence, Reading};
 
 const FULLER_SOURCE: &str = "use the contest's own scoreboard page, event feed or XCPCIO folder";
@@ -42,7 +42,7 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
         length: contest.length.value,
         free,
         runs: Vec::new(),
-        unknown: UnknownVerdicts::default(),
+        verdicts: VerdictReader::default(),
         unconfirmed: 0,
     };
     let counts_millis = matches!(config.time_precision, None | Some(Unit::Ms));
@@ -66,7 +66,7 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
     }
 
     let treatment = "charged only where the cell's count of tries includes it";
-    notes.extend(cells.unknown.note(treatment));
+    notes.extend(cells.verdicts.note(treatment));
     if cells.unconfirmed > 0 {
         let runs = counted(cells.unconfirmed, "accepted run");
         notes.push(format!("left out {runs} in cells that the ranklist shows as unsolved"));
@@ -186,7 +186,7 @@ struct CellReader<'a> {
     /// The results that cost nothing, as the file spells them.
     free: HashSet<&'a str>,
     runs: Vec<Run>,
-    unknown: UnknownVerdicts,
+    verdicts: VerdictReader,
     /// Accepted runs in cells that show no solve.
     unconfirmed: usize,
 }
@@ -263,17 +263,17 @@ impl CellReader<'_> {
     ) -> (Option<ContestTime>, u32) {
         let solutions = status.solutions.as_deref().unwrap_or_default();
         let accepts = solutions.iter().enumerate().filter(|(_, solution)| {
-            Verdict::named(solution.result.as_str()) == Some(Verdict::Accepted)
+            is_solved(status)
+                && self.verdicts.known(solution.result.as_str()) == Some(Verdict::Accepted)
         });
         let accept = accepts.map(|(index, it)| (it.time.0, index)).min();
-        let accept = accept.filter(|_| is_solved(status));
 
         let mut unlisted = (status.tries.unwrap_or(0)).saturating_sub(is_solved(status).into());
         let (mut unnamed, mut uncharged) = (Vec::new(), 0);
         for (index, solution) in solutions.iter().enumerate() {
             let name = solution.result.as_str();
             let counts = accept.is_none_or(|accept| (solution.time.0, index) < accept);
-            let verdict = match Verdict::named(name).map(Verdict::in_contest) {
+            let verdict = match self.verdicts.known(name) {
                 Some(Verdict::Accepted) if status.result == Some(Outcome::Frozen) => {
                     Verdict::Pending
                 }
@@ -290,7 +290,7 @@ impl CellReader<'_> {
                 Some(verdict) => verdict,
                 None => {
                     unnamed.extend(counts.then_some(self.runs.len()));
-                    self.unknown.verdict(name)
+                    self.verdicts.verdict(name)
                 }
             };
             if counts && self.rule.charges(verdict) {
