@@ -7,7 +7,6 @@ use std::string::FromUtf8Error;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use unicode_width::UnicodeWidthStr;
 
 /// Turns a file's bytes into text, without its byte order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -65,11 +64,6 @@ pub fn isolated(text: &str) -> Cow<'_, str> {
     };
     let text = printable(text);
     if text.contains(right_to_left) { Cow::Owned(format!("\u{2068}{text}\u{2069}")) } else { text }
-}
-
-/// The number of terminal columns that the text takes.
-pub fn width(text: &str) -> usize {
-    text.width()
 }
 
 /// Quotes a piece of input for a message, cut to a readable length.
@@ -188,7 +182,7 @@ mod tests {
     fn only_right_to_left_text_is_isolated_and_its_width_stays() {
         assert_eq!(isolated("Ants"), "Ants");
         assert_eq!(isolated("فريق 3)"), "\u{2068}فريق 3)\u{2069}");
-        assert_eq!(width(&isolated("فريق 3)")), 7);
+        assert_eq!(unicode_width::UnicodeWidthStr::width(&*isolated("فريق 3)")), 7);
     }
 
     #[test]

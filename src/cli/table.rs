@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::base::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +45,7 @@ pub fn write(
     let mut widths = vec![0; columns.len()];
     for row in rows.clone() {
         for (width, entry) in widths.iter_mut().zip(&row) {
-            *width = text::width(&entry.text).max(*width);
+            *width = entry.text.width().max(*width);
         }
     }
     let spaces = " ".repeat(widths.iter().map(|width| width + GAP).sum());
@@ -51,7 +53,7 @@ pub fn write(
         // Spaces are owed until text follows them, so no line ends in spaces.
         let mut owed = 0;
         for ((entry, &align), &width) in row.iter().zip(columns).zip(&widths) {
-            let slack = width - text::width(&entry.text);
+            let slack = width - entry.text.width();
             let before = if align == Align::Right { slack } else { 0 };
             owed += before;
             if !entry.text.is_empty() {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::contest_args::ContestArgs;
 use super::contest_view::{self, ViewArgs};
@@ -79,7 +80,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub fn new(contest: &'a Contest) -> Self {
         let names: Vec<_> = contest.teams.iter().map(|team| text::isolated(&team.name)).collect();
-        let widths: Vec<_> = names.iter().map(|name| text::width(name)).collect();
+        let widths: Vec<_> = names.iter().map(|name| name.width()).collect();
         let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
         let labels = contest.problems.iter().map(|it| text::isolated(&it.label)).collect();
         Self { contest, names, widths, spaces, labels }

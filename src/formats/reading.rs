@@ -45,13 +45,17 @@ impl RuleOptions {
     }
 }
 
-/// The kind of record that a file is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The kind of record that a contest comes from. A practice stores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Evidence {
-    /// Results: every solve that it shows counted, whatever its time.
+    /// Results: every solve that it shows counted, whatever its time. Wrong tries may have times.
     Board,
-    /// All that was submitted: runs from the stated end onwards did not count.
+    /// All that was submitted: runs from the stated end onwards did not count. Wrong tries have
+    /// their times, unless it was made from a board.
     Log,
+    /// A practice in which some teams are known to lack the times of wrong tries.
+    Untimed,
 }
 
 #[derive(Debug)]

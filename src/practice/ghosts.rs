@@ -1,7 +1,6 @@
 //! The ghosts: an old contest, without all that would tell how it ended.
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::base::Verdict;
 use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, When};
@@ -12,33 +11,12 @@ use crate::formats::Evidence;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ghosts {
     pub(super) contest: Contest,
-    pub(super) kind: Kind,
-}
-
-/// What the source's kind says about the times of its wrong tries. This is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// It has them, unless it was made from a board.
-    Log,
-    /// It may have them.
-    Board,
-    /// Some of its teams are known to lack them.
-    Untimed,
-}
-
-impl From<Evidence> for Kind {
-    fn from(evidence: Evidence) -> Self {
-        match evidence {
-            Evidence::Log => Self::Log,
-            Evidence::Board => Self::Board,
-        }
-    }
+    pub(super) kind: Evidence,
 }
 
 impl Ghosts {
     /// With a length that the user gave, the ghosts stop there too.
-    pub fn new(mut source: Contest, kind: impl Into<Kind>) -> Self {
+    pub fn new(mut source: Contest, kind: Evidence) -> Self {
         let length = source.length.value;
         let is_late = |run: &Run| run.when.latest().is_some_and(|time| time > length);
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
@@ -51,7 +29,7 @@ impl Ghosts {
             rule: Learned::stated(source.rule.value),
             ..source
         };
-        let mut ghosts = Self { contest, kind: kind.into() };
+        let mut ghosts = Self { contest, kind };
         ghosts.renumber(&ghosts.spoiler_free_order());
         ghosts
     }
@@ -122,7 +100,7 @@ impl Ghosts {
     /// Some problems, and no ghosts.
     pub(super) fn empty(problems: usize, like: Contest) -> Self {
         let problem = |index| Problem { label: Problem::default_label(index), title: None };
-        Self::new(Contest { problems: (0..problems).map(problem).collect(), ..like }, Kind::Log)
+        Self::new(Contest { problems: (0..problems).map(problem).collect(), ..like }, Evidence::Log)
     }
 
     pub fn contest(&self) -> &Contest {
@@ -160,9 +138,9 @@ impl Ghosts {
             }
         }
         match self.kind {
-            Kind::Log => apart >= beside_a_solve,
-            Kind::Board => apart > beside_a_solve,
-            Kind::Untimed => false,
+            Evidence::Log => apart >= beside_a_solve,
+            Evidence::Board => apart > beside_a_solve,
+            Evidence::Untimed => false,
         }
     }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::ghosts::Kind;
 use super::{
     Changes, Clock, ClockChange, Codes, Command, Ghosts, OwnTeam, Practice, Revealed, Setup,
 };
@@ -14,6 +13,7 @@ use crate::base::InputError;
 use crate::base::dates::Moment;
 use crate::base::limits::log::TITLE_LENGTH;
 use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet, limits};
+use crate::formats::Evidence;
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =
@@ -59,7 +59,8 @@ impl Plan {
             team.name.push_str(" (shadow)");
         }
         let is_timed = past.ghosts.times_wrong_tries(past.length());
-        self.ghosts = Some(Ghosts::new(results, if is_timed { Kind::Log } else { Kind::Untimed }));
+        self.ghosts =
+            Some(Ghosts::new(results, if is_timed { Evidence::Log } else { Evidence::Untimed }));
         let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
         self.problems.get_or_insert_with(|| Codes::InOrder(codes.collect()));
     }

@@ -6,11 +6,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Ghosts;
-use super::ghosts::Kind;
 use crate::base::Verdict;
 use crate::contest::{
     Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When, limits,
 };
+use crate::formats::Evidence;
 
 #[derive(Serialize, Deserialize)]
 struct StoredGhosts {
@@ -24,7 +24,7 @@ struct StoredGhosts {
 
     tie_break: TieBreak,
     hides_seconds: bool,
-    kind: Kind,
+    kind: Evidence,
     /// Label and title.
     problems: Vec<(String, Option<String>)>,
     /// Name, affiliation, and whether it is unofficial.

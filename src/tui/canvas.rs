@@ -84,7 +84,7 @@ impl Pen<'_> {
     }
 }
 
-/// The columns that a [`Pen`] gives the text. Unlike `text::width`, it knows no ligatures.
+/// The columns that a [`Pen`] gives the text. Unlike `str::width`, it knows no ligatures.
 pub fn width(text: &str) -> usize {
     drawn_width(&text::printable(text))
 }
