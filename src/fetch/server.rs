@@ -50,6 +50,7 @@ impl Client {
         #[derive(Deserialize)]
         struct Refusal {
             error: String,
+            data: Option<InputError>,
         }
         let passing = |cause: &dyn std::fmt::Display| {
             let cause = format_args!("the server at {} failed: {cause}", self.address);
@@ -63,9 +64,10 @@ impl Client {
             .map_err(|it| passing(&it))?;
         let bytes = reply.body_mut().read_to_vec().map_err(|it| passing(&it))?;
         let refusal = || {
-            let Refusal { error } = serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
+            let Refusal { error, data } =
+                serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
             let parts = error.split_once("\nhelp: ").unwrap_or((&error, "see the server's log"));
-            Ok(InputError::new(parts.0, parts.1))
+            Ok(data.unwrap_or_else(|| InputError::new(parts.0, parts.1)))
         };
         match reply.status().as_u16() {
             200 => serde_json::from_slice(&bytes).map_err(|it| passing(&it)),

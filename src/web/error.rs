@@ -17,11 +17,18 @@ use crate::service;
 pub struct ApiError {
     status: StatusCode,
     message: String,
+    /// For `upsolve practice`, which words the offers itself.
+    data: Option<Box<InputError>>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl Display) -> Self {
-        Self { status, message: message.to_string() }
+        Self { status, message: message.to_string(), data: None }
+    }
+
+    /// With the error beside its text, as `data`.
+    pub fn with_data(error: service::Error) -> Self {
+        Self { data: Some(Box::new(error.clone().into())), ..error.into() }
     }
 
     /// With those of the error's offers that the route has.
@@ -38,7 +45,11 @@ impl ApiError {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(json!({ "error": self.message }))).into_response();
+        let mut body = json!({ "error": self.message });
+        if let Some(data) = &self.data {
+            body["data"] = json!(data);
+        }
+        let mut response = (self.status, Json(body)).into_response();
         if self.status == StatusCode::UNAUTHORIZED {
             let scheme = HeaderValue::from_static("Bearer");
             (response.headers_mut()).insert(header::WWW_AUTHENTICATE, scheme);

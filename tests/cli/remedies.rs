@@ -74,7 +74,7 @@ fn a_frozen_board_is_uploaded_with_its_results() {
 #[test]
 fn a_command_is_told_its_flags_by_another_process_and_nobody_else_is() {
     let folder = tempfile::tempdir().unwrap();
-    let server = Server::on(&folder.path().join("upsolve.db"));
+    let server = Server::in_folder(folder.path(), &["serve"]);
     fs::write(folder.path().join("board.html"), board("domjudge-8-frozen.html")).unwrap();
     let practice = |more: &[&str]| {
         let mut command = upsolve_in(folder.path());
@@ -89,4 +89,6 @@ fn a_command_is_told_its_flags_by_another_process_and_nobody_else_is() {
     assert!(
         server.write("POST", "/api/v1/submissions", &row.to_string()).error(400).ends_with("OTHER")
     );
+    #[cfg(unix)]
+    assert!(server.stop().contains("POST /api/v1/contests 400: the contest has"), "not logged");
 }

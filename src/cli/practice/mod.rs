@@ -82,8 +82,7 @@ pub fn run(args: &Args) -> Result<()> {
     match Store::server_of(&args.server.database.path) {
         Some(address) => {
             let client = Client::new(address, running_token(&args.server)?);
-            let outcome = client.post::<Result<_, InputError>>("/api/v1/contests", &plan);
-            let created = outcome.map_err(InputError::from)??;
+            let created = client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
             output::note(format_args!(
                 "it is on the server that already has {}",
                 args.server.database.name()

@@ -42,7 +42,7 @@ pub async fn from_plan(
     let is_command = plan.command.is_some();
     let created = app.call(|it| it.create(plan)).await;
     Ok(if is_command {
-        Json(json!(created.map_err(InputError::from)))
+        Json(json!(created.map_err(ApiError::with_data)?))
     } else {
         reply(&created?, |_| None)
     })
