@@ -138,7 +138,10 @@ fn what_matters(reader: &mut impl BufRead, size: Option<u64>) -> io::Result<Vec<
 fn read_line(reader: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<usize> {
     let start = bytes.len();
     loop {
-        let buffer = reader.fill_buf()?;
+        let buffer = match reader.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            buffer => buffer?,
+        };
         let end = memchr::memchr(b'\n', buffer);
         let length = end.map_or(buffer.len(), |at| at + 1);
         bytes.extend_from_slice(&buffer[..length]);
@@ -147,4 +150,16 @@ fn read_line(reader: &mut impl BufRead, bytes: &mut Vec<u8>) -> io::Result<usize
             return Ok(bytes.len() - start);
         }
     }
+}
+
+#[test]
+fn an_interrupted_read_is_tried_again() {
+    struct Interruption(Option<io::ErrorKind>);
+    impl Read for Interruption {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.take().map_or(Ok(0), |kind| Err(kind.into()))
+        }
+    }
+    let reader = b"a,".chain(Interruption(Some(io::ErrorKind::Interrupted))).chain(&b"b"[..]);
+    assert_eq!(Budget::default().read(reader, None), Ok(b"a,b".to_vec()));
 }
