@@ -23,11 +23,26 @@ pub fn own_id(team: usize) -> String {
 
 type Index = HashMap<String, usize>;
 
+/// The problems by label. Letter case matters only between labels that differ in nothing else.
+pub struct Labels(Index);
+
+impl Labels {
+    pub fn new(practice: &Practice) -> Self {
+        let labels = || practice.ghosts.contest().problems.iter().map(|it| &it.label).zip(0..);
+        let exact = labels().map(|(label, at)| (label.clone(), at));
+        Self(labels().map(|(label, at)| (folded(label), at)).chain(exact).collect())
+    }
+
+    pub fn find(&self, label: &str) -> Option<usize> {
+        self.0.get(label).or_else(|| self.0.get(&folded(label))).copied()
+    }
+}
+
 pub struct Names<'a> {
     practice: &'a Practice,
     teams: Index,
     members: Index,
-    labels: Index,
+    labels: Labels,
     codes: Index,
 }
 
@@ -36,14 +51,13 @@ impl<'a> Names<'a> {
         let teams = || practice.setup.teams.iter().zip(0..);
         let members =
             teams().flat_map(|(team, at)| team.members.iter().map(move |it| (folded(it), at)));
-        let labels = || practice.ghosts.contest().problems.iter().map(|it| &it.label).zip(0..);
-        let exact_labels = labels().map(|(label, at)| (label.clone(), at));
+
         let codes = practice.setup.codes.iter().zip(0..);
         Self {
             practice,
             teams: teams().map(|(team, at)| (folded(&team.name), at)).collect(),
             members: members.collect(),
-            labels: labels().map(|(label, at)| (folded(label), at)).chain(exact_labels).collect(),
+            labels: Labels::new(practice),
             codes: codes.filter_map(|(code, at)| Some((folded(code.as_ref()?), at))).collect(),
         }
     }
@@ -62,19 +76,14 @@ impl<'a> Names<'a> {
             .or_else(|| first_in(&self.teams, names).filter(has_no_id))
     }
 
-    /// Letter case matters only between labels that differ in nothing else.
-    pub fn labelled(&self, label: &str) -> Option<usize> {
-        self.labels.get(label).or_else(|| self.labels.get(&folded(label))).copied()
-    }
-
     pub fn problem(&self, run: &OwnRun) -> Option<usize> {
         let label = run.problem.first()?;
 
         if run.feed_id.is_none() {
-            return self.labelled(label);
+            return self.labels.find(label);
         }
         let has_no_code = |&problem: &usize| self.practice.setup.codes[problem].is_none();
-        first_in(&self.codes, &run.problem).or_else(|| self.labelled(label).filter(has_no_code))
+        first_in(&self.codes, &run.problem).or_else(|| self.labels.find(label).filter(has_no_code))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::names::{Names, judge_id, own_id};
+use super::names::{Labels, Names, judge_id, own_id};
 use super::{Practice, Revealed};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
@@ -216,7 +216,7 @@ impl Practice {
 
     pub(super) fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
         let labels = || self.ghosts.contest().problems.iter().map(|problem| &problem.label);
-        Names::new(self).labelled(label).ok_or_else(|| {
+        Labels::new(self).find(label).ok_or_else(|| {
             InputError::new(
                 format_args!("there is no problem {}", quoted(label)),
                 format_args!("the problems are {}", listed(labels())),

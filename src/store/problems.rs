@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::names::Table;
 use super::rows::{Index, problem_id};
-use super::{Error, Result, Transaction};
+use super::{Error, Result, Store, Transaction};
 use crate::base::text::quoted;
 use crate::logs::{ProblemInfo, ProblemList, Section};
 use crate::ranking::Millis;
@@ -27,13 +27,23 @@ pub fn read_facts(row: &rusqlite::Row) -> rusqlite::Result<ProblemFacts> {
     })
 }
 
-impl Transaction<'_> {
-    /// The code of each problem that has a `uhunt_pid`.
+/// The code of each problem that has a `uhunt_pid`.
+fn uhunt_codes(connection: &Connection) -> Result<HashMap<u32, String>> {
+    let query = "SELECT uhunt_pid, code FROM problems WHERE uhunt_pid IS NOT NULL";
+    let mut query = connection.prepare(query)?;
+    let pairs = query.query_map([], |row| <(u32, String)>::try_from(row))?;
+    Ok(pairs.collect::<rusqlite::Result<_>>()?)
+}
+
+impl Store {
     pub fn uhunt_codes(&self) -> Result<HashMap<u32, String>> {
-        let query = "SELECT uhunt_pid, code FROM problems WHERE uhunt_pid IS NOT NULL";
-        let mut query = self.connection.prepare(query)?;
-        let pairs = query.query_map([], |row| <(u32, String)>::try_from(row))?;
-        Ok(pairs.collect::<rusqlite::Result<_>>()?)
+        uhunt_codes(&self.connection)
+    }
+}
+
+impl Transaction<'_> {
+    pub fn uhunt_codes(&self) -> Result<HashMap<u32, String>> {
+        uhunt_codes(self.connection)
     }
 
     pub(super) fn describe_problem(&mut self, info: &ProblemInfo) -> Result<()> {

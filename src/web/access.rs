@@ -73,6 +73,13 @@ fn not_the_coach(is_missing: bool) -> ApiError {
     )
 }
 
+/// The number in the path, which may be no contest's.
+async fn contest_id(request: &mut Parts, app: &App) -> Result<u32, ApiError> {
+    let Path(path) = Path::<HashMap<String, String>>::from_request_parts(request, app).await?;
+    let id = path.get("id").map_or("", String::as_str);
+    Ok(id.parse().map_err(|_| no_such_contest(quoted(id)))?)
+}
+
 /// The room of the contest that the path names.
 pub struct Public(pub Arc<Room>);
 
@@ -80,9 +87,7 @@ impl FromRequestParts<App> for Public {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        let Path(path) = Path::<HashMap<String, String>>::from_request_parts(request, app).await?;
-        let id = path.get("id").map_or("", String::as_str);
-        Ok(Self(app.rooms.get(id.parse().map_err(|_| no_such_contest(quoted(id)))?)?))
+        Ok(Self(app.rooms.get(contest_id(request, app).await?)?))
     }
 }
 
@@ -94,7 +99,7 @@ impl FromRequestParts<App> for Coach {
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
         let bearer = Bearer::from_request_parts(request, app).await?;
-        let id = Public::from_request_parts(request, app).await?.0.entry.practice().id;
+        let id = app.practices.get(contest_id(request, app).await?)?.practice().id;
         match bearer {
             Bearer::CoachOf(own) if own != id => Err(not_the_coach(false)),
             _ => Ok(Self(id)),

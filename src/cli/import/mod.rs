@@ -125,10 +125,7 @@ impl Import<'_> {
             Some(store) => store,
             None => self.store.insert(self.database.open()?),
         };
-        self.options.uhunt_codes = store
-            .transaction()
-            .and_then(|it| it.uhunt_codes())
-            .with_context(|| self.database.name())?;
+        self.options.uhunt_codes = store.uhunt_codes().with_context(|| self.database.name())?;
         self.options.file_stem.clone_from(&file.stem);
         file.show_progress();
         let stored = import::store(file.log, &self.options, store, &mut self.lists);

@@ -13,6 +13,7 @@ use crate::formats::{self, ReadOptions, Source};
 use crate::practice::{Ghosts, Plan};
 use crate::service::{self, Created};
 use crate::web::access::Bearer;
+use crate::web::background::in_background;
 use crate::web::body::{self, RequestBody};
 use crate::web::{ApiError, App};
 
@@ -36,7 +37,7 @@ pub async fn from_plan(
     request: Request,
 ) -> Result<Json<Value>, ApiError> {
     let body = RequestBody::read(request, limits::BYTES, "give less").await?;
-    let plan: Plan = app.call(move |_| body.json(EXAMPLE)).await?;
+    let plan: Plan = in_background(move || body.json(EXAMPLE)).await?;
     check_parts(&plan, bearer == Bearer::Operator)?;
     // `upsolve practice` gets the outcome as data, and words its offers itself.
     let is_command = plan.command.is_some();
