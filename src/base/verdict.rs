@@ -102,7 +102,7 @@ impl Verdict {
     /// The verdict that this spells, in any letter case and with any punctuation. A detail is passed
     /// over, as in "Wrong answer on test 3" and "Runtime error (SIGSEGV)".
     pub fn named(text: &str) -> Option<Self> {
-        // Feeds have millions of runs, so this does not allocate.
+        // Every run of a stored contest comes here at start-up, so this does not allocate as `bare` does.
         let (mut buffer, mut length) = ([0; 64], 0);
         let is_all_marks = text.trim().bytes().all(|byte| byte == b'?');
         let letters = text.chars().take_while(|c| !matches!(c, '(' | ':'));

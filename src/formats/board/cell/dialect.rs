@@ -138,19 +138,19 @@ impl FromStr for CellOptions {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut dialect = Self::default();
+        let mut options = Self::default();
         for word in text.to_lowercase().split(',').map(str::trim) {
             let named =
                 CHOICES.iter().find(|(_, usual, other, _)| word == *usual || word == *other);
             let &(choice, _, other, _) = named.ok_or_else(|| {
                 format!("instead of {}, choose from\n{}", quoted(word), Self::help())
             })?;
-            if dialect.fixed.has(choice) && dialect.taken.has(choice) != (word == other) {
+            if options.fixed.has(choice) && options.taken.has(choice) != (word == other) {
                 return Err(format!("leave out {word}, which contradicts an earlier word"));
             }
-            dialect.settle(choice, word == other);
+            options.settle(choice, word == other);
         }
-        Ok(dialect)
+        Ok(options)
     }
 }
 

@@ -41,7 +41,7 @@ impl Candidate {
         let first_tries = || {
             solves().filter(|(_, cell)| cell.wrong == 0).map(|(tokens, _)| tokens.values().count())
         };
-        let oddities = [
+        let signs = [
             !(15..=48 * 60).contains(&last),
             has_too_many_tries(&cells),
             solves().count() > 0 && first_tries().count() == 0,
@@ -52,7 +52,7 @@ impl Candidate {
                 tokens.styled_failed && !tokens.values().any(|it| it.is(MINUS_NUMBER))
             }),
         ];
-        oddities.into_iter().filter(|&odd| odd).count()
+        signs.into_iter().filter(|&holds| holds).count()
     }
 
     /// Whether it is reason enough to take another cost of a wrong try.
@@ -87,15 +87,15 @@ impl Search<'_> {
         penalty: ContestTime,
     ) -> bool {
         const SHORTEST_CONTEST: ContestTime = ContestTime::from_minutes(10);
-        let is_chosen = |choice| self.is_chosen(dialect, choice);
-        let is_finer = [Choice::Seconds, Choice::MinutesSeconds, Choice::SheetMinutesSeconds]
-            .into_iter()
-            .any(is_chosen);
+        let is_finer = self.chooses_any(
+            dialect,
+            &[Choice::Seconds, Choice::MinutesSeconds, Choice::SheetMinutesSeconds],
+        );
         let last =
             || decoded.iter().flatten().filter_map(|cell| cell.and_then(|it| it.solved)).max();
         !(is_finer && last() < Some(SHORTEST_CONTEST)
-            || is_chosen(Choice::LoneTime) && decoded.len() < 2
-            || is_chosen(Choice::PenaltyAdded) && penalty != Rule::ICPC.penalty)
+            || self.chooses_any(dialect, &[Choice::LoneTime]) && decoded.len() < 2
+            || self.chooses_any(dialect, &[Choice::PenaltyAdded]) && penalty != Rule::ICPC.penalty)
     }
 
     /// Scores a reading, unless it is ruled out.
@@ -106,7 +106,9 @@ impl Search<'_> {
         dialect: Dialect,
         penalty: ContestTime,
     ) -> Option<Candidate> {
-        self.is_possible(decoded, dialect, penalty).then_some(())?;
+        if !self.is_possible(decoded, dialect, penalty) {
+            return None;
+        }
         let sum = |row: usize| Sum::new(decoded.iter().filter_map(|slot| slot[row]), penalty);
         let sums: Vec<_> = (0..self.sample.rows.len()).map(sum).collect();
         let columns = || slots.iter().flat_map(|slot| slot.columns());
@@ -148,14 +150,11 @@ impl Search<'_> {
         });
         // Bare numbers that add up to a total may as well be points; a solve count tells.
         let may_be_points = solved.is_none()
-            && [Choice::LoneTime, Choice::DecimalMinutes]
-                .iter()
-                .any(|&it| self.is_chosen(dialect, it));
+            && self.chooses_any(dialect, &[Choice::LoneTime, Choice::DecimalMinutes]);
         let total = self.strongest(times, Role::Penalty).filter(|_| !may_be_points);
         // Fractions are more often points than times, so only a penalty can vouch for them.
-        let has_fractions = [Choice::DottedClock, Choice::DecimalMinutes]
-            .iter()
-            .any(|&it| self.is_chosen(dialect, it));
+        let has_fractions =
+            self.chooses_any(dialect, &[Choice::DottedClock, Choice::DecimalMinutes]);
         (total.is_some() || !has_fractions).then(|| Candidate {
             slots: slots.to_vec(),
             dialect,
@@ -214,9 +213,9 @@ impl Search<'_> {
             || cells.any(|tokens| decoder.decode(&tokens).is_none_or(|cell| cell.solved.is_some()))
     }
 
-    /// Whether the dialect takes a choice that the user did not make.
-    fn is_chosen(&self, dialect: Dialect, choice: Choice) -> bool {
-        dialect.has(choice) && !self.given.taken().has(choice)
+    /// Whether the dialect takes one of these choices, and the user did not make it.
+    fn chooses_any(&self, dialect: Dialect, choices: &[Choice]) -> bool {
+        choices.iter().any(|&it| dialect.has(it) && !self.given.taken().has(it))
     }
 
     /// Narrows down readings of columns that no labels single out.
