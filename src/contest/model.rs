@@ -77,6 +77,8 @@ pub struct Team {
     pub badges: Vec<String>,
     /// A guest, a virtual entrant or a spectator.
     pub unofficial: bool,
+    /// It is shown, and counts for nothing.
+    pub disqualified: bool,
     pub printed: Option<Printed>,
 }
 

@@ -250,7 +250,7 @@ fn teams(
                 .filter(|group| !["official", "unofficial"].contains(group))
                 .map(group_name)
                 .collect(),
-            printed: None,
+            ..Team::default()
         })
     };
     records.iter().enumerate().map(team).collect()

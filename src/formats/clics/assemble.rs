@@ -117,7 +117,7 @@ fn team(team: &objects::Team, objects: &Objects, top_block: Option<i64>) -> Team
         affiliation: affiliation.map(str::to_owned),
         badges: badges.collect(),
         unofficial: block(team, objects) > top_block || groups(team, objects).any(holds_guests),
-        printed: None,
+        ..Team::default()
     }
 }
 

@@ -62,6 +62,7 @@ pub fn read(text: &str) -> Result<Reading, InputError> {
                 .collect(),
             unofficial: user.official.is_some_and(|official| !official.0),
             printed: printed(row, counts_millis.then_some(fractions), &cells.rule),
+            ..Team::default()
         });
     }
 
