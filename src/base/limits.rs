@@ -14,6 +14,8 @@ pub mod contest {
 
     /// A file, a download, or all that is unpacked from an archive or a workbook.
     pub const BYTES: usize = 512 * MIB;
+    /// The files that are given together as one contest.
+    pub const FILES: usize = 1_000;
     pub const TEAMS: usize = 1_000_000;
     pub const PROBLEMS: usize = 1_000;
     /// Teams times problems.

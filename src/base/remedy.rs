@@ -14,6 +14,7 @@ pub enum Action {
     ChooseTable,
     SetDuration,
     GiveResults,
+    Recount,
     ListTeams,
     ListDifferences,
     LabelProblems,

@@ -16,7 +16,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         return Cow::Borrowed(text.strip_prefix('\u{feff}').unwrap_or(text));
     }
     let sample_end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
-    let encoding = legacy_encoding(&bytes[..sample_end]).unwrap_or(UTF_8);
+    Cow::Owned(decode_as(bytes, legacy_encoding(&bytes[..sample_end]).unwrap_or(UTF_8)))
+}
+
+/// A byte order mark overrules the encoding.
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
     // Decoding in one piece would take memory for the worst case, three times the file.
     let mut reader = DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding))
@@ -27,7 +31,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     reader.read_to_end(&mut text).expect("memory can be read");
     // Into a nearly full buffer, the reader gives only a part of a last replacement character.
     let repaired = |cut: FromUtf8Error| String::from_utf8_lossy(cut.as_bytes()).into_owned();
-    Cow::Owned(String::from_utf8(text).unwrap_or_else(repaired))
+    String::from_utf8(text).unwrap_or_else(repaired)
 }
 
 /// Text that is mostly UTF-8 stays so: a stray byte then garbles no other name.

@@ -12,7 +12,7 @@ use crate::base::Verdict;
 use crate::base::text::{self, counted};
 use crate::contest::audit::{self, Difference};
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, ContestTime, Origin};
+use crate::contest::{Contest, ContestTime, Origin, official};
 use crate::formats::Reading;
 
 #[derive(clap::Args)]
@@ -101,6 +101,14 @@ impl<'a> Report<'a> {
         line("Length", &format!("{} ({})", contest.length.value, explain(contest.length.origin)))?;
         line("Rule", &format!("{} ({})", contest.rule.value, explain(contest.rule.origin)))?;
         line("Totals", &self.verdict())?;
+        let adjusted = official::adjusted_teams(contest);
+        if adjusted > 0 {
+            let teams = counted(adjusted, "team");
+            line(
+                "Result",
+                &format!("the printed penalty stands for {teams} whose cells give another"),
+            )?;
+        }
         if self.differences.is_empty() {
             return Ok(());
         }
@@ -160,6 +168,7 @@ impl<'a> Report<'a> {
                 "penalty": it.penalty.minutes(),
                 "penalty_seconds": it.penalty.seconds(),
                 "likely_cause": it.cause.to_string(),
+                "adjustment_seconds": contest.teams[it.team].adjustment.seconds(),
             })
         };
         let report = json!({

@@ -16,9 +16,12 @@ use crate::formats::{self, ReadOptions, Reading, RuleOptions};
 pub struct ContestArgs {
     /// A scoreboard or feed: a file, a folder or an http(s) URL [default: standard input]
     ///
+    /// Several are one contest: the pages of a board, the sites of a contest, or the parts of a package.
+    ///
     /// A URL may hold a login as user:password@host, or as user@host with the password in
     /// UPSOLVE_PASSWORD. UPSOLVE_TIMEOUT sets the seconds of silence that end a download.
-    pub file: Option<PathBuf>,
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
 
     /// The contest's length, as H:MM, H:MM:SS or minutes [default: the file's, else 5:00]
     #[arg(long, value_name = "TIME", value_parser = length, help_heading = "Reading")]
@@ -38,6 +41,10 @@ pub struct ContestArgs {
     /// Leave out guests, virtual entrants and other unofficial teams
     #[arg(long, help_heading = "Reading")]
     official: bool,
+
+    /// Score from the cells alone, without the jury's adjustments and disqualifications
+    #[arg(long, help_heading = "Reading")]
+    recount: bool,
 
     /// The cost of a wrong try
     #[arg(long, value_name = "MINUTES", help_heading = RULE)]
@@ -99,10 +106,8 @@ fn free_verdicts(text: &str) -> Result<VerdictSet, String> {
 impl ContestArgs {
     /// Where `-o` leads, unless that is a file that the contest is read from.
     pub fn destination(&self, output: Option<&Path>) -> Result<Destination> {
-        Destination::new(
-            output,
-            [self.file.as_deref()].into_iter().chain(self.results.as_deref().map(Some)),
-        )
+        let named = self.files.iter().chain(&self.results).map(|path| Some(path.as_path()));
+        Destination::new(output, named.chain(self.files.is_empty().then_some(None)))
     }
 
     /// Reads the contest, and tells the user the reader's notes.
@@ -117,21 +122,37 @@ impl ContestArgs {
             },
             cells: self.cells.unwrap_or_default(),
             table: self.table,
+            recount: self.recount,
             trusts_times: false,
         };
-        let (name, source) = input::contest(self.file.as_deref())?;
-        let mut reading = formats::read(source, &options).with_context(|| name.clone())?;
-        reading.notes.iter().for_each(|note| output::advise_on(&name, note));
+        let mut reading = self.read_files(&options)?;
         if let Some(path) = &self.results {
-            let (name, results) = input::contest(Some(path))?;
+            let (name, results) = (input::name(Some(path))?, input::contest(Some(path)));
+            let results = results.with_context(|| name.clone())?;
             let notes = formats::add_results(&mut reading, results, &options);
             let notes = notes.with_context(|| format!("--results {name}"))?;
             notes.iter().for_each(|note| output::advise_on(&name, note));
         }
         if self.official {
-            reading.contest.retain_teams(|_, team| !team.unofficial);
+            reading.contest.retain_teams(|_, team| team.mark().is_none());
         }
+        Ok(reading)
+    }
 
+    fn read_files(&self, options: &ReadOptions) -> Result<Reading> {
+        if self.files.len() > 1 {
+            let names = self.files.iter().map(|path| input::name(Some(path)));
+            let open = |index: usize| input::contest(Some(&self.files[index]));
+            let reading =
+                formats::read_several(&names.collect::<Result<Vec<_>, _>>()?, open, options)?;
+            reading.notes.iter().for_each(output::advise);
+            return Ok(reading);
+        }
+        let path = self.files.first().map(PathBuf::as_path);
+        let name = input::name(path)?;
+        let reading = input::contest(path).and_then(|source| formats::read(source, options));
+        let reading = reading.with_context(|| name.clone())?;
+        reading.notes.iter().for_each(|note| output::advise_on(&name, note));
         Ok(reading)
     }
 }

@@ -4,7 +4,7 @@ use super::output::{self, Format};
 use crate::base::InputError;
 use crate::base::text::counted;
 use crate::contest::standings::Cells;
-use crate::contest::{Contest, Origin, audit};
+use crate::contest::{Contest, Origin, audit, official};
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -44,7 +44,7 @@ pub fn note_late_solves(contest: &Contest, cells: &Cells) {
 }
 
 pub fn note_hidden_seconds(contest: &Contest) {
-    if contest.hides_seconds {
+    if contest.hides_seconds && official::adjusted_teams(contest) == 0 {
         output::note(
             "the board's totals count seconds that its cells hide, so close teams may swap places here",
         );

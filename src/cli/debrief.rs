@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::contest_args::ContestArgs;
 use super::contest_view;
-use crate::base::InputError;
 use crate::base::text::{isolated, quoted};
+use crate::base::{Action, InputError};
 use crate::contest::Contest;
 use crate::contest::standings::Cells;
 use crate::report;
@@ -32,6 +32,11 @@ pub fn run(args: &Args) -> Result<()> {
     let destination = args.contest.destination(args.output.as_deref())?;
     let contest = args.contest.read()?.contest;
     let team = only_team(&contest, &args.team)?;
+    if contest.teams[team].disqualified {
+        let cause = format_args!("{} was disqualified", quoted(&contest.teams[team].name));
+        let error = InputError::new(cause, "it has no result to look back on");
+        return Err(error.offer("to count its solves all the same", Action::Recount).into());
+    }
     let cells = Cells::at_end(&contest);
     contest_view::note_doubts(&contest, &cells);
     contest_view::note_late_solves(&contest, &cells);

@@ -25,6 +25,7 @@ fn flag(action: &Action) -> String {
         Action::ChooseTable => "give --table NUMBER",
         Action::SetDuration => "give --duration",
         Action::GiveResults => "give --results FILE",
+        Action::Recount => "give --recount",
         Action::ListTeams => "run `upsolve standings`",
         Action::ListDifferences => "run `upsolve check`",
         Action::LabelProblems => "write --problems A=100,C=102",

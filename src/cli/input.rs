@@ -24,6 +24,15 @@ pub fn named_file(argument: Option<&Path>) -> Option<&Path> {
 
 /// Opens the input. A person at a terminal is told that the command waits for `awaited`.
 pub fn open(argument: Option<&Path>, awaited: &str) -> Result<Input> {
+    let name = file_name(argument);
+    Ok(Input { reader: reader(argument, awaited).with_context(|| name.clone())?, name })
+}
+
+fn file_name(argument: Option<&Path>) -> String {
+    named_file(argument).map_or("standard input".to_owned(), |path| path.display().to_string())
+}
+
+fn reader(argument: Option<&Path>, awaited: &str) -> Result<Box<dyn Read + Send>, InputError> {
     let Some(path) = named_file(argument) else {
         if io::stdin().is_terminal() {
             let end = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
@@ -31,26 +40,30 @@ pub fn open(argument: Option<&Path>, awaited: &str) -> Result<Input> {
                 "waiting for {awaited} on standard input ({end} ends it; --help has an example)"
             ));
         }
-        return Ok(Input { name: "standard input".to_owned(), reader: Box::new(io::stdin()) });
+        return Ok(Box::new(io::stdin()));
     };
-    let name = path.display().to_string();
     let file = File::open(path)
-        .map_err(|error| InputError::new(error, "check the file's name and permissions"))
-        .with_context(|| name.clone())?;
-    Ok(Input { name, reader: Box::new(file) })
+        .map_err(|error| InputError::new(error, "check the file's name and permissions"))?;
+    Ok(Box::new(file))
 }
 
-/// What messages call a contest's file, folder or URL, and its content.
-pub fn contest(argument: Option<&Path>) -> Result<(String, Source)> {
-    let path = named_file(argument);
-    let address = path.and_then(Path::to_str).and_then(Address::parse).transpose()?;
-    let (name, source) = match (address, path) {
-        (Some(address), _) => (address.to_string(), fetch::download(&address, output::note)),
-        (_, Some(path)) if path.is_dir() => (path.display().to_string(), fetch::read_folder(path)),
-        _ => {
-            let input = open(argument, "a scoreboard or a feed")?;
-            (input.name, Source::from_reader(input.reader, path.and_then(fetch::size_of_file)))
+fn address(argument: Option<&Path>) -> Result<Option<Address>, InputError> {
+    named_file(argument).and_then(Path::to_str).and_then(Address::parse).transpose()
+}
+
+/// What messages call a contest's file, folder or URL. It holds no password.
+pub fn name(argument: Option<&Path>) -> Result<String, InputError> {
+    Ok(address(argument)?.map_or_else(|| file_name(argument), |address| address.to_string()))
+}
+
+/// The content of a contest's file, folder or URL.
+pub fn contest(argument: Option<&Path>) -> Result<Source, InputError> {
+    match (address(argument)?, named_file(argument)) {
+        (Some(address), _) => fetch::download(&address, output::note),
+        (_, Some(path)) if path.is_dir() => fetch::read_folder(path),
+        (_, path) => {
+            let reader = reader(argument, "a scoreboard or a feed")?;
+            Source::from_reader(reader, path.and_then(fetch::size_of_file))
         }
-    };
-    Ok((name.clone(), source.context(name)?))
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::standings::{Cell, Cells, solves_in};
 use super::{Contest, ContestTime, Printed, Rule};
-use crate::base::text::{counted, isolated};
+use crate::base::text::{counted, isolated, listed};
 use crate::base::{Action, Message};
 
 /// A team whose printed total is not what its runs give.
@@ -20,6 +20,7 @@ pub struct Difference {
 /// The likely reason for a difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
+    Disqualified,
     PendingSolves,
     SolveCount,
     TriesNotCharged(u32),
@@ -33,6 +34,7 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rejections = |count: u32| counted(count as usize, "rejection");
         match *self {
+            Self::Disqualified => f.write_str("the team was disqualified"),
             Self::PendingSolves => f.write_str("the total counts solves that are pending here"),
             Self::SolveCount => f.write_str("the total or a cell was edited by hand"),
             Self::TriesNotCharged(count) => {
@@ -79,15 +81,19 @@ pub fn differences(contest: &Contest, cells: &Cells) -> Vec<Difference> {
             printed,
             solved: solves_in(cells).count() as u32,
             penalty: rule.total(solves_in(cells)),
-            cause: likely_cause(&printed, cells, rule),
+            cause: match contest.teams[team].disqualified {
+                true => Cause::Disqualified,
+                false => likely_cause(&printed, cells, rule),
+            },
         })
     };
     (0..contest.teams.len()).filter_map(difference).collect()
 }
 
-/// Tells of the first few totals that disagree with the cells.
+/// Tells of the disqualified, and of the first few totals that disagree with the cells.
 pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
     const NAMED: usize = 3;
+    let stands = |team: usize| contest.teams[team].adjustment != ContestTime::ZERO;
     let describe = |&Difference { team, printed, solved, penalty, .. }: &Difference| {
         let (what, printed, computed) = match printed.solved {
             Some(printed) if printed != solved => {
@@ -98,13 +104,33 @@ pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
             }
         };
         let name = isolated(&contest.teams[team].name);
-        format!("{name}: the {what} is printed as {printed}, but the cells give {computed}").into()
+        let outcome = if stands(team) { "; the printed one stands" } else { "" };
+        format!(
+            "{name}: the {what} is printed as {printed}, but the cells give {computed}{outcome}"
+        )
+        .into()
     };
-    let differences = differences(contest, cells);
-    let all = Message::new(format_args!("{} totals disagree in all", differences.len()));
-    let all =
-        (differences.len() > NAMED).then(|| all.offer("to list them", Action::ListDifferences));
-    differences.iter().take(NAMED).map(describe).chain(all).collect()
+    let mut differences = differences(contest, cells);
+    differences.retain(|it| it.cause != Cause::Disqualified);
+    let (count, standing) =
+        (differences.len(), differences.iter().filter(|it| stands(it.team)).count());
+    let all = (count > NAMED).then(|| {
+        let all = match standing {
+            0 => Message::new(format_args!("{count} totals disagree in all")),
+            _ => Message::new(format_args!(
+                "{count} totals disagree in all, and {standing} of them stand"
+            ))
+            .offer("to score from the cells alone", Action::Recount),
+        };
+        all.offer("to list them", Action::ListDifferences)
+    });
+    let struck =
+        Vec::from_iter(contest.teams.iter().filter(|it| it.disqualified).map(|it| &it.name));
+    let struck = (!struck.is_empty()).then(|| {
+        Message::new(format_args!("disqualified, and counted for nothing: {}", listed(struck)))
+            .offer("to score from the cells alone", Action::Recount)
+    });
+    differences.iter().take(NAMED).map(describe).chain(all).chain(struck).collect()
 }
 
 pub fn pending_note(cells: &Cells) -> Option<Message> {

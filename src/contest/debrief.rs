@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::standings::{Cell, Row, Score, Standings};
+use super::standings::{Cell, Row, Score, Standings, solves_in};
 use super::{Contest, ContestTime, When};
 
 /// How many other teams count as near: half on each side, where the board has that many.
@@ -64,9 +64,10 @@ pub struct Cost {
 }
 
 impl Debrief {
-    /// `standings` is the final board, and `team` an index into the contest's teams.
+    /// `standings` is the final board, and `team` the index of a team that is not disqualified.
     pub fn new(contest: &Contest, standings: &Standings, team: usize) -> Self {
-        let rows = &standings.rows;
+        let counting = standings.rows.partition_point(|row| !contest.teams[row.team].disqualified);
+        let rows = &standings.rows[..counting];
         let place = rows.iter().position(|row| row.team == team).expect("every team has a row");
         let start =
             place.saturating_sub(NEIGHBOURS / 2).min(rows.len().saturating_sub(NEIGHBOURS + 1));
@@ -155,8 +156,13 @@ impl WhatIf<'_> {
 
     fn rescore(&self, cells: &[Cell]) -> (Score, u32) {
         let rule = &self.contest.rule.value;
-        let score = Score::new(rule, cells);
-        let is_ahead = |row: &Row| Score::new(rule, self.standings.cells.of_team(row.team)) < score;
+        let official = |team: usize, cells| Score::official(rule, &self.contest.teams[team], cells);
+        let mut score = official(self.own.team, cells);
+        // A try that the jury waived cannot be forgiven again.
+        let faultless = rule.total(solves_in(cells).map(|(time, _)| (time, 0)));
+        score.penalty = score.penalty.max(faultless.min(self.own.penalty));
+        let is_ahead =
+            |row: &Row| official(row.team, self.standings.cells.of_team(row.team)) < score;
         (score, self.standings.rows.partition_point(is_ahead) as u32 + 1)
     }
 }

@@ -13,13 +13,16 @@ pub struct History {
     /// Best first. The last is the score of no solves, where every team starts.
     pub levels: Vec<Score>,
     /// Earliest first.
+    pub solves: Vec<Solve>,
+    /// One for each of the solves, and then one for each team that the official result adjusts.
     pub steps: Vec<Step>,
 }
 
-/// A solve, and the level that it took its team to.
+/// A team's move to a level.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
-    pub solve: Solve,
+    pub time: ContestTime,
+    pub team: usize,
     pub level: u32,
 }
 
@@ -29,30 +32,37 @@ impl History {
         let rule = &contest.rule.value;
         let solves = solve_order(contest, cells);
         let mut solved_so_far: Vec<Vec<Cell>> = vec![Vec::new(); contest.teams.len()];
-        let score_after = |(index, solve): (usize, &Solve)| {
-            solved_so_far[solve.team].push(cells.of_team(solve.team)[solve.problem]);
-            (Score::new(rule, &solved_so_far[solve.team]), index)
+        let after_solve = |&Solve { time, team, problem, .. }: &Solve| {
+            solved_so_far[team].push(cells.of_team(team)[problem]);
+            (time, team, Score::provisional(rule, &contest.teams[team], &solved_so_far[team]))
         };
-        let mut scores: Vec<_> = solves.iter().enumerate().map(score_after).collect();
+        let end = contest.settled_at();
+        let adjusted = (contest.teams.iter().enumerate())
+            .filter(|(_, team)| team.adjustment != ContestTime::ZERO)
+            .map(|(index, team)| (end, index, Score::official(rule, team, cells.of_team(index))));
+        let moves = solves.iter().map(after_solve).chain(adjusted).enumerate();
+        let (mut steps, mut scores): (Vec<_>, Vec<_>) = moves
+            .map(|(index, (time, team, score))| (Step { time, team, level: 0 }, (score, index)))
+            .unzip();
         scores.sort_unstable();
 
-        let mut steps: Vec<_> = solves.into_iter().map(|solve| Step { solve, level: 0 }).collect();
         let mut levels = Vec::new();
         for equal in scores.chunk_by(|a, b| a.0 == b.0) {
             equal.iter().for_each(|&(_, index)| steps[index].level = levels.len() as u32);
             levels.push(equal[0].0);
         }
         levels.push(Score::new(rule, &[]));
-        Self { teams: contest.teams.len(), levels, steps }
+        levels.dedup();
+        Self { teams: contest.teams.len(), levels, solves, steps }
     }
 
-    /// A team's rank from the start, and from each time at which it changed or the team solved.
+    /// A team's rank from the start, and from each time at which it changed or the team moved.
     pub fn ranks_of(&self, team: usize) -> Vec<(ContestTime, u32)> {
         let mut ranks = vec![(ContestTime::ZERO, 1)];
         self.play(|moment, census| {
-            let (time, rank) = (moment[0].solve.time, census.rank_of(team));
-            let has_solved = moment.iter().any(|step| step.solve.team == team);
-            if has_solved || ranks.last().is_some_and(|last| last.1 != rank) {
+            let (time, rank) = (moment[0].time, census.rank_of(team));
+            let has_moved = moment.iter().any(|step| step.team == team);
+            if has_moved || ranks.last().is_some_and(|last| last.1 != rank) {
                 ranks.pop_if(|last| last.0 >= time);
                 ranks.push((time, rank));
             }
@@ -64,7 +74,7 @@ impl History {
     pub fn ranks_reached(&self) -> Vec<u32> {
         let mut ranks = Vec::with_capacity(self.steps.len());
         self.play(|moment, census| {
-            ranks.extend(moment.iter().map(|step| census.rank_of(step.solve.team)));
+            ranks.extend(moment.iter().map(|step| census.rank_of(step.team)));
         });
         ranks
     }
@@ -72,8 +82,8 @@ impl History {
     /// Visits the steps of each time together, once all of them have been taken.
     fn play(&self, mut visit: impl FnMut(&[Step], &Census)) {
         let mut census = Census::new(self.teams, self.levels.len());
-        for moment in self.steps.chunk_by(|a, b| a.solve.time == b.solve.time) {
-            moment.iter().for_each(|step| census.promote(step.solve.team, step.level));
+        for moment in self.steps.chunk_by(|a, b| a.time == b.time) {
+            moment.iter().for_each(|step| census.promote(step.team, step.level));
             visit(moment, &census);
         }
     }

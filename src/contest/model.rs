@@ -79,6 +79,8 @@ pub struct Team {
     pub unofficial: bool,
     /// It is shown, and counts for nothing.
     pub disqualified: bool,
+    /// What the official penalty has beyond that of the cells. It counts once the contest is over.
+    pub adjustment: ContestTime,
     pub printed: Option<Printed>,
 }
 
@@ -87,14 +89,21 @@ impl Team {
     pub fn name_key(&self) -> (String, &str, Option<&str>) {
         (self.name.to_lowercase(), &self.name, self.affiliation.as_deref())
     }
+
+    /// Why it has no official rank, if it has none.
+    pub fn mark(&self) -> Option<&'static str> {
+        self.disqualified.then_some("disqualified").or(self.unofficial.then_some("unofficial"))
+    }
 }
 
-/// A team's result as the source itself gives it. It serves as proof, and never as the score.
+/// A team's result as the source itself gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Printed {
     pub solved: Option<u32>,
     pub penalty: Option<ContestTime>,
     pub rank: Option<u32>,
+    /// The board was ranked by this penalty, so it is the result whatever the cells give.
+    pub stands: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,13 +196,36 @@ impl Contest {
         self.length.value.max(after_last.unwrap_or_default())
     }
 
-    /// Each team's place in the order of names. It orders ties, since the order of the
-    /// source would give away the final ranking.
+    /// When the official result takes effect: at the end or, after overtime, with the last run.
+    pub fn settled_at(&self) -> ContestTime {
+        let last = self.runs.iter().rev().find_map(|run| run.when.latest());
+        self.length.value.max(last.unwrap_or_default())
+    }
+
+    /// Each team's place in the order of names. The order of the source would give away the
+    /// final ranking.
     pub fn name_order(&self) -> Vec<u32> {
+        self.places_by_name(|_| false)
+    }
+
+    /// Gives the teams new ids. One from a row's position would give away the final ranking.
+    pub fn number_teams(&mut self) {
+        let name_order = self.name_order();
+        for (team, place) in self.teams.iter_mut().zip(name_order) {
+            team.id = (place + 1).to_string();
+        }
+    }
+
+    /// Each team's place among equal teams on a board: by name, with the disqualified last.
+    pub fn tie_order(&self) -> Vec<u32> {
+        self.places_by_name(|team| team.disqualified)
+    }
+
+    fn places_by_name(&self, goes_last: fn(&Team) -> bool) -> Vec<u32> {
         let mut by_name: Vec<usize> = (0..self.teams.len()).collect();
         by_name.sort_by_cached_key(|&index| {
             let team = &self.teams[index];
-            (team.name_key(), &team.id)
+            (goes_last(team), team.name_key(), &team.id)
         });
         let mut places = vec![0; by_name.len()];
         for (place, index) in (0..).zip(by_name) {

@@ -32,8 +32,9 @@ pub fn complete(frozen: &mut Contest, final_board: &Contest) -> Result<Vec<Strin
 
     frozen.runs = outcome.runs;
     frozen.sort_runs();
-    for (team, printed) in frozen.teams.iter_mut().zip(printed) {
+    for ((team, printed), partner) in frozen.teams.iter_mut().zip(printed).zip(partners) {
         team.printed = printed.or(team.printed);
+        team.disqualified |= partner.is_some_and(|it| final_board.teams[it].disqualified);
     }
     Ok(notes)
 }
@@ -197,7 +198,7 @@ impl<'a> Pair<'a> {
         (self.final_board.teams[team].printed).unwrap_or_else(|| Printed {
             solved: Some(solves.clone().count() as u32),
             penalty: Some(self.final_board.rule.value.total(solves)),
-            rank: None,
+            ..Printed::default()
         })
     }
 }

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Contest, ContestTime, Rounding, Rule, Run, TieBreak};
+use super::{Contest, ContestTime, Rounding, Rule, Run, Team, TieBreak};
 use crate::base::Verdict;
 
 /// One team's state on one problem. Runs after the solve change nothing.
@@ -143,10 +143,12 @@ pub struct ProblemSummary {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Standings {
-    /// Best first; equal teams by name.
+    /// Best first; equal teams in [`Contest::tie_order`].
     pub rows: Vec<Row>,
     pub cells: Cells,
     pub problems: Vec<ProblemSummary>,
+    /// In ascending order.
+    disqualified: Vec<usize>,
 }
 
 impl Standings {
@@ -154,7 +156,9 @@ impl Standings {
     pub fn new(contest: &Contest, at: Option<ContestTime>) -> Self {
         let cells = Cells::new(contest, &contest.rule.value, at);
         let mut problems = vec![ProblemSummary::default(); contest.problems.len()];
-        for team in 0..contest.teams.len() {
+        let (disqualified, counting): (Vec<_>, Vec<_>) =
+            (0..contest.teams.len()).partition(|&team| contest.teams[team].disqualified);
+        for team in counting {
             for (summary, cell) in problems.iter_mut().zip(cells.of_team(team)) {
                 summary.solvers += u32::from(cell.solved.is_some());
                 summary.attempts += u64::from(cell.attempts());
@@ -162,13 +166,16 @@ impl Standings {
                 summary.first_solve = summary.first_solve.into_iter().chain(cell.solved).min();
             }
         }
-        Self { rows: ranked_rows(contest, &cells), cells, problems }
+        let is_settled = at.is_none_or(|at| at >= contest.settled_at());
+        Self { rows: ranked_rows(contest, &cells, is_settled), cells, problems, disqualified }
     }
 
     /// Whether nobody solved the problem before this team.
     pub fn is_first_solve(&self, team: usize, problem: usize) -> bool {
         let solved = self.cells.of_team(team)[problem].solved;
-        solved.is_some() && solved == self.problems[problem].first_solve
+        solved.is_some()
+            && solved == self.problems[problem].first_solve
+            && self.disqualified.binary_search(&team).is_err()
     }
 }
 
@@ -181,6 +188,18 @@ pub struct Score {
 }
 
 impl Score {
+    /// While the contest runs.
+    pub fn provisional(rule: &Rule, team: &Team, cells: &[Cell]) -> Self {
+        Self::new(rule, if team.disqualified { &[] } else { cells })
+    }
+
+    /// Once it is over.
+    pub fn official(rule: &Rule, team: &Team, cells: &[Cell]) -> Self {
+        let score = Self::provisional(rule, team, cells);
+        Self { penalty: score.penalty + team.adjustment, ..score }
+    }
+
+    /// From the cells alone.
     pub fn new(rule: &Rule, cells: &[Cell]) -> Self {
         let last_solve = solves_in(cells).map(|(time, _)| time).max();
         Self {
@@ -197,9 +216,10 @@ impl Score {
     }
 }
 
-fn ranked_rows(contest: &Contest, cells: &Cells) -> Vec<Row> {
-    let score = |team| Score::new(&contest.rule.value, cells.of_team(team));
-    let places = contest.name_order().into_iter().enumerate();
+fn ranked_rows(contest: &Contest, cells: &Cells, is_settled: bool) -> Vec<Row> {
+    let scoring = if is_settled { Score::official } else { Score::provisional };
+    let score = |team| scoring(&contest.rule.value, &contest.teams[team], cells.of_team(team));
+    let places = contest.tie_order().into_iter().enumerate();
     let mut order: Vec<_> = places.map(|(team, place)| (score(team), place, team)).collect();
     order.sort_unstable();
 
@@ -208,7 +228,7 @@ fn ranked_rows(contest: &Contest, cells: &Cells) -> Vec<Row> {
     for tied in order.chunk_by(|a, b| a.0 == b.0) {
         let (rank, official_rank) = (rows.len() as u32 + 1, officials + 1);
         for &(score, _, team) in tied {
-            let official = !contest.teams[team].unofficial;
+            let official = contest.teams[team].mark().is_none();
             officials += u32::from(official);
             rows.push(Row {
                 team,

@@ -153,6 +153,7 @@ fn add_row(contest: &mut Contest, row: &Row<'_>) -> Result<(), InputError> {
             solved: Some(row.points as u32),
             penalty: Some(ContestTime::from_minutes(row.penalty)),
             rank: row.rank.filter(|&rank| rank > 0),
+            ..Printed::default()
         }),
         ..team(&row.party)
     });

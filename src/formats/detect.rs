@@ -2,12 +2,13 @@
 //!
 //! Only the start of a file is looked at. What is known not to be a contest is named as such.
 
+mod encoding;
 mod json;
 mod unsupported;
 
 use super::source::{self, Archive};
 use super::{Folder, ReadOptions, Reading, Source, board, clics, codeforces, ghost, srk, xcpcio};
-use crate::base::{InputError, text};
+use crate::base::InputError;
 use json::JsonFormat;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -52,7 +53,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Readin
     if ghost::recognises(bytes) {
         return ghost::read(bytes);
     }
-    let text = text::decode(bytes);
+    let text = encoding::decode(bytes);
     match json::format(&text)? {
         Some(JsonFormat::EventFeed) => clics::read_feed(&text),
         Some(JsonFormat::Scoreboard) => clics::read_scoreboard(&text),

@@ -10,8 +10,8 @@ use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
 use crate::contest::placeholders::forget_made_up_times;
 use crate::contest::{
-    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, limits,
-    results,
+    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, joining,
+    limits, official, results,
 };
 
 /// What the user knows better than the file.
@@ -22,6 +22,8 @@ pub struct ReadOptions {
     pub cells: CellOptions,
     /// Which scoreboard to read, from 1, where a file has several.
     pub table: Option<usize>,
+    /// Whether to score from the cells alone, whatever the official result.
+    pub recount: bool,
     /// Whether to take even made-up times as they stand, as another program would.
     pub trusts_times: bool,
 }
@@ -35,6 +37,9 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
+    fn sets_penalties(self) -> bool {
+        self.penalty.is_some() || self.rounding.is_some() || self.free.is_some()
+    }
     fn applied_to(self, rule: Rule) -> Rule {
         Rule {
             penalty: self.penalty.unwrap_or(rule.penalty),
@@ -130,14 +135,24 @@ impl Reading {
             let cost = counted(penalty.minutes() as usize, "minute");
             self.note(format_args!("the totals charge {cost} for a wrong try, not the usual 20"));
         }
-        self.apply_rule_options(options);
+        official::recognise(&mut self.contest);
+        self.apply_options(options);
         Ok(self)
     }
 
-    fn apply_rule_options(&mut self, options: &ReadOptions) {
-        let rule = options.rule.applied_to(self.contest.rule.value);
-        if rule != self.contest.rule.value {
-            self.contest.rule = Learned::new(rule, Origin::Given);
+    fn apply_options(&mut self, options: &ReadOptions) {
+        let contest = &mut self.contest;
+        let rule = options.rule.applied_to(contest.rule.value);
+        if rule != contest.rule.value {
+            contest.rule = Learned::new(rule, Origin::Given);
+        }
+        contest.teams.iter_mut().for_each(|team| team.disqualified &= !options.recount);
+        // The official penalties would undo a rule that the user gave in place of the file's.
+        match options.recount
+            || contest.rule.origin == Origin::Given && options.rule.sets_penalties()
+        {
+            true => official::drop_adjustments(contest),
+            false => official::adjust(contest),
         }
     }
 
@@ -150,13 +165,33 @@ impl Reading {
         let before = self.contest.rule.value;
         let mut notes = results::complete(&mut self.contest, final_board)?;
         infer_rule(&mut self.contest);
-        self.apply_rule_options(options);
+        self.apply_options(options);
         let rule = self.contest.rule.value;
         notes.extend(
             (rule != before)
                 .then(|| format!("the final totals follow the rule \"{rule}\", which is used")),
         );
         Ok(notes.into_iter().map(Message::from).collect())
+    }
+
+    /// Adds the teams of another page of this board, or of another site of this contest.
+    pub(super) fn join(&mut self, other: Self) -> Result<(), InputError> {
+        let notes = joining::join(&mut self.contest, other.contest)?;
+        self.notes.extend(other.notes.into_iter().chain(notes.into_iter().map(Message::from)));
+        if self.evidence != other.evidence {
+            self.evidence = Evidence::Untimed;
+        }
+        if !self.format.contains(&other.format) {
+            self.format = format!("{}, and {}", self.format, other.format);
+        }
+        limits::check(&self.contest)
+    }
+
+    /// Once all files are joined, their totals and their order may tell more than each did alone.
+    pub(super) fn finish_joined(&mut self, options: &ReadOptions) {
+        infer_rule(&mut self.contest);
+        official::recognise(&mut self.contest);
+        self.apply_options(options);
     }
 
     fn drop_runs_outside_contest(&mut self) {

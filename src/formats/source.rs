@@ -3,8 +3,10 @@
 mod archive;
 mod choice;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read};
+
+use flate2::bufread::MultiGzDecoder;
 
 use super::clics::FeedWatch;
 use crate::base::InputError;
@@ -17,7 +19,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// Reads a file to its end. `size` is its length, if that is known and not merely claimed.
+    /// Reads a file to its end, and unpacks it if it is gzipped. `size` is its length, if that is known and not merely claimed.
     pub fn from_reader(reader: impl Read, size: Option<u64>) -> Result<Self, InputError> {
         let mut budget = Budget::default();
         budget.read(reader, size).map(Self::File)
@@ -56,9 +58,19 @@ impl Folder {
             let bytes = (tree.open(&path).map_err(InputError::unreadable))
                 .and_then(|(reader, size)| budget.read(reader, size))
                 .map_err(|error| error.at(&path))?;
-            folder.files.insert(if is_package { name.to_lowercase() } else { path }, bytes);
+            folder.files.insert(if is_package { choice::plain_name(&name) } else { path }, bytes);
         }
         Ok(folder)
+    }
+
+    /// Whether files of these names are the parts of one package, and not each a contest.
+    pub fn has_parts(names: &[String]) -> bool {
+        let distinct: BTreeSet<_> = names.iter().map(|name| choice::plain_name(name)).collect();
+        distinct.len() == names.len() && names.iter().all(|name| choice::is_part(name))
+    }
+
+    pub fn add_part(&mut self, name: &str, bytes: Vec<u8>) {
+        self.files.insert(choice::plain_name(name), bytes);
     }
 
     /// The files that [`Self::gather`] would read.
@@ -98,6 +110,25 @@ impl Budget {
 
     fn read(&mut self, reader: impl Read, size: Option<u64>) -> Result<Vec<u8>, InputError> {
         self.admit(size.unwrap_or(0))?;
+        let mut reader = BufReader::new(reader);
+        let start = loop {
+            match reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                start => break start.map_err(InputError::unreadable)?,
+            }
+        };
+        match start {
+            [0x1f] | [0x1f, 0x8b, ..] => (self.read_unpacked(MultiGzDecoder::new(reader), None))
+                .map_err(|error| error.at("inside the gzip file")),
+            _ => self.read_unpacked(reader, size),
+        }
+    }
+
+    fn read_unpacked(
+        &mut self,
+        reader: impl Read,
+        size: Option<u64>,
+    ) -> Result<Vec<u8>, InputError> {
         let allowed = limits::BYTES as u64 - self.spent + 1;
         let mut reader = BufReader::with_capacity(1 << 17, reader.take(allowed));
         let bytes = what_matters(&mut reader, size).map_err(InputError::unreadable)?;

@@ -26,6 +26,7 @@ struct BoardProblem<'a> {
 struct BoardRow<'a> {
     rank: u32,
     official_rank: Option<u32>,
+    disqualified: bool,
     team: &'a str,
     team_id: &'a str,
     affiliation: Option<&'a str>,
@@ -67,6 +68,7 @@ impl<'a> Board<'a> {
             BoardRow {
                 rank: row.rank,
                 official_rank: row.official_rank,
+                disqualified: team.disqualified,
                 team: &team.name,
                 team_id: &team.id,
                 affiliation: team.affiliation.as_deref(),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::base::Verdict;
-use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, When};
+use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, When, official};
 use crate::formats::Evidence;
 
 /// Invariant: teams are in order of name and numbered so, and runs of one time are in order of team.
@@ -22,6 +22,7 @@ impl Ghosts {
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
             source.runs.retain(|run| run.when != When::Unknown && !is_late(run));
             source.freeze_length.take_if(|freeze| *freeze * 2 > length);
+            official::drop_adjustments(&mut source);
         }
         let contest = Contest {
             start: None,
@@ -66,8 +67,8 @@ impl Ghosts {
         runs.iter_mut().for_each(|run| run.team = place_of[run.team as usize]);
         sort_impartially(runs);
         let renumbered = order.iter().zip(1..).map(|(&old, id): (_, u32)| {
-            let Team { name, affiliation, unofficial, .. } = std::mem::take(&mut teams[old]);
-            Team { id: id.to_string(), name, affiliation, unofficial, ..Team::default() }
+            let team = std::mem::take(&mut teams[old]);
+            Team { id: id.to_string(), badges: Vec::new(), printed: None, ..team }
         });
         *teams = renumbered.collect();
     }
@@ -148,12 +149,16 @@ impl Ghosts {
         count_before(&self.contest.runs, time)
     }
 
-    /// Whether both come from one old contest, perhaps with another length or rule, or one with the
+    /// Whether both come from one old contest, perhaps with another length, rule or result, or one with the
     /// verdicts of the last hour and one without.
     pub(super) fn are_those_of(&self, other: &Self) -> bool {
         let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
         let runs = |ghosts: &Self| ghosts.runs_before(freeze_at(self).min(freeze_at(other)));
-        self.contest.teams == other.contest.teams
+        self.contest.teams.iter().map(Team::name_key).eq(other
+            .contest
+            .teams
+            .iter()
+            .map(Team::name_key))
             && self.contest.problems == other.contest.problems
             && self.contest.runs[..runs(self)] == other.contest.runs[..runs(other)]
     }

@@ -73,12 +73,12 @@ impl Reveal {
         let mut hidden: Vec<_> = late.into_iter().collect();
         hidden.sort_unstable();
 
-        let name_order = frozen.name_order();
+        let tie_order = frozen.tie_order();
         let standing = |spots: &[Spot]| {
             let team = spots[0].0;
             let mut row = truth.of_team(team).to_vec();
             spots.iter().for_each(|&(_, problem)| row[problem] = cells.of_team(team)[problem]);
-            (Score::new(rule, &row), name_order[team])
+            (Score::provisional(rule, &frozen.teams[team], &row), tie_order[team])
         };
         let teams = hidden.chunk_by(|a, b| a.0 == b.0);
         let mut lowest: BinaryHeap<_> = teams.map(|spots| (standing(spots), spots)).collect();
@@ -91,6 +91,11 @@ impl Reveal {
 
     pub fn shown(&self) -> &[Spot] {
         &self.order[..self.done]
+    }
+
+    /// The teams that still have a frozen cell.
+    pub(super) fn waiting_teams(&self) -> impl Iterator<Item = usize> {
+        self.order[self.done..].iter().map(|&(team, _)| team)
     }
 
     /// The cell whose turn it is, which the board itself tells.

@@ -1,6 +1,6 @@
 //! The ghosts as JSON, for the database and for handing a practice to a running server.
 //!
-//! Every later version must read this, so a change here is a migration.
+//! Every later version must read this, so a field may be added only with a default.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -30,6 +30,10 @@ struct StoredGhosts {
     /// Name, affiliation, and whether it is unofficial.
     teams: Vec<(String, Option<String>, bool)>,
     runs: Vec<StoredRun>,
+    /// For each team that the jury ruled on: its index, its adjustment in milliseconds, and whether
+    /// it is disqualified.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rulings: Vec<(usize, i64, bool)>,
 }
 
 /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
@@ -61,6 +65,10 @@ impl Serialize for Ghosts {
                 .collect(),
             teams: contest.teams.iter().map(team).collect(),
             runs: contest.runs.iter().map(run).collect(),
+            rulings: (contest.teams.iter().enumerate())
+                .map(|(index, team)| (index, team.adjustment.millis(), team.disqualified))
+                .filter(|&(_, adjustment, disqualified)| adjustment != 0 || disqualified)
+                .collect(),
         };
         stored.serialize(serializer)
     }
@@ -91,7 +99,7 @@ impl<'de> Deserialize<'de> for Ghosts {
             unofficial,
             ..Team::default()
         };
-        let contest = Contest {
+        let mut contest = Contest {
             title: stored.title,
             start: None,
             length: Learned::stated(ContestTime::from_millis(stored.length_ms)),
@@ -109,6 +117,12 @@ impl<'de> Deserialize<'de> for Ghosts {
             teams: stored.teams.into_iter().zip(1..).map(team).collect(),
             runs: runs.ok_or_else(|| Error::custom("a run is out of order or out of range"))?,
         };
+        for (team, adjustment, disqualified) in stored.rulings {
+            let team = (contest.teams.get_mut(team))
+                .ok_or_else(|| Error::custom("a ruling is on no team"))?;
+            (team.adjustment, team.disqualified) =
+                (ContestTime::from_millis(adjustment), disqualified);
+        }
         limits::check(&contest).map_err(Error::custom)?;
         Ok(Self { contest, kind: stored.kind })
     }

@@ -12,7 +12,7 @@ use super::names::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
 use crate::base::Verdict;
 use crate::contest::standings::{Cells, Standings};
-use crate::contest::{Contest, ContestTime, Problem, Run, Team, When};
+use crate::contest::{Contest, ContestTime, Problem, Run, Team, When, official};
 use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,6 +87,11 @@ impl Practice {
         });
         let stage =
             key.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
+        // An adjustment belongs to a team's whole result, so it could tell of what is still hidden.
+        if key.stage.is_some() {
+            official::drop_adjustments(&mut contest);
+        }
+        reveal.waiting_teams().for_each(|team| contest.teams[team].adjustment = ContestTime::ZERO);
         let mut standings = Standings::new(&contest, None);
         if stage != Stage::Final {
             hold_back_firsts(&mut standings, &contest, freeze_at);
@@ -173,7 +178,10 @@ impl Practice {
 /// Nobody is first to solve while an earlier try may yet be accepted. One with no time may be from
 /// the moment of the freeze.
 fn hold_back_firsts(standings: &mut Standings, contest: &Contest, freeze_at: Option<ContestTime>) {
-    for run in contest.runs.iter().filter(|run| run.verdict == Verdict::Pending) {
+    let may_count = |run: &&Run| {
+        run.verdict == Verdict::Pending && !contest.teams[run.team as usize].disqualified
+    };
+    for run in contest.runs.iter().filter(may_count) {
         let (team, problem) = (run.team as usize, usize::from(run.problem));
         let earliest = run.when.exact().or(freeze_at);
         if let Some(earliest) =

@@ -139,7 +139,7 @@ struct Dot<'a> {
 impl<'a> RankChart<'a> {
     pub fn new(contest: &'a Contest, history: &History, team: usize) -> Self {
         let time = TimeAxis { end: contest.end() };
-        let own = history.steps.iter().map(|step| step.solve).filter(|solve| solve.team == team);
+        let own = history.solves.iter().filter(|solve| solve.team == team);
         let ranks = history.ranks_of(team);
         let index_at = |time| ranks.partition_point(|it| it.0 <= time).saturating_sub(1);
         let shown = &ranks[own.clone().next().map_or(0, |first| index_at(first.time))..];
@@ -184,7 +184,8 @@ impl<'a> SolveCharts<'a> {
     pub fn new(contest: &'a Contest, history: &History, own_cells: &[Cell]) -> Self {
         let time = TimeAxis { end: contest.end() };
         let mut times = vec![Vec::new(); contest.problems.len()];
-        history.steps.iter().for_each(|step| times[step.solve.problem].push(step.solve.time));
+        let counting = history.solves.iter().filter(|it| !contest.teams[it.team].disqualified);
+        counting.for_each(|solve| times[solve.problem].push(solve.time));
         let most = times.iter().map(Vec::len).max().unwrap_or(0).max(1);
         let height = |solvers: usize| Share(1.0 - solvers as f64 / most as f64);
         let panel = |(index, (problem, times)): (usize, (_, &Vec<ContestTime>))| {

@@ -1,7 +1,7 @@
 //! What the replay's script is given: every change of the board, already scored.
 //!
 //! It is JSON in columns, deflated, so its size follows the runs and not the contest's length.
-//! `ui/report/recording.js` reads it. Teams are in the order of their names, which orders ties.
+//! `ui/report/recording.js` reads it. Teams are in the order that ties are listed in.
 
 use std::io::{BufWriter, Write};
 
@@ -20,10 +20,14 @@ use crate::contest::{Contest, ContestTime, When};
 struct Recording<'a> {
     end: i64,
     problems: Vec<Problem<'a>>,
-    teams: Vec<(&'a str, Option<&'a str>, bool)>,
+    /// Name, affiliation and mark.
+    teams: Vec<(&'a str, Option<&'a str>, Option<&'a str>)>,
     pinned: Vec<u32>,
     levels: Levels,
     solves: Solves,
+    /// When the official result takes effect, and the teams that it moves, each with its level.
+    settled_at: i64,
+    adjusted: Vec<(u32, u32)>,
     tries: Tries,
 }
 
@@ -85,10 +89,10 @@ pub fn encode(
     history: &History,
     pinned: &[usize],
 ) -> String {
-    let places = contest.name_order();
-    let mut teams = vec![("", None, false); places.len()];
+    let places = contest.tie_order();
+    let mut teams = vec![("", None, None); places.len()];
     for (team, &place) in contest.teams.iter().zip(&places) {
-        teams[place as usize] = (&*team.name, team.affiliation.as_deref(), team.unofficial);
+        teams[place as usize] = (&*team.name, team.affiliation.as_deref(), team.mark());
     }
     let recording = Recording {
         end: contest.end().millis(),
@@ -106,6 +110,10 @@ pub fn encode(
                 .collect(),
         },
         solves: solves(standings, history, &places),
+        settled_at: contest.settled_at().millis(),
+        adjusted: (history.steps[history.solves.len()..].iter())
+            .map(|step| (places[step.team], step.level))
+            .collect(),
         tries: tries(contest, standings, &places),
     };
     BASE64_STANDARD.encode(deflated(&recording).expect("memory takes all that is written"))
@@ -113,8 +121,7 @@ pub fn encode(
 
 fn solves(standings: &Standings, history: &History, places: &[u32]) -> Solves {
     let mut solves = Solves { rank: history.ranks_reached(), ..Solves::default() };
-    for step in &history.steps {
-        let solve = step.solve;
+    for (solve, step) in history.solves.iter().zip(&history.steps) {
         solves.changes.push(solve.time, places[solve.team], solve.problem, solve.attempts);
         solves.first.push(standings.is_first_solve(solve.team, solve.problem).into());
         solves.level.push(step.level);

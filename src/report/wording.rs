@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::base::text::counted;
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, ContestTime, audit};
+use crate::contest::{Contest, ContestTime, audit, official};
 
 pub fn count(number: impl Borrow<u32>, noun: &str) -> String {
     counted(*number.borrow() as usize, noun)
@@ -37,7 +37,16 @@ pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
     if contest.teams.iter().any(|team| team.unofficial) {
         sentences.push("Unofficial teams are ranked with the others.".to_owned());
     }
-    if contest.hides_seconds {
+    if contest.teams.iter().any(|team| team.disqualified) {
+        sentences.push("Disqualified teams count for nothing.".to_owned());
+    }
+    let adjusted = official::adjusted_teams(contest);
+    if adjusted > 0 {
+        let teams = counted(adjusted, "team");
+        sentences.push(format!(
+            "At the end, the official penalty replaces that of the cells for {teams}."
+        ));
+    } else if contest.hides_seconds {
         let doubt = "The source's totals count seconds that its cells hide, so close teams may swap places here.";
         sentences.push(doubt.to_owned());
     }

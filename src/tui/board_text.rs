@@ -39,8 +39,8 @@ pub fn cell(cell: &Cell, is_first: bool, detail: Detail) -> (String, Style) {
 }
 
 pub fn name(team: &Team) -> (String, Style) {
-    match team.unofficial {
-        true => (format!("{} (unofficial)", team.name), Style::new().dimmed()),
-        false => (team.name.clone(), Style::new()),
+    match team.mark() {
+        Some(mark) => (format!("{} ({mark})", team.name), Style::new().dimmed()),
+        None => (team.name.clone(), Style::new()),
     }
 }

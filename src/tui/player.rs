@@ -1,7 +1,7 @@
 //! All that a replay's screen is drawn from.
 //!
 //! Invariant: after `catch_up`, the standings are those of the clock's time, whatever came before.
-//! They are worked out again only when the clock has passed a run.
+//! They are worked out again only when the clock has passed a run, or the end.
 
 use super::clock::Clock;
 use super::columns::Widest;
@@ -31,8 +31,8 @@ pub struct Player<'a> {
     pub widest: Widest,
     pub clock: Clock,
     pub standings: Standings,
-    /// How many runs the standings count.
-    runs_counted: usize,
+    /// How many runs the standings count, and whether they are the official result.
+    counted: (usize, bool),
     pub mode: Mode,
     /// The teams that the last search found, by name, and which of them is followed.
     pub found: Vec<usize>,
@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
             widest: Widest::new(contest, &standings),
             clock,
             standings,
-            runs_counted: contest.runs.len(),
+            counted: (contest.runs.len(), true),
             mode: Mode::Watching,
             found: Vec::new(),
             followed_index: 0,
@@ -71,8 +71,9 @@ impl<'a> Player<'a> {
         let (runs, now) = (&self.contest.runs, self.clock.time());
         let end = self.clock.end;
         let passed = runs.partition_point(|run| run.when.latest().unwrap_or(end) <= now);
-        if passed != self.runs_counted {
-            self.runs_counted = passed;
+        let counted = (passed, now >= self.contest.settled_at());
+        if counted != self.counted {
+            self.counted = counted;
             self.standings = Standings::new(self.contest, Some(now));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequest, Request};
 use axum::http::{StatusCode, header};
 use futures_util::{StreamExt, stream};
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use crate::base::InputError;
+use crate::base::limits::contest::{FILES, at_most};
 use crate::base::limits::request::{BODY_BYTES, PATIENCE};
 use crate::base::text::quoted;
 use crate::web::{ApiError, App};
@@ -29,6 +30,11 @@ pub fn json<T: DeserializeOwned>(bytes: &[u8], example: &str) -> Result<T, Input
         .map_err(|error| InputError::new(error, format_args!("send JSON such as {example}")))
 }
 
+pub struct File {
+    pub name: Option<String>,
+    pub bytes: Bytes,
+}
+
 impl RequestBody {
     pub fn json<T: DeserializeOwned>(&self, example: &str) -> Result<T, InputError> {
         json(&self.bytes, example)
@@ -38,24 +44,25 @@ impl RequestBody {
     pub async fn files<const N: usize>(
         self,
         names: [&str; N],
-    ) -> Result<[Option<Vec<u8>>; N], InputError> {
-        let mut files = [const { None }; N];
+    ) -> Result<[Vec<File>; N], InputError> {
+        let mut files = [const { Vec::new() }; N];
         let Some(boundary) = self.boundary else {
-            files[0] = Some(self.bytes);
+            files[0].push(File { name: None, bytes: self.bytes.into() });
             return Ok(files);
         };
-        let remedy = format!("send each of {} at most once", names.join(" and "));
+        let remedy = format!("send only parts named {}", names.join(" or "));
         let broken =
             |error| InputError::new(format_args!("the form cannot be read: {error}"), &remedy);
         let mut form =
             multer::Multipart::new(stream::iter([Ok::<_, Infallible>(self.bytes)]), boundary);
         while let Some(part) = form.next_field().await.map_err(broken)? {
             let name = part.name().unwrap_or_default();
-            let index = names.iter().position(|&it| it == name).filter(|&it| files[it].is_none());
-            let index = index.ok_or_else(|| {
+            let index = names.iter().position(|&it| it == name).ok_or_else(|| {
                 InputError::new(format_args!("the part {} is not expected", quoted(name)), &remedy)
             })?;
-            files[index] = Some(part.bytes().await.map_err(broken)?.into());
+            let name = part.file_name().map(str::to_owned);
+            files[index].push(File { name, bytes: part.bytes().await.map_err(broken)? });
+            at_most(FILES, files[index].len(), "files")?;
         }
         Ok(files)
     }

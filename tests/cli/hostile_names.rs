@@ -222,6 +222,7 @@ fn names_stay_text_in_every_command() {
         "import @missing",
         "timeline @missing",
         "timeline @log",
+        "timeline @contest @log",
         "timeline @contest --team @nobody",
         "debrief @contest --team EVIL",
         "convert @contest --to csv -o @contest",
@@ -233,7 +234,7 @@ fn names_stay_text_in_every_command() {
     ] {
         files.run(command, 1);
     }
-    for command in ["timeline @contest @log", "standings --at @log"] {
+    for command in ["rank @contest @log", "standings --at @log"] {
         files.run(command, 2);
     }
 }

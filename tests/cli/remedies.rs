@@ -68,7 +68,9 @@ fn a_frozen_board_is_uploaded_with_its_results() {
     let both = notes(&upload(&[("results", &results), ("file", &frozen)]).json());
     assert!(both.ends_with("settled 1 pending run and added 1 accept"), "{both}");
     assert!(upload(&[("file", &frozen), ("results", "x")]).error(400).starts_with("Results: "));
-    assert!(upload(&[("file", &frozen), ("file", &results)]).error(400).contains("at most once"));
+    assert!(upload(&[("file", &frozen), ("file", "x")]).error(400).starts_with("file 2: "));
+    let twice = [("file", &*frozen), ("results", &results), ("results", &results)];
+    assert!(upload(&twice).error(400).contains("several Results"));
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn version_2_opens_whole() {
     let mut events =
         BufReader::new(server.stream("/contests/1/events")).lines().map(Result::unwrap);
     let whole_board = events.find(|line| line.starts_with("data:")).unwrap();
-    for ghost in [r#"["Ants","Hill College",false]"#, r#"["Cats",null,true]"#] {
+    for ghost in [r#"["Ants","Hill College",null]"#, r#"["Cats",null,"unofficial"]"#] {
         assert!(whole_board.contains(ghost), "{whole_board}");
     }
     server.post("/api/v1/contests/1/clock", &json!({"at": "0:30"}));

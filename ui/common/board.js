@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{label: string, title?: string | null}} Problem
- * @typedef {{name: string, affiliation?: string | null, unofficial?: boolean}} Team
+ * @typedef {{name: string, affiliation?: string | null, mark?: string | null}} Team
  * @typedef {{minute: number | null, attempts: number, pending: number, first: boolean}} Cell
  * @typedef {{rank: number, solved: number, penalty: string, cells: (Cell | null)[]}} Row
  * @typedef {number[] | Int32Array | Uint32Array} Order
@@ -105,9 +105,9 @@ class Line {
       this.element.dataset.team = `${index}`;
       const affiliation = team.affiliation === team.name ? "" : team.affiliation;
       write(this.name, team.name);
-      write(this.affiliation, [team.unofficial && "unofficial", affiliation].filter(Boolean).join(" · "));
+      write(this.affiliation, [team.mark, affiliation].filter(Boolean).join(" · "));
       this.who.title = [team.name, this.affiliation.textContent].filter(Boolean).join("\n");
-      this.element.classList.toggle("unofficial", Boolean(team.unofficial));
+      this.element.classList.toggle("unofficial", Boolean(team.mark));
     }
     write(this.rank, `${row.rank}`);
     write(this.solved, `${row.solved}`);

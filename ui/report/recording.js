@@ -7,10 +7,12 @@
  * @typedef {object} Data
  * @property {number} end
  * @property {import("./board.js").Problem[]} problems
- * @property {[string, string | null, boolean][]} teams
+ * @property {[string, string | null, string | null][]} teams
  * @property {number[]} pinned
  * @property {{solved: number[], penalty: string[]}} levels
  * @property {Changes & {first: number[], level: number[], rank: number[]}} solves
+ * @property {number} settled_at
+ * @property {[team: number, level: number][]} adjusted
  * @property {Changes & {pending: number[], kind: number[]}} tries
  */
 
@@ -47,6 +49,7 @@ class Track {
 }
 
 export class Recording {
+  #isSettled = false;
   /** @param {string} base64 */
   static async decode(base64) {
     const text = atob(base64);
@@ -59,7 +62,7 @@ export class Recording {
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
-    this.teams = data.teams.map(([name, affiliation, unofficial]) => ({ name, affiliation, unofficial }));
+    this.teams = data.teams.map(([name, affiliation, mark]) => ({ name, affiliation, mark }));
     this.solves = new Track(data.solves, this.teams.length);
     this.tries = new Track(data.tries, this.teams.length);
     this.solvers = new Int32Array(data.problems.length);
@@ -74,11 +77,17 @@ export class Recording {
   /** Tells whether the board changed. @param {number} time */
   seek(time) {
     const { team, problem, level } = this.data.solves;
-    const hasMoved = this.solves.seek(time, (at, sign) => {
-      this.solvers[problem[at]] += sign;
-      const latest = this.solves.latest[team[at]];
-      this.levelOf[team[at]] = latest < 0 ? this.startLevel : level[latest];
+    const levelAfterSolves = (/** @type {number} */ own) => level[this.solves.latest[own]] ?? this.startLevel;
+    let hasMoved = this.solves.seek(time, (at, sign) => {
+      // A disqualified team stays where it started.
+      if (level[at] < this.startLevel) this.solvers[problem[at]] += sign;
+      this.levelOf[team[at]] = levelAfterSolves(team[at]);
     });
+    if (this.#isSettled !== time >= this.data.settled_at) {
+      this.#isSettled = !this.#isSettled;
+      for (const [own, official] of this.data.adjusted) this.levelOf[own] = this.#isSettled ? official : levelAfterSolves(own);
+      hasMoved = true;
+    }
     if (hasMoved) this.#sort();
     return this.tries.seek(time) || hasMoved;
   }
@@ -142,12 +151,17 @@ export class Recording {
   ranksOf(own, count) {
     const { team, level } = this.data.solves;
     const levelOf = new Int32Array(this.teams.length).fill(this.startLevel);
+    const recount = () => levelOf.reduce((sum, other) => sum + Number(other < levelOf[own]), 0);
     let [at, ahead] = [0, 0];
     return Array.from({ length: count }, (_, part) => {
       for (; at < team.length && this.solves.time[at] <= (this.data.end * (part + 1)) / count; at++) {
         if (level[at] < levelOf[own] && levelOf[own] <= levelOf[team[at]]) ahead++;
         levelOf[team[at]] = level[at];
-        if (team[at] === own) ahead = levelOf.reduce((sum, other) => sum + Number(other < levelOf[own]), 0);
+        if (team[at] === own) ahead = recount();
+      }
+      if (part === count - 1) {
+        for (const [other, official] of this.data.adjusted) levelOf[other] = official;
+        ahead = recount();
       }
       return levelOf[own] === this.startLevel ? 0 : ahead + 1;
     });

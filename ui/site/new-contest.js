@@ -30,14 +30,13 @@ async function pick() {
 
 /** @param {object} plan @param {string} key */
 async function upload(plan, key) {
-  const [file, results] = ["file", "results"].map((name) => input(name).files?.[0]);
+  const [file] = input("file").files ?? [];
   if (!file) throw new Error("Choose the file of a scoreboard or a feed.");
   const query = new URLSearchParams({ plan: JSON.stringify(plan), name: file.name.replace(/\.\w+$/, "") });
-  for (const name of ["cells", "table"].filter(text)) query.set(name, text(name));
-  const both = new FormData();
-  both.set("file", file);
-  both.set("results", results ?? "");
-  return request("POST", `/contests/upload?${query}`, key, results ? both : file).catch((error) => {
+  for (const name of ["cells", "table", "recount"].filter(text)) query.set(name, text(name));
+  const files = new FormData();
+  for (const name of ["file", "results"]) for (const each of input(name).files ?? []) files.append(name, each);
+  return request("POST", `/contests/upload?${query}`, key, files).catch((error) => {
     // The remedy may name one of these fields.
     if (error.status === 400) find("#reading", HTMLDetailsElement).open = true;
     throw error;

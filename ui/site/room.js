@@ -10,7 +10,7 @@ import { Clock, find, make, revealChannel, say, stepOf } from "./practice.js";
  * @typedef {[team: number, position: number, tied: number, solved: number, penalty: string, cells: Cell[]]} Row
  * @typedef {{title: string, duration_ms: number, freeze_ms: number | null, first_own_team: number,
  *   problems: [label: string, title: string | null, code: string | null][],
- *   teams: [name: string, affiliation: string | null, unofficial: boolean][]}} Field
+ *   teams: [name: string, affiliation: string | null, mark: string | null][]}} Field
  * @typedef {{field?: Field, rows: Row[], stage: Stage, solvers: number[], has_untimed_tries: boolean,
  *   ticker: [team: number, problem: number, time: string | null, kind: import("./board.js").Kind][],
  *   reveal: {last: Spot | null, next: Spot | null, left: number}}} Message
@@ -46,7 +46,7 @@ let [lingering, lastSpotlight, tourStop] = [0, 0, 0];
 function showField(next) {
   if (JSON.stringify(next) === JSON.stringify(field)) return;
   field = next;
-  const teams = next.teams.map(([name, affiliation, unofficial]) => ({ name, affiliation, unofficial }));
+  const teams = next.teams.map(([name, affiliation, mark]) => ({ name, affiliation, mark }));
   board.setField({ problems: next.problems.map(([label, title]) => ({ label, title })), teams });
   pinned = new Set([...teams.keys()].slice(next.first_own_team));
   clock.duration = next.duration_ms;

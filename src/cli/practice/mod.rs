@@ -123,8 +123,8 @@ fn running_token(server: &ServerArgs) -> Result<String, InputError> {
 }
 
 fn plan(args: &Args) -> Result<Plan> {
-    let file = input::named_file(args.contest.file.as_deref());
-    if args.contest.file.is_none()
+    let file = input::named_file(args.contest.files.first().map(PathBuf::as_path));
+    if args.contest.files.is_empty()
         && let [_, .., last] = &args.team[..]
         && (Path::new(last).exists() || last.contains("://"))
     {

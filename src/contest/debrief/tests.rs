@@ -10,6 +10,14 @@ fn debrief(contest: &Contest, team: usize) -> Debrief {
     Debrief::new(contest, &Standings::new(contest, None), team)
 }
 
+/// The jury has ruled only on the other teams.
+fn contests() -> impl Strategy<Value = Contest> {
+    small_contests().prop_map(|mut contest| {
+        (contest.teams[0].disqualified, contest.teams[0].adjustment) = Default::default();
+        contest
+    })
+}
+
 /// The first team's row on the final board of a contest with other runs.
 fn replayed(contest: &Contest, runs: impl Iterator<Item = Run>) -> Row {
     let mut contest = Contest { runs: runs.collect(), ..contest.clone() };
@@ -48,7 +56,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
-    fn costs_match_a_contest_without_those_tries(contest in small_contests()) {
+    fn costs_match_a_contest_without_those_tries(contest in contests()) {
         let debrief = debrief(&contest, 0);
         let each = debrief.solved.iter().map(|it| (Some(it.outcome.problem as u16), it.cost));
         for (problem, cost) in each.chain([(None, debrief.cost)]) {
@@ -63,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn a_late_solve_ranks_as_in_a_contest_that_has_it(contest in small_contests()) {
+    fn a_late_solve_ranks_as_in_a_contest_that_has_it(contest in contests()) {
         let last_second = contest.end() - ContestTime::SECOND;
         for Unsolved { outcome, rank_if_solved } in debrief(&contest, 0).unsolved {
             let problem = outcome.problem as u16;

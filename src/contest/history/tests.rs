@@ -4,10 +4,11 @@ use proptest::sample::select;
 
 use super::*;
 use crate::base::Verdict::{Accepted, CompileError, Pending, WrongAnswer};
-use crate::contest::standings::Standings;
+use crate::contest::standings::{Standings, solves_in};
 use crate::contest::{Rounding, TieBreak, When};
 
-/// Contests of four minutes under every rule, full of ties, with some wrong tries untimed.
+/// Contests of four minutes under every rule, full of ties, with some wrong tries untimed, and with
+/// the jury's rulings.
 pub fn small_contests() -> impl Strategy<Value = Contest> {
     let run = (
         select(vec!["P", "Q", "R", "S", "T"]),
@@ -31,6 +32,16 @@ pub fn small_contests() -> impl Strategy<Value = Contest> {
                 };
             }
             contest.sort_runs();
+            let cells = Cells::at_end(&contest);
+            for (index, team) in contest.teams.iter_mut().enumerate() {
+                match untimed >> (44 + 4 * index) & 15 {
+                    0 => team.disqualified = true,
+                    ruling @ 1..6 if solves_in(cells.of_team(index)).count() > 0 => {
+                        team.adjustment = ContestTime::from_seconds(30 * ruling as i64 - 90)
+                    }
+                    _ => {}
+                }
+            }
             contest
         },
     )
@@ -54,11 +65,11 @@ proptest! {
                 prop_assert_eq!(ranks.iter().rfind(|it| it.0 <= at).map(|it| it.1), Some(row.rank));
 
                 let last = (history.steps.iter())
-                    .rposition(|step| step.solve.team == row.team && step.solve.time <= at);
+                    .rposition(|step| step.team == row.team && step.time <= at);
                 let level = last.map_or(history.levels.len() - 1, |it| history.steps[it].level as usize);
                 let score = history.levels[level];
                 prop_assert_eq!((score.solved.0, score.penalty), (row.solved, row.penalty));
-                if let Some(last) = last.filter(|&it| history.steps[it].solve.time == at) {
+                if let Some(last) = last.filter(|&it| history.steps[it].time == at) {
                     prop_assert_eq!(reached[last], row.rank);
                 }
             }

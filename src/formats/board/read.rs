@@ -74,11 +74,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     }
     let notes = notes.into_iter().map(Message::from).chain(plan.ambiguity).collect();
 
-    // An id from the row's position would give away the final ranking.
-    let name_order = contest.name_order();
-    for (team, place) in contest.teams.iter_mut().zip(name_order) {
-        team.id = (place + 1).to_string();
-    }
+    contest.number_teams();
     let above = grid.rows().take(header.end).take_while(|&row| !header.is_repeated_in(row));
     Ok(Board {
         contest,

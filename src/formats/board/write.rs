@@ -46,7 +46,7 @@ pub fn sheet_rows<'a>(
             row.rank.to_string(),
             guard_formula(&team.name).into_owned(),
             guard_formula(team.affiliation.as_deref().unwrap_or_default()).into_owned(),
-            if team.unofficial { "no" } else { "yes" }.to_owned(),
+            if team.mark().is_some() { "no" } else { "yes" }.to_owned(),
             row.solved.to_string(),
             time(row.penalty, rounding == Rounding::Seconds),
         ];

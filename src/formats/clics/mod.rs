@@ -16,6 +16,7 @@ mod xml;
 pub use feed::FeedWatch;
 pub use live::{LiveFeed, LiveUpdate, Resume};
 pub use package::{PACKAGE_FILES, RECORD_FILES, read_package};
+pub use scoreboard::NO_NAMES;
 pub use write::write;
 pub use xml::is_xml_feed;
 

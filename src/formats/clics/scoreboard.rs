@@ -14,6 +14,9 @@ use crate::contest::{Contest, ContestTime, Origin, Printed, Problem, Rounding, l
 use crate::formats::reading::scored_by_points;
 use crate::formats::{BoardCell, Evidence, Reading};
 
+pub const NO_NAMES: &str =
+    "the scoreboard has ids but no team names; for names, give teams.json with it";
+
 #[derive(Deserialize)]
 #[serde(expecting = "a scoreboard")]
 pub struct Scoreboard {
@@ -137,6 +140,7 @@ impl Scoreboard {
                 solved: row.score.num_solved.0,
                 penalty: time(row.score.total_time, in_seconds),
                 rank: row.rank.0,
+                ..Printed::default()
             });
         }
     }
@@ -148,9 +152,7 @@ impl Scoreboard {
             return Err(no_solve_times());
         }
         if objects.teams.is_empty() {
-            let note = "the scoreboard has ids but no team names; \
-                        for names, give a folder that holds it and teams.json";
-            objects.notes.push(note.to_owned());
+            objects.notes.push(NO_NAMES.to_owned());
         }
         if let Some(state) = self.state.take() {
             objects.state = state;

@@ -4,7 +4,8 @@ use crate::base::InputError;
 
 const SAVE_THE_PAGE: &str =
     "save the scoreboard's web page as HTML, or type its table into a spreadsheet";
-const UNPACK: &str = "unpack it, and give the file or folder inside (only ZIP is read as it is)";
+const UNPACK: &str =
+    "unpack it, and give the file or folder inside (only ZIP and gzip are read as they are)";
 
 /// The offset and bytes of a signature, what it marks, and the remedy.
 const SIGNATURES: [(usize, &[u8], &str, &str); 13] = [
@@ -15,7 +16,7 @@ const SIGNATURES: [(usize, &[u8], &str, &str); 13] = [
     (0, b"GIF89a", "a GIF image", SAVE_THE_PAGE),
     (8, b"WEBPVP8", "a WebP image", SAVE_THE_PAGE),
     (0, b"bplist00", "a Safari web archive", SAVE_THE_PAGE),
-    (0, b"\x1f\x8b", "a gzip file", UNPACK),
+    (0, b"\x1f\x8b", "a gzip file inside another", UNPACK),
     (0, b"\xfd7zXZ", "an xz file", UNPACK),
     (0, b"\x28\xb5\x2f\xfd", "a Zstandard file", UNPACK),
     (0, b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),

@@ -4,7 +4,7 @@ use super::comparison::{Comparison, Side};
 use crate::base::Verdict;
 use crate::base::text::{counted, quoted};
 use crate::contest::standings::{Cells, Effect};
-use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak};
+use crate::contest::{Contest, ContestTime, Origin, Rounding, Run, Team, TieBreak, official};
 
 /// At most one note for each kind. `written` is the source as the writer was given it.
 pub fn notes(comparison: &Comparison<'_>, written: &Contest) -> Vec<String> {
@@ -90,7 +90,7 @@ impl Losses {
             (TieBreak::None, TieBreak::LastSolve) => self.invented.push("a tie-break".to_owned()),
             _ => {}
         }
-        if source.hides_seconds {
+        if source.hides_seconds && official::adjusted_teams(source) == 0 {
             (self.lost)
                 .push("the seconds that the printed totals count but the cells hide".to_owned());
         }
@@ -109,7 +109,7 @@ impl Losses {
         lost("the unofficial mark", |old, new| old.unofficial && !new.unofficial);
         lost("the badges", |old, new| old.badges.iter().any(|badge| !new.badges.contains(badge)));
         if let Some((count, ..)) =
-            comparison.differing(|old, new| new.team.unofficial && !old.team.unofficial)
+            comparison.differing(|old, new| new.team.unofficial && old.team.mark().is_none())
         {
             (self.invented).push(format!("the unofficial mark of {}", counted(count, "team")));
         }

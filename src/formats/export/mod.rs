@@ -2,6 +2,7 @@
 
 mod comparison;
 mod losses;
+mod rulings;
 mod whole_minutes;
 
 use super::written::Written;
@@ -31,8 +32,8 @@ impl Target {
         }
     }
 
-    /// Whether whatever reads the format rounds each solve down to a minute.
-    fn rounds_down(self) -> bool {
+    /// Whether the format holds no totals, so that its readers score it, with each solve rounded down.
+    fn is_rescored(self) -> bool {
         matches!(self, Self::Clics | Self::Ghost | Self::Vjudge)
     }
 }
@@ -46,7 +47,10 @@ pub struct Conversion {
 }
 
 pub fn convert(source: &Contest, target: Target) -> Conversion {
-    let adapted = target.rounds_down().then(|| whole_minutes::adapt(source));
+    let recounted = target.is_rescored().then(|| rulings::left_out(source));
+    let (recounted, on_rulings) = recounted.flatten().unzip();
+    let source = recounted.as_ref().unwrap_or(source);
+    let adapted = target.is_rescored().then(|| whole_minutes::adapt(source));
     let (adapted, moved) = adapted.flatten().unzip();
     let contest = adapted.as_ref().unwrap_or(source);
     let (written, mut notes) = (target.write(contest), Vec::new());
@@ -62,7 +66,11 @@ pub fn convert(source: &Contest, target: Target) -> Conversion {
             let comparison = Comparison::new(source, &copy);
             notes.extend(losses::notes(&comparison, contest));
             let changed = comparison.changed_scores();
-            notes.push(changed.clone().unwrap_or_else(|| comparison.on_ranks()));
+            let outcome = changed.clone().unwrap_or_else(|| comparison.on_ranks());
+            notes.push(match on_rulings {
+                Some(loss) => format!("{loss}; apart from that, {outcome}"),
+                None => outcome,
+            });
             changed.filter(|_| !comparison.copy_prints_the_scores())
         }
         Err(error) => {

@@ -186,6 +186,7 @@ impl<'a> File<'a> {
                     solved: Some(solved),
                     penalty: Some(ContestTime::from_minutes(time.into())),
                     rank: field(rank),
+                    ..Printed::default()
                 });
             }
         }

@@ -22,11 +22,8 @@ pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError>
         names.sort();
         names.dedup();
         let (folders, files): (Vec<_>, Vec<_>) = names.into_iter().partition(|n| n.ends_with('/'));
-        let (package, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|name| {
-            is_among(name, &RECORD_FILES)
-                || is_among(name, &PACKAGE_FILES)
-                || is_among(name, &xcpcio::FILES)
-        });
+        let (package, mut others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|name| is_part(name));
         others.retain(|name| could_be_contest(name));
 
         let records =
@@ -48,11 +45,25 @@ pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError>
     ))
 }
 
+/// A file's name in lower case, without its folder or `.gz`.
+pub fn plain_name(path: &str) -> String {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).to_owned()
+}
+
+/// Whether a package has a file of this name.
+pub fn is_part(name: &str) -> bool {
+    is_among(name, &RECORD_FILES)
+        || is_among(name, &PACKAGE_FILES)
+        || is_among(name, &xcpcio::FILES)
+}
+
 fn is_among(name: &str, names: &[&str]) -> bool {
-    names.iter().any(|it| it.eq_ignore_ascii_case(name))
+    names.contains(&plain_name(name).as_str())
 }
 
 fn could_be_contest(name: &str) -> bool {
+    let name = &plain_name(name);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
     is_among(extension, &EXTENSIONS)
         && !is_among(stem, &["readme", "license"])
@@ -65,6 +76,6 @@ fn several(names: &[String]) -> InputError {
             "it is not a contest package, and any of these could be the contest: {}",
             listed(names)
         ),
-        "give one of them, after unpacking it if this is an archive",
+        "give one of them, or all that are the pages or the sites of one contest; unpack an archive first",
     )
 }

@@ -178,7 +178,7 @@ fn printed(row: &Row<'_>, fractions: Option<ContestTime>, rule: &Rule) -> Option
             _ => time,
         }
     });
-    Some(Printed { solved: Some(score.value as u32), penalty, rank: None })
+    Some(Printed { solved: Some(score.value as u32), penalty, ..Printed::default() })
 }
 
 struct CellReader<'a> {
@@ -267,10 +267,14 @@ impl CellReader<'_> {
             is_solved(status)
                 && self.verdicts.known(solution.result.as_str()) == Some(Verdict::Accepted)
         });
-        let accept = accepts.map(|(index, it)| (it.time.0, index)).min();
+        // The cell's time tells if an earlier accept was taken back. Some files add the penalty to it.
+        let is_elsewhen =
+            |time: ContestTime| status.time.is_none_or(|it| it.0.minutes() != time.minutes());
+        let accept =
+            accepts.map(|(index, it)| (it.time.0, index)).min_by_key(|&it| (is_elsewhen(it.0), it));
 
-        let mut unlisted = (status.tries.unwrap_or(0)).saturating_sub(is_solved(status).into());
-        let (mut unnamed, mut uncharged) = (Vec::new(), 0);
+        let wrong = status.tries.and_then(|tries| tries.checked_sub(is_solved(status).into()));
+        let (mut unnamed, mut charged, mut uncharged) = (Vec::new(), Vec::new(), 0);
         for (index, solution) in solutions.iter().enumerate() {
             let name = solution.result.as_str();
             let counts = accept.is_none_or(|accept| (solution.time.0, index) < accept);
@@ -282,6 +286,7 @@ impl CellReader<'_> {
                     self.unconfirmed += 1;
                     continue;
                 }
+                Some(Verdict::Accepted) if counts => Verdict::Rejected,
                 known
                     if known.is_none_or(|it| self.rule.charges(it)) && self.free.contains(name) =>
                 {
@@ -295,7 +300,7 @@ impl CellReader<'_> {
                 }
             };
             if counts && self.rule.charges(verdict) {
-                unlisted = unlisted.saturating_sub(1);
+                charged.push(self.runs.len());
             } else if counts && Verdict::NAMED_REJECTIONS.contains(&verdict) {
                 uncharged += 1;
             }
@@ -306,6 +311,13 @@ impl CellReader<'_> {
                 verdict,
             });
         }
+        // The cell's own count is the jury's. A presentation error is the likeliest to have been waived.
+        if let Some(wrong) = wrong.filter(|_| status.result != Some(Outcome::Frozen)) {
+            charged.sort_by_key(|&index| self.runs[index].verdict == Verdict::PresentationError);
+            let waived = charged.iter().skip(wrong as usize);
+            waived.for_each(|&index| self.runs[index].verdict = Verdict::Waived);
+        }
+        let mut unlisted = wrong.unwrap_or(0).saturating_sub(charged.len() as u32);
         for index in unnamed.into_iter().take(unlisted as usize) {
             self.runs[index].verdict = Verdict::Rejected;
             unlisted -= 1;

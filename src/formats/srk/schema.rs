@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::Verdict;
 use crate::base::json::{self, Flag, Text};
+use crate::base::text::quoted;
 use crate::contest::ContestTime;
 
 #[derive(Deserialize)]
@@ -100,15 +102,31 @@ pub struct Status<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "Text")]
 pub enum Outcome {
     #[serde(rename = "FB")]
     FirstSolve,
     #[serde(rename = "AC")]
     Solved,
-    #[serde(rename = "RJ", alias = "WA")]
+    #[serde(rename = "RJ")]
     Rejected,
     #[serde(rename = "?")]
     Frozen,
+}
+
+/// Files name a cell's last verdict too, where the specification has only `RJ`.
+impl TryFrom<Text<'_>> for Outcome {
+    type Error = String;
+
+    fn try_from(text: Text<'_>) -> Result<Self, String> {
+        match Verdict::named(text.as_str()) {
+            Some(Verdict::Accepted) => Ok(Self::Solved),
+            Some(Verdict::Pending) => Ok(Self::Frozen),
+            Some(_) => Ok(Self::Rejected),
+            None if text.as_str() == "UKE" => Ok(Self::Rejected),
+            None => Err(format!("{} is not a result", quoted(text.as_str()))),
+        }
+    }
 }
 
 #[derive(Deserialize)]

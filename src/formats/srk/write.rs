@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::result_name;
 use super::schema::{Direction, Duration, Outcome, Unit};
 use crate::base::Verdict;
-use crate::contest::standings::{self, Cell, Standings, solves_in};
+use crate::contest::standings::{self, Cell, Standings};
 use crate::contest::{Contest, ContestTime, Rounding, Rule, Run};
 use crate::formats::written::Written;
 
@@ -172,12 +172,14 @@ fn row<'a>(
             id: &team.id,
             name: &team.name,
             organization: team.affiliation.as_deref(),
-            official: !team.unofficial,
+            official: team.mark().is_none(),
             markers: &team.badges,
         },
         score: Score {
             value: ranked.solved,
-            time: Duration(Rule { rounding, ..rule }.total(solves_in(cells))),
+            time: Duration(
+                standings::Score::official(&Rule { rounding, ..rule }, team, cells).penalty,
+            ),
         },
         statuses: statuses.collect(),
     }

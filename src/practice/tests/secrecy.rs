@@ -16,6 +16,14 @@ fn final_board_of(log: &Contest) -> Contest {
     board
 }
 
+/// Gives each team a second for each of its solves, as a board does that hides seconds.
+fn adjusted(mut contest: Contest) -> Contest {
+    for row in Standings::new(&contest, None).rows {
+        contest.teams[row.team].adjustment = ContestTime::SECOND * row.solved.into();
+    }
+    contest
+}
+
 /// All of a view that the routes draw on.
 fn public(view: &View) -> String {
     let board = serde_json::to_string(&Board::new(&view.contest, &view.standings)).unwrap();
@@ -49,7 +57,7 @@ proptest! {
         earlier in tries(0..13), later in [tries(13..30), tries(13..30)], is_log: bool, minute in 0..=125i64,
     ) {
         let [one, other] = later.map(|later| {
-            let log = log_of(&[&earlier[..], &later].concat());
+            let log = adjusted(log_of(&[&earlier[..], &later].concat()));
             let mut practice = practice_of(if is_log { log } else { final_board_of(&log) }, is_log);
             later.iter().for_each(|&run| enter(&mut practice, run));
             public(&view_at(&mut practice, minute))
@@ -63,7 +71,7 @@ proptest! {
     ) {
         let rejudged: Vec<_> = late.iter().zip(verdicts).map(|(run, it)| (run.0, run.1, run.2, it)).collect();
         let [one, other] = [late, rejudged].map(|late| {
-            let mut practice = practice_of(log_of(&[&earlier[..], &late].concat()), true);
+            let mut practice = practice_of(adjusted(log_of(&[&earlier[..], &late].concat())), true);
             late.iter().for_each(|&run| enter(&mut practice, run));
             [minute, 300].map(|minute| public(&view_at(&mut practice, minute)))
         });
@@ -85,7 +93,8 @@ proptest! {
 
     #[test]
     fn a_reveal_always_takes_the_lowest_frozen_cell_and_ends_at_the_truth(theirs in tries(20..30), is_log: bool) {
-        let log = log_of(&theirs);
+        let mut log = adjusted(log_of(&theirs));
+        log.teams[2] = Team { disqualified: true, adjustment: ContestTime::ZERO, ..log.teams[2].clone() };
         let mut practice = practice_of(if is_log { log.clone() } else { final_board_of(&log) }, is_log);
         let mut view = view_at(&mut practice, 300);
         while view.stage == Stage::Revealing {
@@ -107,7 +116,8 @@ proptest! {
 
     #[test]
     fn a_stored_field_comes_back_whole(theirs in tries(0..30), is_log: bool) {
-        let log = log_of(&theirs);
+        let mut log = adjusted(log_of(&theirs));
+        log.teams[2] = Team { disqualified: true, adjustment: ContestTime::ZERO, ..log.teams[2].clone() };
         let ghosts = Ghosts::new(if is_log { log } else { final_board_of(&log) }, kind(is_log));
         prop_assert_eq!(&parsed::<Ghosts>(json!(ghosts)), &ghosts);
     }

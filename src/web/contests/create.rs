@@ -68,6 +68,8 @@ pub struct Upload {
     name: Option<String>,
     cells: Option<String>,
     table: Option<usize>,
+    #[serde(default)]
+    recount: bool,
 }
 
 /// The form's fields and the route's parameters have the same names, so this suits both.
@@ -77,6 +79,7 @@ fn as_field(action: &Action) -> Option<String> {
         Action::SetCells(None) => "Cells set",
         Action::ChooseTable => "Table set to its number",
         Action::SetDuration => "a Duration",
+        Action::Recount => "Recount set",
         Action::GiveResults => "that as Results",
         _ => return None,
     };
@@ -105,7 +108,7 @@ impl Upload {
     /// The plan with its ghosts, and the notes on how they were read.
     fn plan_with(
         self,
-        [file, results]: [Option<Vec<u8>>; 2],
+        [files, results]: [Vec<body::File>; 2],
     ) -> Result<(Plan, Vec<Message>), InputError> {
         let plan = body::json(self.plan.as_bytes(), r#"{"teams": ["Us"]}"#);
         let mut plan: Plan = plan.map_err(|it| it.at("plan"))?;
@@ -121,11 +124,28 @@ impl Upload {
                 .map_err(|it| InputError::new("Cells is not understood", it))?
                 .unwrap_or_default(),
             table: self.table,
+            recount: self.recount,
             ..ReadOptions::default()
         };
-        let mut reading = formats::read(Source::File(file.unwrap_or_default()), &options)?;
-        if let Some(results) = results {
-            let notes = formats::add_results(&mut reading, Source::File(results), &options);
+        let open =
+            |file: &body::File| Source::from_reader(&*file.bytes, Some(file.bytes.len() as u64));
+        let name = |(file, number): (&body::File, _)| {
+            file.name.as_deref().map_or_else(|| format!("file {number}"), |it| format!("{it:.200}"))
+        };
+        let mut reading = match &files[..] {
+            [] => return Err(InputError::new("there is no file", "send it as the part \"file\"")),
+            [only] => formats::read(open(only)?, &options)?,
+            _ => {
+                let names = Vec::from_iter(files.iter().zip(1..).map(name));
+                formats::read_several(&names, |index| open(&files[index]), &options)?
+            }
+        };
+        if results.len() > 1 {
+            return Err(InputError::new("there are several Results", "send one final scoreboard"));
+        }
+        if let Some(results) = results.first() {
+            let notes =
+                open(results).and_then(|it| formats::add_results(&mut reading, it, &options));
             reading.notes.extend(notes.map_err(|it| it.at("Results"))?);
         }
         reading.notes.extend(audit::notes(&reading.contest, &Cells::at_end(&reading.contest)));

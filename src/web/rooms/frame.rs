@@ -27,8 +27,8 @@ struct FieldJson<'a> {
     freeze_ms: Option<i64>,
     /// Label, title and code.
     problems: Vec<(&'a str, Option<&'a str>, Option<&'a str>)>,
-    /// Name, affiliation, and whether it is unofficial.
-    teams: Vec<(&'a str, Option<&'a str>, bool)>,
+    /// Name, affiliation, and mark.
+    teams: Vec<(&'a str, Option<&'a str>, Option<&'a str>)>,
     first_own_team: usize,
 }
 
@@ -66,16 +66,16 @@ pub fn change(old: &View, new: &View) -> Option<String> {
         return Some(whole(new));
     }
     let (before, after) = (&old.standings, &new.standings);
-    let mut was_tied = vec![false; before.rows.len()];
+    let mut as_it_was = vec![(false, ContestTime::ZERO); before.rows.len()];
     for (position, row) in before.rows.iter().enumerate() {
-        was_tied[row.team] = is_tied(before, position);
+        as_it_was[row.team] = (is_tied(before, position), row.penalty);
     }
     let differs = |&position: &usize| {
         let team = after.rows[position].team;
         let is_first_differs =
             |it| before.is_first_solve(team, it) != after.is_first_solve(team, it);
         before.cells.of_team(team) != after.cells.of_team(team)
-            || was_tied[team] != is_tied(after, position)
+            || as_it_was[team] != (is_tied(after, position), after.rows[position].penalty)
             || (0..after.problems.len()).any(is_first_differs)
     };
     let rows: Vec<_> = (0..after.rows.len()).filter(differs).map(|it| row(new, it)).collect();
@@ -90,8 +90,7 @@ fn written(message: &Message) -> String {
 fn field(view: &View) -> FieldJson<'_> {
     let contest = &view.contest;
     let problems = contest.problems.iter().zip(&view.codes);
-    let teams =
-        contest.teams.iter().map(|it| (&*it.name, it.affiliation.as_deref(), it.unofficial));
+    let teams = contest.teams.iter().map(|it| (&*it.name, it.affiliation.as_deref(), it.mark()));
     FieldJson {
         title: contest.title.as_deref(),
         duration_ms: contest.length.value.millis(),

@@ -162,7 +162,7 @@ impl RowReader<'_> {
         let printed = Printed {
             solved: self.plan.solved.and_then(|field| field.count(&total(field))),
             penalty: self.plan.total.and_then(|field| field.time(&total(field), &sum)),
-            rank: None,
+            ..Printed::default()
         };
         let is_proved = self.plan.solved.or(self.plan.total).is_some()
             && (self.plan.solved.is_none() || printed.solved == Some(sum.solved))

@@ -1,0 +1,128 @@
+//! Makes a board end as it was published, where that is not what its cells add up to.
+//!
+//! A jury may waive a try, count seconds that the cells hide, or disqualify a team. A total may also
+//! be a slip, and the board's own order tells the two apart. Costs a sort of the teams.
+
+use std::cmp::Reverse;
+
+use super::standings::{Cells, solves_in};
+use super::{Contest, ContestTime, Printed};
+
+/// Solves and penalty; smaller is better.
+type Total = (Reverse<u32>, ContestTime);
+
+/// A row that prints a total.
+#[derive(Clone, Copy)]
+struct Entry {
+    team: usize,
+    /// A file may hold several rankings: one below another, or one for its guests.
+    ranking: (u32, bool),
+    rank: Option<u32>,
+    printed: Total,
+    counted: Total,
+}
+
+impl Entry {
+    fn counts_agree(&self) -> bool {
+        self.printed.0 == self.counted.0
+    }
+
+    fn is_zeroed(&self) -> bool {
+        self.printed == Total::default() && !self.counts_agree()
+    }
+
+    /// Teams that share a printed rank may be listed in any order.
+    fn is_ranked_against(&self, other: &Self) -> bool {
+        self.ranking == other.ranking && (self.rank.is_none() || self.rank != other.rank)
+    }
+}
+
+/// Marks the printed penalties that stand, and the teams that were zeroed and placed last.
+pub fn recognise(contest: &mut Contest) {
+    let entries = entries(contest);
+    if !is_ranked_by_totals(&entries) {
+        return;
+    }
+    for (index, entry) in entries.iter().enumerate() {
+        let rival = |at: Option<usize>| entries.get(at?).filter(|it| it.is_ranked_against(entry));
+        let (above, below) = (rival(index.checked_sub(1)), rival(Some(index + 1)));
+        let fits = |total: Total| {
+            above.is_none_or(|it| it.printed <= total) && below.is_none_or(|it| total <= it.printed)
+        };
+        if let Some(printed) = &mut contest.teams[entry.team].printed {
+            printed.stands |= fits(entry.printed) || !fits(entry.counted);
+        }
+    }
+    if has_final_counts(&entries) {
+        for ranking in entries.chunk_by(|a, b| a.ranking == b.ranking) {
+            let last = ranking.iter().rev().take_while(|it| it.printed.0 == Reverse(0));
+            last.filter(|it| it.is_zeroed())
+                .for_each(|it| contest.teams[it.team].disqualified = true);
+        }
+    }
+}
+
+/// Gives each team whose printed penalty stands the difference from its cells, under the contest's rule.
+pub fn adjust(contest: &mut Contest) {
+    let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
+    for (index, team) in contest.teams.iter_mut().enumerate() {
+        let solves = solves_in(cells.of_team(index));
+        let count = solves.clone().count() as u32;
+        let stands = |it: &Printed| it.stands && count > 0 && it.solved.unwrap_or(count) == count;
+        let official = team.printed.filter(stands).and_then(|it| it.penalty);
+        let official = official.filter(|_| !team.disqualified);
+        team.adjustment =
+            official.map_or(ContestTime::ZERO, |it| it.floor_to_second() - rule.total(solves));
+    }
+}
+
+pub fn adjusted_teams(contest: &Contest) -> usize {
+    contest.teams.iter().filter(|team| team.adjustment != ContestTime::ZERO).count()
+}
+
+/// Leaves the teams with what their cells alone give.
+pub fn drop_adjustments(contest: &mut Contest) {
+    contest.teams.iter_mut().for_each(|team| team.adjustment = ContestTime::ZERO);
+}
+
+/// In the board's own order: that of its ranks, else that of the file.
+fn entries(contest: &Contest) -> Vec<Entry> {
+    let cells = Cells::at_end(contest);
+    let (mut entries, mut section, mut last_rank) = (Vec::new(), 0, 0);
+    for (index, team) in contest.teams.iter().enumerate().filter(|(_, team)| !team.disqualified) {
+        let Some(Printed { solved, penalty, rank, .. }) = team.printed else { continue };
+        let solves = solves_in(cells.of_team(index));
+        let counted = (Reverse(solves.clone().count() as u32), contest.rule.value.total(solves));
+        let printed = match (solved, penalty) {
+            (None, None) => continue,
+            (Some(0), None) => Total::default(),
+            _ => (solved.map_or(counted.0, Reverse), penalty.unwrap_or(counted.1)),
+        };
+        section += u32::from(rank == Some(1) && last_rank > 1);
+        last_rank = rank.unwrap_or(last_rank);
+        let ranking = (section, team.unofficial && rank.is_some());
+        entries.push((last_rank, Entry { team: index, ranking, rank, printed, counted }));
+    }
+    entries.sort_by_key(|(rank, entry)| (entry.ranking, *rank));
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// A large board may have a few rows out of place. Penalties of another size than the cells give,
+/// such as all zero, follow any order and are no result.
+fn is_ranked_by_totals(entries: &[Entry]) -> bool {
+    let pairs = entries.array_windows().filter(|[above, below]| above.is_ranked_against(below));
+    let telling =
+        pairs.filter(|[above, below]| (above.printed, below.printed) != Default::default());
+    let misplaced = telling.clone().filter(|[above, below]| above.printed > below.printed);
+    let solvers = entries.iter().filter(|it| it.counts_agree() && it.counted.0 != Reverse(0));
+    let is_near =
+        |it: &&Entry| it.printed.1 * 2 >= it.counted.1 && it.counted.1 * 2 >= it.printed.1;
+    misplaced.count() * 10 <= telling.count()
+        && solvers.clone().filter(is_near).count() * 2 > solvers.count()
+}
+
+/// Totals from before the freeze, beside the runs of the whole contest, have zeroes too.
+fn has_final_counts(entries: &[Entry]) -> bool {
+    let solvers = entries.iter().filter(|it| it.counted.0 != Reverse(0) && !it.is_zeroed());
+    solvers.clone().filter(|it| it.printed.0 > it.counted.0).count() * 20 <= solvers.count()
+}
