@@ -1,7 +1,7 @@
 // A whole practice in Chromium, with the room's page and the coach's open.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -217,11 +217,34 @@ test("a board that reads in two ways is settled in the form", async (t) => {
   await page.getByLabel("Teams, one on each line").fill("Owls");
   await page.getByRole("button", { name: "Create" }).click();
   await page.getByRole("alert").getByText("with Cells set to m:ss").waitFor();
-  await page.getByLabel("Cells").fill("m:ss");
+  await page.getByLabel("Cells:").fill("m:ss");
   await checkLooks(page, "new-contest-reading");
   await page.getByLabel("Results").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
   await page.getByRole("button", { name: "Create" }).click();
   await page.getByText("The final board settled 0 pending runs").waitFor();
+});
+
+test("two pages are uploaded as one board, and the room ends at its official result", async (t) => {
+  const site = await startSite(newDatabase(t));
+  t.after(() => site.stop());
+  const [header, ...rows] = readFileSync("tests/fixtures/ranklists/jury-rulings.csv", "utf8").split("\n");
+  const pages = [rows.slice(0, 4), rows.slice(3)].map((part, at) => (
+    { name: `page ${at + 1}.csv`, mimeType: "text/csv", buffer: Buffer.from([header, ...part].join("\n")) }));
+  const page = await openPage(t, browser, site, PROJECTOR);
+  await page.goto(`/contests/new#${TOKEN}`);
+  await page.getByLabel("The scoreboard or feed").setInputFiles(pages);
+  await page.getByLabel("Teams, one on each line").fill("Us");
+  await page.getByLabel("Freeze before the end").fill("0");
+  await page.getByRole("button", { name: "Create" }).click();
+  await page.getByText("counted for nothing").waitFor();
+
+  await page.goto("/contests/1");
+  for (const [at, order] of [["4:59", "Owls,Larks,Wrens,Jays,Doves,Terns,Us,Crows"], ["5:00", "Owls,Larks,Jays,Wrens,Doves,Terns,Us,Crows"]]) {
+    await setClock(site, { at, running: false });
+    await assertRoomShowsTheBoard(page, site);
+    assert.equal(`${await page.locator(".board-list .board-name").allTextContents()}`, order);
+  }
+  await checkLooks(page, "room-rulings");
 });
 
 test("a tour visits our team's rivals, and a clicker on the room's page steps the reveal", async (t) => {

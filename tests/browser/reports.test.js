@@ -12,6 +12,9 @@ import { launchBrowser } from "./site.js";
 
 const NAMES = ["</script><img src=x onerror=alert(1)>", "فريق الخوارزميات (3)", "二分探索👩‍💻", "Żubr & Söhne", "w".repeat(90)];
 
+// The jury waived a try of Jays, which puts them third, and disqualified Crows.
+const RULINGS = "tests/fixtures/ranklists/jury-rulings.csv";
+
 let browser, folder;
 before(async () => ([browser, folder] = [await launchBrowser(), mkdtempSync(join(tmpdir(), "upsolve-"))]));
 after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
@@ -79,7 +82,7 @@ function expectedRow({ rank, team, solved, penalty, cells }) {
 const standings = (file, ...args) => JSON.parse(upsolve("standings", file, "--format", "json", ...args));
 
 test("after any seeks, the board is that of `standings --at`", async (t) => {
-  for (const file of [contest(40, 7), "examples/scoreboard.html"]) {
+  for (const file of [contest(40, 7), "examples/scoreboard.html", RULINGS]) {
     const page = await open(t, ["convert", file, "--to", "html"], { viewport: { width: 1280, height: 2200 } });
     for (const second of [18000, 600, 12000, 600, 0, 7859, 7860, 17999, 18000]) {
       await page.locator("#slider").fill(`${second}`);
@@ -90,6 +93,16 @@ test("after any seeks, the board is that of `standings --at`", async (t) => {
       assert.deepEqual(await page.locator(".solvers").allTextContents(), solvers);
     }
   }
+});
+
+test("a replay marks the disqualified, and its chart ends at the official rank", async (t) => {
+  const page = await open(t, ["convert", RULINGS, "--to", "html", "--pin", "Jays"]);
+  await page.locator("#slider").fill("18000");
+  assert.match(await page.locator(".board-list .board-row").last().innerText(), /Crows\s+disqualified/);
+  assert.equal(await page.locator("#legend li").textContent(), "Jays3");
+  const ticks = (await page.locator(".rank-label").allTextContents()).map(Number);
+  assert.deepEqual([ticks, (await page.locator("#rank-lines path").getAttribute("d")).endsWith("H1000V0H1000")], [[3, 4], true]);
+  await checkLooks(page, "replay-rulings");
 });
 
 test("a team is found, pinned, charted and unpinned", async (t) => {
