@@ -11,9 +11,15 @@ use crate::base::text::{counted, first_few, listed, printable, quoted};
 /// Adds the teams of `part` to `whole`. A team that is in both counts once. Returns notes.
 pub fn join(whole: &mut Contest, mut part: Contest) -> Result<Vec<String>, InputError> {
     let columns = columns(&whole.problems, &part.problems)?;
+    refuse_other_date(whole, &part)?;
     part.runs.iter_mut().for_each(|run| run.problem = columns[usize::from(run.problem)]);
     let mut notes = Vec::from_iter(drop_repeated_teams(whole, &mut part)?);
 
+    if let Some((ours, theirs)) =
+        whole.title.as_ref().zip(part.title.as_ref()).filter(|(a, b)| a != b)
+    {
+        notes.push(format!("took {} as a part of {}", quoted(theirs), quoted(ours)));
+    }
     let (rule, other) = (whole.rule.value, part.rule.value);
     if whole.rule.origin == Origin::Assumed {
         whole.rule = part.rule;
@@ -37,6 +43,21 @@ pub fn join(whole: &mut Contest, mut part: Contest) -> Result<Vec<String>, Input
         whole.number_teams();
     }
     Ok(notes)
+}
+
+/// Most boards only letter their problems, so a date may be all that tells two contests apart.
+fn refuse_other_date(whole: &Contest, part: &Contest) -> Result<(), InputError> {
+    const FORTNIGHT: i64 = 14 * 24 * 60 * 60;
+    match whole.start.zip(part.start) {
+        Some((ours, theirs)) if (ours.as_second() - theirs.as_second()).abs() > FORTNIGHT => {
+            let [ours, theirs] = [ours, theirs].map(|it| it.strftime("%F"));
+            let cause = format_args!(
+                "its contest was held on {theirs}, and that of the files before it on {ours}"
+            );
+            Err(InputError::new(cause, ONE_CONTEST))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// For each of their problems, its index among ours.

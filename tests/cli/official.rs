@@ -64,6 +64,7 @@ fn seconds_that_the_cells_hide_order_close_teams() {
                 4,Jays,1/40,,1,0:40:45\n5,Doves,1/55,,1,0:55:30\n";
     let file = [HEADER, rows].concat();
     assert_eq!(results(&[], &file), "Owls 60, Larks 61, Wrens 40, Jays 40, Doves 55");
+    assert_eq!(results(&[], output(&["convert", "--to", "csv"], &file)), results(&[], &file));
     assert_eq!(results(&["--recount"], &file), "Larks 60, Owls 60, Jays 40, Wrens 40, Doves 55");
 }
 

@@ -66,7 +66,12 @@ fn a_page_saved_later_has_the_fuller_row_and_namesakes_stay_apart() {
 fn different_contests_are_refused_with_the_file_and_the_cause() {
     let titled =
         |titles: &str| format!("Rank,Team,{titles},Solved,Penalty\n{}", ROWS[0]).into_bytes();
+    let held_on = |day: &str| {
+        let problem = r#"{"result": "AC", "time": [9, "min"]}"#;
+        format!(r#"{{"contest": {{"startAt": "{day}T09:00:00Z"}}, "problems": [{{}}], "rows": [{{"user": {{"name": "{day}"}}, "statuses": [{problem}]}}]}}"#).into_bytes()
+    };
     for (first, second, cause) in [
+        (held_on("2025-03-01"), held_on("2026-03-01"), "held on 2026-03-01"),
         (page(&ROWS), titled("A,C"), "it has A, C, and they have A, B"),
         (
             titled("A: Kites,B: Moles"),

@@ -8,7 +8,7 @@ use crate::formats::written::Written;
 /// The board with a header row, and a column for each number.
 ///
 /// A spreadsheet would turn `1/12` into a date and `+2` into a number, so tries, time and
-/// pending runs stand apart. Times are minutes, or `H:MM:SS` where the rule counts seconds.
+/// pending runs stand apart. Times are minutes, or `H:MM:SS` where seconds count.
 pub fn sheet_rows<'a>(
     contest: &'a Contest,
     standings: &'a Standings,
@@ -21,6 +21,8 @@ pub fn sheet_rows<'a>(
     let count = |count: u32| {
         if count == 0 { String::new() } else { count.to_string() }
     };
+    let counts_seconds = rounding == Rounding::Seconds
+        || contest.teams.iter().any(|team| !team.adjustment.is_whole_minutes());
     let has_pending = standings.problems.iter().any(|problem| problem.pending > 0);
     let parts = if has_pending { &["tries", "time", "pending"][..] } else { &["tries", "time"] };
 
@@ -48,7 +50,7 @@ pub fn sheet_rows<'a>(
             guard_formula(team.affiliation.as_deref().unwrap_or_default()).into_owned(),
             if team.mark().is_some() { "no" } else { "yes" }.to_owned(),
             row.solved.to_string(),
-            time(row.penalty, rounding == Rounding::Seconds),
+            time(row.penalty, counts_seconds),
         ];
         fields.extend(standings.cells.of_team(row.team).iter().flat_map(cell_fields));
         fields
