@@ -30,6 +30,10 @@ pub mod contest {
     /// Tables, or XML elements, inside each other.
     pub const NESTING: usize = 256;
 
+    /// The inner folders that are searched, in a folder that has no contest of its own.
+    pub const SEARCHED_FOLDERS: usize = 64;
+
+    /// The tables of a file, or its contests.
     pub const TABLES: usize = 100_000;
     pub const ROWS: usize = 4_000_000;
     pub const COLUMNS: usize = 4_000;

@@ -7,7 +7,10 @@ mod json;
 mod unsupported;
 
 use super::source::{self, Archive};
-use super::{Folder, ReadOptions, Reading, Source, board, clics, codeforces, ghost, srk, xcpcio};
+use super::{
+    Folder, ReadOptions, Reading, Source, board, clics, codeforces, ejudge, ghost, pc2, pcms,
+    spotboard, srk, xcpcio, xml, yandex,
+};
 use crate::base::InputError;
 use json::JsonFormat;
 
@@ -36,7 +39,12 @@ fn read_folder(
     if folder.file(xcpcio::RUNS).is_some() || folder.file(xcpcio::TEAMS).is_some() {
         return Err(unsupported::part_of_xcpcio("a part"));
     }
-    clics::read_package(folder, options)
+    // A CLICS package has files of Spotboard's two names too.
+    let is_clics = clics::RECORD_FILES.iter().any(|name| folder.file(name).is_some());
+    match [spotboard::CONTEST, spotboard::RUNS].map(|name| folder.file(name)) {
+        [Some(setup), Some(runs)] if !is_clics => spotboard::read(setup, runs),
+        _ => clics::read_package(folder, options),
+    }
 }
 
 fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Reading, InputError> {
@@ -59,10 +67,17 @@ fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Readin
         Some(JsonFormat::Scoreboard) => clics::read_scoreboard(&text),
         Some(JsonFormat::Codeforces) => codeforces::read(&text),
         Some(JsonFormat::Srk) => srk::read(&text),
-        None if clics::is_xml_feed(&text) => clics::read_xml_feed(&text),
-        None => {
-            unsupported::refuse_text(&text)?;
-            board::read_text(&text, options)
-        }
+        None => match xml::root(&text).as_deref() {
+            Some(clics::XML_ROOT) => clics::read_xml_feed(&text),
+            Some("runlog") => ejudge::read(&text),
+            Some("standings") => pcms::read(&text, options),
+            Some("contestLog") => yandex::read(&text),
+            Some("contestStandings") => pc2::read(&text),
+            Some("problem") => Err(unsupported::part_of_problem_package()),
+            _ => {
+                unsupported::refuse_text(&text)?;
+                board::read_text(&text, options)
+            }
+        },
     }
 }

@@ -32,6 +32,12 @@ impl VerdictReader {
         })
     }
 
+    /// For a run that the file says has failed. `detail` may say how.
+    pub fn rejection(&mut self, detail: &str) -> Verdict {
+        let named = self.known(detail).filter(|it| Verdict::NAMED_REJECTIONS.contains(it));
+        named.unwrap_or(Verdict::Rejected)
+    }
+
     /// A note on the unknown ones, if there were any. `treatment` says what became of them.
     pub fn note(&self, treatment: &str) -> Option<String> {
         let names = listed(self.unknown.keys());

@@ -18,7 +18,7 @@ pub use live::{LiveFeed, LiveUpdate, Resume};
 pub use package::{PACKAGE_FILES, RECORD_FILES, read_package};
 pub use scoreboard::NO_NAMES;
 pub use write::write;
-pub use xml::is_xml_feed;
+pub use xml::XML_ROOT;
 
 use super::Reading;
 use crate::base::InputError;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::unsupported::{part_of_package, part_of_xcpcio};
+use super::unsupported::{part_of_package, part_of_spotboard, part_of_xcpcio};
 use crate::base::InputError;
 
 /// The bytes that nearly always settle the format.
@@ -97,6 +97,11 @@ impl Outline {
         let in_any_entry = |key: &str| self.0.iter().any(|path| path.ends_with(key));
         if self.has(&[&["/rows/*/party"], &["/*/author", "/*/relativeTimeSeconds"]]) {
             InputError::new("this is only the result of a Codeforces reply", "save the whole reply")
+        } else if self.has(&[&["/problems/*/id", "/teams/*/id"], &["/systemName", "/teams"]]) {
+            part_of_spotboard("the teams and problems")
+        } else if self.has(&[&["/runs/*/submissionTime"], &["/time/contestTime"], &["/data/runs"]])
+        {
+            part_of_spotboard("the runs")
         } else if self.has(&[&["/contest_name"]]) {
             part_of_xcpcio("the settings")
         } else if in_any_entry("/timestamp") && in_any_entry("/problem_id") {

@@ -77,3 +77,17 @@ pub fn part_of_xcpcio(part: &str) -> InputError {
         "give a folder that holds config.json, team.json and run.json",
     )
 }
+
+pub fn part_of_spotboard(part: &str) -> InputError {
+    InputError::new(
+        format_args!("this is only {part} of a Spotboard page"),
+        "give both contest.json and runs.json, or a folder or a ZIP that holds them",
+    )
+}
+
+pub fn part_of_problem_package() -> InputError {
+    InputError::new(
+        "this describes a problem package, and has no teams' results",
+        "give the contest's saved scoreboard, event feed or log",
+    )
+}
