@@ -7,15 +7,13 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::verdicts::{VerdictReader, time_inside};
+use super::ledger::Ledger;
 use super::{Evidence, Folder, Reading};
 use crate::base::dates::Dates;
 use crate::base::json::{self, Flag, Records, Text};
 use crate::base::text::{self, counted};
-use crate::base::{InputError, Message, Verdict};
-use crate::contest::{
-    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, When, limits,
-};
+use crate::base::{InputError, Verdict};
+use crate::contest::{Contest, ContestTime, Learned, Problem, Rounding, Rule, Team, limits};
 
 const CONFIG: &str = "config.json";
 pub const TEAMS: &str = "team.json";
@@ -119,18 +117,21 @@ pub fn recognises(folder: &Folder) -> bool {
 pub fn read(folder: &Folder) -> Result<Reading, InputError> {
     let (config, teams) = (text_of(folder, CONFIG)?, text_of(folder, TEAMS)?);
     let config: Config<'_> = parse(&config, CONFIG)?;
-    let mut contest = header(&config).map_err(|error| error.at(CONFIG))?;
-    let problem_ids: Vec<String>;
-    (problem_ids, contest.problems) = problems(&config).into_iter().unzip();
-    limits::at_most(limits::PROBLEMS, contest.problems.len(), "problems")?;
-    contest.teams = self::teams(parse(&teams, TEAMS)?, &config, folder)?;
+    let mut ledger = Ledger::default();
+    ledger.contest = header(&config).map_err(|error| error.at(CONFIG))?;
+    for (id, problem) in problems(&config) {
+        ledger.add_problem(id, problem).map_err(|error| error.at(CONFIG))?;
+    }
+    for team in self::teams(parse(&teams, TEAMS)?, &config, folder)? {
+        ledger.add_team(team).map_err(|error| error.at(TEAMS))?;
+    }
 
-    let mut reading = Reading::new("XCPCIO folder", Evidence::Board, contest);
     let runs = text_of(folder, RUNS)?;
     let runs: Records<RunRecord<'_>, { limits::RUNS }> = parse(&runs, RUNS)?;
     let unit = config.options.unwrap_or_default().submission_timestamp_unit;
-    add_runs(&mut reading, runs.records, &problem_ids, unit).map_err(|error| error.at(RUNS))?;
-    Ok(reading)
+    add_runs(&mut ledger, runs.records, unit)
+        .and_then(|()| ledger.into_reading("XCPCIO folder", Evidence::Board))
+        .map_err(|error| error.at(RUNS))
 }
 
 fn text_of<'a>(folder: &'a Folder, name: &str) -> Result<Cow<'a, str>, InputError> {
@@ -257,9 +258,8 @@ fn teams(
 }
 
 fn add_runs(
-    Reading { contest, notes, .. }: &mut Reading,
+    ledger: &mut Ledger,
     mut records: Vec<RunRecord<'_>>,
-    problem_ids: &[String],
     unit: Unit,
 ) -> Result<(), InputError> {
     let to_millis = |count: f64| match unit {
@@ -268,9 +268,6 @@ fn add_runs(
         Unit::Microsecond => count / 1e3,
         Unit::Nanosecond => count / 1e6,
     };
-    let team_ids = contest.teams.iter().map(|team| team.id.as_str());
-    let teams: HashMap<_, u32> = team_ids.zip(0..).collect();
-    let problems: HashMap<_, u16> = problem_ids.iter().map(String::as_str).zip(0..).collect();
     records.retain(|run| run.is_ignore != Some(Flag(true)));
     // Runs of equal time go by the file's order, which may be newest first.
     if !records.is_sorted_by_key(|run| run.timestamp)
@@ -279,47 +276,45 @@ fn add_runs(
         records.reverse();
     }
 
-    let length = contest.length.value;
-    let (mut verdicts, mut late) = (VerdictReader::default(), 0);
     for record in &records {
-        let team = teams.get(record.team_id.as_str());
-        let (Some(&team), Some(&problem)) = (team, problems.get(record.problem_id.as_str())) else {
-            continue;
-        };
-        let verdict = match record.status.as_str() {
-            // Elsewhere a judge's failure is no fault of the team, but XCPCIO charges it.
-            "JE" | "JUDGEMENT_FAILED" | "judgement_failed" => Verdict::Rejected,
-            status => verdicts.verdict(status),
-        };
+        let status = record.status.as_str();
+        let verdict = own_verdict(status).unwrap_or_else(|| ledger.verdicts.verdict(status));
         let time = ContestTime::from_millis(to_millis(record.timestamp) as i64);
-        late += usize::from(time > length);
-        let when = When::At(time_inside(time, verdict, length));
-        contest.runs.push(Run { team, problem, when, verdict });
+        ledger.add_run(record.team_id.as_str(), record.problem_id.as_str(), time, verdict)?;
     }
 
-    let (all, strays) = (records.len(), records.len() - contest.runs.len());
-    if strays * 2 > all {
-        return Err(InputError::new(
-            format_args!("{strays} of {all} runs name a team or a problem that is not listed"),
-            "check that the three files are from the same contest",
-        ));
+    let (all, length) = (records.len(), ledger.contest.length.value);
+    let times = || ledger.contest.runs.iter().filter_map(|run| run.when.exact());
+    let late = times().filter(|&time| time > length).count();
+    let on_the_minute = times().filter(|time| time.is_whole_minutes()).count();
+    // XCPCIO puts a solve before the other runs of its instant. Where the times are only minutes,
+    // that would waive tries which the contest's own judge charged.
+    if on_the_minute * 2 <= all {
+        ledger.contest.runs.sort_by_key(|run| (run.when.order(), run.verdict != Verdict::Accepted));
     }
+
     if late * 2 > all {
         return Err(InputError::new(
             format_args!("{late} of {all} runs come after the end at {length}"),
             format_args!("check end_time and options.submission_timestamp_unit in {CONFIG}"),
         ));
     }
-    if strays > 0 {
-        let runs = counted(strays, "run");
-        notes.push(Message::new(format_args!(
-            "left out {runs} of teams or problems that are not listed"
-        )));
-    }
     if late > 0 {
-        let runs = counted(late, "run");
-        notes.push(Message::new(format_args!("counted {runs} sent after the end at {length}")));
+        ledger
+            .note(format_args!("counted {} sent after the end at {length}", counted(late, "run")));
     }
-    notes.extend(verdicts.note("left pending").map(Message::from));
     Ok(())
+}
+
+/// The statuses whose cost on an XCPCIO board is not the usual one.
+fn own_verdict(status: &str) -> Option<Verdict> {
+    const OWN: [(&str, Verdict); 4] = [
+        ("JE", Verdict::Rejected),
+        ("JUDGEMENT_FAILED", Verdict::Rejected),
+        ("SECURITY_VIOLATED", Verdict::Waived),
+        ("PARTIALLY_CORRECT", Verdict::Waived),
+    ];
+    let spelled =
+        || status.bytes().map(|it| if it == b' ' { b'_' } else { it.to_ascii_uppercase() });
+    OWN.into_iter().find(|(name, _)| name.bytes().eq(spelled())).map(|(_, verdict)| verdict)
 }
