@@ -11,6 +11,7 @@ mod elevator;
 mod hostile_names;
 mod import;
 mod install;
+mod judge_logs;
 mod limits;
 mod next;
 mod official;
