@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crate::bench::{Bench, Lazy, Out, Scale};
 use crate::figure::{Figure, median, race};
 use crate::inputs::field::Field;
-use crate::inputs::{boards, feeds};
+use crate::inputs::{boards, feeds, judge_logs};
 use crate::peers;
 use crate::process::{measure, output};
 
@@ -43,6 +43,15 @@ pub fn feeds(bench: &Bench) {
     contest.read_file("Codeforces status", feeds::codeforces_status, "Python json");
     contest.read_other("ghost", |file, field| bench.input(file, |out| feeds::ghost(out, field)));
     contest.read_other("XCPCIO", |folder, field| feeds::xcpcio(bench, folder, field));
+    contest.read_other("Spotboard", |folder, field| judge_logs::spotboard(bench, folder, field));
+    for (name, write) in [
+        ("ejudge log", judge_logs::ejudge as Writer),
+        ("PCMS2 log", judge_logs::pcms),
+        ("Yandex.Contest log", judge_logs::yandex),
+        ("PC2 results", judge_logs::pc2),
+    ] {
+        contest.read_other(name, |file, field| bench.input(file, |out| write(out, field)));
+    }
     contest.read_other("CLICS package", |folder, field| feeds::clics_package(bench, folder, field));
     contest.read_other("CLICS package in a ZIP", |file, field| {
         feeds::clics_package(bench, "unpacked", field)?;

@@ -4,6 +4,7 @@ pub mod boards;
 pub mod feeds;
 pub mod field;
 pub mod judge;
+pub mod judge_logs;
 pub mod logs;
 
 use std::io;
