@@ -242,6 +242,7 @@ fn problem_packages_and_pdfs_are_named() {
         package.clone(),
         archive(&[("a/domjudge-problem.ini", ""), ("a/notes.txt", "")]),
         archive(&[("a/problem.yaml", ""), ("b/problem.yaml", ""), ("contest.yaml", "")]),
+        archive(&[("a/problem.yaml", ""), ("teams.tsv", ""), ("groups.tsv", "")]),
         archive(&[("contest.xml", "<contest/>"), ("problems/a/problem.xml", "")]),
         zipped(["a.zip", "b.zip"].map(|name| (name.to_owned(), package.clone()))),
         b"<problem short-name=\"anthill\"></problem>".into(),

@@ -16,6 +16,8 @@ const EXTENSIONS: [&str; 16] = [
 ];
 /// What marks a problem package of Kattis or the ICPC, of DOMjudge, and of Polygon.
 const PROBLEM_FILES: [&str; 3] = ["problem.yaml", "domjudge-problem.ini", "problem.xml"];
+/// What Polygon and PC² keep beside a contest's problem packages.
+const SETUP_FILES: [&str; 4] = ["contest.xml", "teams.tsv", "groups.tsv", "accounts.tsv"];
 
 /// Returns a folder's path, and the names in it to read.
 pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError> {
@@ -45,9 +47,8 @@ pub fn choose(tree: &mut impl Tree) -> Result<(String, Vec<String>), InputError>
             path = data;
             continue;
         }
-        // Polygon lists a contest's packages in a contest.xml.
-        let has_no_choice =
-            others.is_empty() && folders.len() + package.len() > 1 || others == ["contest.xml"];
+        let is_wrapper = others.is_empty() && package.is_empty() && folders.len() == 1;
+        let has_no_choice = !is_wrapper && others.iter().all(|name| is_among(name, &SETUP_FILES));
         let is_zipped = |name| inner::zip_has(tree, &format!("{path}{name}"), &PROBLEM_FILES);
         if has_any(&files, &PROBLEM_FILES)
             || others.len() > 1 && others.iter().take(2).all(is_zipped)
