@@ -48,13 +48,19 @@ pub fn read_several(
     for (index, name) in names.iter().enumerate() {
         let mut add = || {
             let mut reading = match open(index)? {
-                Source::File(bytes) if are_parts => return Ok(package.add_part(name, bytes)),
+                Source::File(bytes) if are_parts => {
+                    package.add_part(name, bytes);
+                    return Ok(());
+                }
                 source => read(source, options)?,
             };
             reading.notes.iter_mut().for_each(|note| note.text = format!("{name}: {}", note.text));
             match &mut whole {
                 Some(whole) => whole.join(reading),
-                None => Ok(whole = Some(reading)),
+                None => {
+                    whole = Some(reading);
+                    Ok(())
+                }
             }
         };
         add().map_err(|error| error.at(name))?;
