@@ -6,6 +6,7 @@ pub mod html;
 pub mod markup;
 mod page;
 pub mod sheet;
+mod tags;
 pub mod workbook;
 
 pub use grid::{Grid, Row};

@@ -1,0 +1,223 @@
+//! Goes through a page's tags and text, and says what little a tag means for a cell.
+
+use std::convert::Infallible;
+
+use html5gum::{Emitter, State, Tokenizer};
+use memchr::memmem;
+
+use super::colour;
+use super::markup::{AFFILIATION, BADGE, BREAK, FAILED, HIDDEN, IMAGE, PENDING, SEAM};
+use crate::base::InputError;
+
+pub trait Listener {
+    fn tag(&mut self, tag: &Tag) -> Result<(), InputError>;
+    fn text(&mut self, text: &[u8]);
+    /// A part of the content of an element that holds no markup, such as a script.
+    fn raw_text(&mut self, element: &[u8], text: &[u8]);
+}
+
+pub fn read(html: &str, listener: &mut impl Listener) -> Result<(), InputError> {
+    let events = Events { listener, tag: Tag::default(), raw: None, fault: None };
+    let first: Option<Result<InputError, Infallible>> =
+        Tokenizer::new_with_emitter(html, events).next();
+    first.map_or(Ok(()), |Ok(fault)| Err(fault))
+}
+
+#[derive(Default)]
+pub struct Tag {
+    pub name: Vec<u8>,
+    pub is_end: bool,
+    closes_itself: bool,
+    attribute: Vec<u8>,
+    /// Values of [`ATTRIBUTES`]; the others, whole images among them, are never copied.
+    values: [Vec<u8>; ATTRIBUTES.len()],
+}
+
+const ATTRIBUTES: [&[u8]; 6] = [b"class", b"style", b"title", b"bgcolor", b"colspan", b"rowspan"];
+
+/// Parts of class names, and the marks that they stand for.
+const CLASSES: [(&[u8], char); 19] = [
+    (b"reference", HIDDEN),
+    (b"footnote", HIDDEN),
+    (b"danger", FAILED),
+    (b"badge", BADGE),
+    (b"univ", AFFILIATION),
+    (b"affil", AFFILIATION),
+    (b"organi", AFFILIATION),
+    (b"school", AFFILIATION),
+    (b"institut", AFFILIATION),
+    (b"sr-only", HIDDEN),
+    (b"visually-hidden", HIDDEN),
+    (b"pending", PENDING),
+    (b"frozen", PENDING),
+    (b"incorrect", FAILED),
+    (b"wrong", FAILED),
+    (b"fail", FAILED),
+    (b"reject", FAILED),
+    (b"attempted", FAILED),
+    (b"unsolved", FAILED),
+];
+
+impl Tag {
+    pub fn class(&self) -> &[u8] {
+        &self.values[0]
+    }
+
+    pub fn title(&self) -> &[u8] {
+        &self.values[2]
+    }
+
+    /// What the tag leaves in the text: a gap, or the mark of a picture.
+    pub fn trace(&self) -> Option<char> {
+        Some(match self.name.as_slice() {
+            b"img" | b"svg" => IMAGE,
+            b"input" | b"wbr" | b"meta" | b"link" => return None,
+            b"br" | b"hr" | b"div" | b"p" | b"li" | b"center" | b"dt" | b"dd" => BREAK,
+            [b'h', b'1'..=b'6'] => BREAK,
+            _ => SEAM,
+        })
+    }
+
+    /// Whether it has no content, and so no end tag.
+    pub fn is_void(&self) -> bool {
+        self.closes_itself
+            || matches!(
+                self.name.as_slice(),
+                b"img" | b"br" | b"hr" | b"input" | b"wbr" | b"meta" | b"link" | b"col" | b"source"
+            )
+    }
+
+    pub fn mark(&self) -> Option<char> {
+        let [class, style, ..] = &self.values;
+        let hides = |rule: &[u8]| memmem::find(style, rule).is_some();
+        if !style.is_empty() && (hides(b"display:none") || hides(b"display: none")) {
+            return Some(HIDDEN);
+        }
+        let word_starts =
+            (0..class.len()).filter(|&at| at == 0 || !class[at - 1].is_ascii_alphabetic());
+        word_starts.map(|at| &class[at..]).find_map(|rest| {
+            let named = |word: &[u8]| rest[0] == word[0] && rest.starts_with(word);
+            CLASSES.iter().find(|(word, _)| named(word)).map(|&(_, mark)| mark)
+        })
+    }
+
+    pub fn is_red(&self) -> bool {
+        let [_, style, _, bgcolor, ..] = &self.values;
+        !(style.is_empty() && bgcolor.is_empty()) && colour::is_red(bgcolor, style)
+    }
+
+    /// Columns and rows, within the bounds that browsers keep to. Zero rows means all of them.
+    pub fn span(&self) -> (usize, usize) {
+        let [.., columns, rows] = &self.values;
+        let number = |value: &[u8]| {
+            let digits = value.trim_ascii().iter().take_while(|byte| byte.is_ascii_digit());
+            digits.fold(None, |sum: Option<usize>, digit| {
+                Some((sum.unwrap_or(0) * 10 + usize::from(digit - b'0')).min(65_534))
+            })
+        };
+        let rows = number(rows).map_or(1, |rows| if rows == 0 { usize::MAX } else { rows });
+        (number(columns).unwrap_or(1).clamp(1, 1000), rows)
+    }
+}
+
+struct Events<'a, L> {
+    listener: &'a mut L,
+    tag: Tag,
+    /// The open element whose content is not markup.
+    raw: Option<Vec<u8>>,
+    fault: Option<InputError>,
+}
+
+impl<L> Events<'_, L> {
+    fn begin_tag(&mut self, is_end: bool) {
+        self.tag.name.clear();
+        self.tag.values.iter_mut().for_each(Vec::clear);
+        (self.tag.is_end, self.tag.closes_itself) = (is_end, false);
+    }
+}
+
+impl<L: Listener> Emitter for Events<'_, L> {
+    /// Tokens go to the listener; only a fault comes out, and it ends the parse.
+    type Token = InputError;
+
+    fn pop_token(&mut self) -> Option<InputError> {
+        self.fault.take()
+    }
+
+    fn emit_string(&mut self, text: &[u8]) {
+        match self.raw.as_deref() {
+            None => self.listener.text(text),
+            Some(element) => self.listener.raw_text(element, text),
+        }
+    }
+
+    fn init_start_tag(&mut self) {
+        self.begin_tag(false);
+    }
+
+    fn init_end_tag(&mut self) {
+        self.begin_tag(true);
+    }
+
+    fn push_tag_name(&mut self, part: &[u8]) {
+        self.tag.name.extend_from_slice(part);
+    }
+
+    fn set_self_closing(&mut self) {
+        self.tag.closes_itself = true;
+    }
+
+    fn init_attribute(&mut self) {
+        self.tag.attribute.clear();
+    }
+
+    fn push_attribute_name(&mut self, part: &[u8]) {
+        self.tag.attribute.extend_from_slice(part);
+    }
+
+    fn push_attribute_value(&mut self, part: &[u8]) {
+        if let Some(index) = ATTRIBUTES.iter().position(|name| *name == self.tag.attribute) {
+            self.tag.values[index].extend_from_slice(part);
+        }
+    }
+
+    fn emit_current_tag(&mut self) -> Option<State> {
+        self.raw = None;
+        if let Err(fault) = self.listener.tag(&self.tag) {
+            self.fault = Some(fault);
+        }
+        // We run no scripts, so what a page offers in their place is markup.
+        let has_content =
+            !self.tag.is_end && !self.tag.closes_itself && self.tag.name != b"noscript";
+        let state = html5gum::naive_next_state(&self.tag.name).filter(|_| has_content)?;
+        self.raw = Some(self.tag.name.clone());
+        Some(state)
+    }
+
+    fn current_is_appropriate_end_tag_token(&mut self) -> bool {
+        self.tag.is_end && self.raw.as_ref() == Some(&self.tag.name)
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+
+    fn set_last_start_tag(&mut self, _: Option<&[u8]>) {}
+    fn emit_eof(&mut self) {}
+    fn emit_error(&mut self, _: html5gum::Error) {}
+    fn init_comment(&mut self) {}
+    fn push_comment(&mut self, _: &[u8]) {}
+    fn emit_current_comment(&mut self) {}
+    fn init_doctype(&mut self) {}
+    fn push_doctype_name(&mut self, _: &[u8]) {}
+    fn set_force_quirks(&mut self) {}
+    fn set_doctype_public_identifier(&mut self, _: &[u8]) {}
+    fn set_doctype_system_identifier(&mut self, _: &[u8]) {}
+    fn push_doctype_public_identifier(&mut self, _: &[u8]) {}
+    fn push_doctype_system_identifier(&mut self, _: &[u8]) {}
+    fn emit_current_doctype(&mut self) {}
+    fn init_processing_instruction(&mut self) {}
+    fn push_processing_instruction_target(&mut self, _: &[u8]) {}
+    fn push_processing_instruction_data(&mut self, _: &[u8]) {}
+    fn emit_current_processing_instruction(&mut self) {}
+}
