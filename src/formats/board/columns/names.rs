@@ -176,7 +176,8 @@ impl Names {
         };
         team.name =
             in_column(self.surname).into_iter().fold(name, |first, last| format!("{first} {last}"));
-        team.affiliation = in_column(self.affiliation).or(team.affiliation).or(school);
+        team.affiliation =
+            in_column(self.affiliation).or(team.affiliation).or(school).map(without_place);
         team.unofficial = in_column(self.official).is_some_and(|answer| words::means_no(&answer))
             || (0..self.column).any(|column| row.cell(column) == "*")
             || team.badges.iter().any(|badge| words::names_guests(badge));
@@ -209,6 +210,13 @@ fn leading_number(cell: &str) -> Option<u32> {
     let first = tokens.values().next().filter(|first| !first.is(CLOCK | MINUS_NUMBER))?;
     let begins_with_word = || markup::plain(cell).starts_with(char::is_alphabetic);
     u32::try_from(first.value).ok().filter(|_| !(tokens.has_words && begins_with_word()))
+}
+
+/// `Keio [2/11]` gives the team's place among its school's teams.
+fn without_place(school: String) -> String {
+    let split = school.strip_suffix(']').and_then(|it| it.rsplit_once('['));
+    let is_place = |text: &str| text.contains('/') && !text.contains(char::is_alphabetic);
+    split.filter(|(_, it)| is_place(it)).map(|(it, _)| it.trim_end().to_owned()).unwrap_or(school)
 }
 
 /// A missing logo may be shown as its id.
