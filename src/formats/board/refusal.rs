@@ -29,11 +29,11 @@ pub fn not_a_board() -> Refusal {
 pub fn no_table(html: &str) -> InputError {
     if html.contains("<script") {
         return InputError::new(
-            "the page has no table, and so no solve times; a script may draw its board, or it may only link to one",
+            "the page has no table or list of teams with solve times; a script may draw its board, or it may only link to one",
             "open the board in a browser and save it as \"Webpage, complete\", or give the data file that the script loads",
         );
     }
-    InputError::new("the page has no table, and so no solve times", SAVE_INSTEAD)
+    InputError::new("the page has no table or list of teams with solve times", SAVE_INSTEAD)
 }
 
 pub fn no_problems(header: &Header<'_>, sample: &Sample<'_>) -> Refusal {
