@@ -27,7 +27,7 @@ pub mod contest {
     pub const NAME_LENGTH: usize = 1_000;
     /// A contest's length, and the time of a run.
     pub const DAYS: i64 = 366;
-    /// Tables, or XML elements, inside each other.
+    /// Tables, or the elements of XML or of a drawn board, inside each other.
     pub const NESTING: usize = 256;
 
     /// The inner folders that are searched, in a folder that has no contest of its own.
@@ -41,6 +41,8 @@ pub mod contest {
     pub const TABLE_CELLS: usize = 50_000_000;
     /// The text of a workbook's cells, or what a page's spans and inner tables repeat.
     pub const SHARED_TEXT: usize = 128 * MIB;
+    /// The elements of a page that is searched for a drawn board.
+    pub const ELEMENTS: usize = 20_000_000;
     /// An XLS sheet is held as a whole rectangle, however few of its cells are filled.
     pub const XLS_CELLS: usize = 4_000_000;
 

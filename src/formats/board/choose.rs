@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::cell::tokens::Tokens;
-use super::columns::split;
+use super::columns::{Header, split};
 use super::prose::Prose;
 use super::read::{self, Board};
 use super::refusal::{self, Refusal};
@@ -17,12 +17,13 @@ use crate::formats::{Evidence, ReadOptions, Reading};
 
 pub const HTML: &str = "HTML";
 
+pub const SMALL_TABLE_CELLS: usize = 100;
 /// Only the largest tables are tried; the rest are legends and pop-ups.
 const MOST_TABLES: usize = 24;
 
-pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Reading, InputError> {
+pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Reading, Refusal> {
     let is_html = container == HTML;
-    if is_html {
+    if is_html && !page.is_drawn {
         let whole = |grid: Grid| grid.with_split_rows_joined(|cell| Tokens::of(cell).has_words);
         page.tables = split::with_continuations_joined(page.tables.into_iter().map(whole));
     }
@@ -32,7 +33,11 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     by_size.sort_by_key(|&index| Reverse(page.tables[index].cell_count()));
     let (mut boards, mut refusals) = (Vec::new(), Vec::new());
     for index in by_size.into_iter().take(MOST_TABLES) {
-        match read::read(&page.tables[index], is_html, options) {
+        let grid = &page.tables[index];
+        // Any list makes a drawn grid. Only its penalties or its header show that it is a board.
+        let may_be_any_list = || page.is_drawn && !has_full_header(grid);
+        match read::read(grid, is_html, options) {
+            Ok(Board { is_proved: false, .. }) | Err(_) if may_be_any_list() => {}
             Ok(board) => boards.push((index, board)),
             Err(refusal) => refusals.push((index, refusal)),
         }
@@ -68,10 +73,15 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     Ok(reading)
 }
 
-fn most_telling(refusals: Vec<(usize, Refusal)>) -> InputError {
+fn has_full_header(grid: &Grid) -> bool {
+    let header = Header::find(grid);
+    header.labelled.len() > 1 && (0..header.width()).any(|column| header.role(column).is_some())
+}
+
+fn most_telling(refusals: Vec<(usize, Refusal)>) -> Refusal {
     let telling =
         refusals.into_iter().map(|(_, refusal)| refusal).find(|refusal| refusal.is_about_a_board);
-    telling.unwrap_or_else(refusal::not_a_board).error
+    telling.unwrap_or_else(refusal::not_a_board)
 }
 
 /// Takes the board that the user asks for, else the best, with a note of any that has other results.
@@ -128,7 +138,6 @@ fn pick(
 }
 
 fn add_surroundings(board: &mut Board, page: &Page, own_table: usize, options: &ReadOptions) {
-    const SMALL_TABLE_CELLS: usize = 100;
     let small = page
         .tables
         .iter()

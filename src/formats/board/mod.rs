@@ -8,6 +8,7 @@ mod cell;
 mod choose;
 mod columns;
 mod fixed;
+mod html;
 mod prose;
 mod read;
 mod refusal;
@@ -28,7 +29,7 @@ use crate::base::{InputError, separated};
 use crate::contest::{Contest, Problem};
 use columns::words;
 use fixed::statement;
-use table::{html, sheet, workbook};
+use table::{sheet, workbook};
 
 /// Reads HTML, or text with separated values.
 pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
@@ -45,20 +46,20 @@ pub fn read_text(text: &str, options: &ReadOptions) -> Result<Reading, InputErro
     }
     let begins_as_html = html.trim_start().starts_with('<');
     let is_heading = |cell: &str| words::role(cell).is_some();
-    let as_sheet =
-        || choose::read(sheet::parse_separated(text, is_heading)?, "separated values", options);
-    let as_html = || match html::parse(html)? {
-        page if page.tables.is_empty() => Err(refusal::no_table(html)),
-        page => choose::read(page, choose::HTML, options),
+    let as_sheet = || {
+        let sheet = sheet::parse_separated(text, is_heading)?;
+        choose::read(sheet, "separated values", options).map_err(|refusal| refusal.error)
     };
+    let as_html = || html::read(html, options);
     // A page may begin with stray text, and a sheet with a name that looks like a tag.
     match (begins_as_html, html.contains("<td") || html.contains("<TD")) {
         (true, true) => as_html(),
         (true, false) => as_html().or_else(|error| as_sheet().map_err(|_| error)),
         (false, true) => as_sheet().or_else(|_| as_html()),
-        (false, false) => {
-            as_sheet().map_err(|error| separated::json_below(start.as_bytes()).unwrap_or(error))
-        }
+        (false, false) => as_sheet().or_else(|error| {
+            let error = separated::json_below(start.as_bytes()).unwrap_or(error);
+            if html.contains("</") { as_html().map_err(|_| error) } else { Err(error) }
+        }),
     }
 }
 
@@ -68,6 +69,7 @@ pub fn read_workbook(
     options: &ReadOptions,
 ) -> Result<Reading, InputError> {
     choose::read(workbook::parse(bytes, format)?, "workbook", options)
+        .map_err(|refusal| refusal.error)
 }
 
 /// The original task's input with nothing before its `END`.

@@ -50,6 +50,9 @@ const FORMS: &[Form] = &[
     // 8/--   ------ (15)
     (None, &[(FAILURES, Failed), (DASH, Ignored)]),
     (None, &[(DASH, Ignored), (FAILURES, Failed)]),
+    // 4:26⏎-   -⏎(+6)
+    (None, &[(CLOCK, Solved), (DASH, Ignored)]),
+    (None, &[(DASH, Ignored), (PLUS_NUMBER, Failed)]),
     // +⏎46:17   +2⏎(1:18)
     (None, &[(PLUS, Ignored), (TIME, Solved)]),
     (None, &[(TIME, Solved), (PLUS, Ignored)]),
@@ -129,6 +132,9 @@ impl Decoder {
         let list = tokens.list();
         if tokens.has_question_mark {
             return Some(questioned(tokens));
+        }
+        if let Some(cell) = tokens.styled_pending.then(|| styled_as_pending(list)).flatten() {
+            return Some(cell);
         }
         if list.iter().all(|token| token.value == 0 && token.is(COUNT | DASH | BLANK)) {
             return Some(BoardCell { wrong: self.starred(tokens), ..BoardCell::default() });
@@ -221,6 +227,21 @@ fn questioned(tokens: &Tokens) -> BoardCell {
         counts => (0, counts.first().map_or(1, count).max(1)),
     };
     BoardCell { wrong, pending, ..BoardCell::default() }
+}
+
+/// Nothing, `-2`, `[+1]` or `[+1]⏎(+2)`. Unlike a bare count, a signed one leaves out what waits.
+fn styled_as_pending(list: &[Token]) -> Option<BoardCell> {
+    let (wrong, pending) = match *list {
+        [] => (0, 1),
+        [only] if only.is(DASH | MINUS_NUMBER) => (only.value, 1),
+        [waiting] if waiting.is(PLUS_NUMBER) => (0, waiting.value),
+        [waiting, judged] if waiting.is(DASH | PLUS_NUMBER) && judged.is(PLUS_NUMBER) => {
+            (judged.value, waiting.value.max(1))
+        }
+        _ => return None,
+    };
+    let (wrong, pending) = (wrong.try_into().ok()?, pending.try_into().ok()?);
+    Some(BoardCell { wrong, pending, ..BoardCell::default() })
 }
 
 /// A cell's meaning in words, for messages.

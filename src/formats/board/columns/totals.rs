@@ -4,7 +4,7 @@ use crate::contest::audit::penalty_agrees;
 use crate::contest::{ContestTime, Rounding, Rule};
 use crate::formats::BoardCell;
 use crate::formats::board::cell::tokens::{
-    BRACKETED, CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, NUMBER, Token, Tokens,
+    BRACKETED, CLOCK, LONG_CLOCK, MINUS_NUMBER, NEGATIVE, NUMBER, ROUGH, Token, Tokens,
 };
 
 /// One of the values in a column, which may hold two: `9 (911)`.
@@ -36,7 +36,9 @@ impl Field {
 
     pub fn count(self, tokens: &Tokens) -> Option<u32> {
         let token = self.token(tokens).filter(|it| it.is_whole())?;
-        u32::try_from(token.value).ok().filter(|_| !token.is(CLOCK | MINUS_NUMBER | NEGATIVE))
+        u32::try_from(token.value)
+            .ok()
+            .filter(|_| !token.is(CLOCK | MINUS_NUMBER | NEGATIVE | ROUGH))
     }
 
     /// The printed penalty. `sum` tells which second its rounded decimals stand for.
@@ -44,6 +46,7 @@ impl Field {
         let token = self.token(tokens)?;
         let is_number = token.is(NUMBER | BRACKETED);
         match self.unit {
+            _ if token.is(ROUGH) => sum.abbreviated_as(token, self.unit == Unit::Finer),
             Unit::Dotted if is_number => Some(token.as_dotted_clock()?.time(false)),
             Unit::Decimal if is_number => Some(sum.near(token.as_decimal_minutes().time(false))),
             _ if !token.is_whole() => None,
@@ -86,6 +89,14 @@ impl Sum {
         let is_near = |it: &ContestTime| (printed - slack..=printed + slack).contains(it);
         let near = self.penalties.into_iter().filter(is_near);
         near.min_by_key(|&it| (it - printed).millis().abs()).unwrap_or(printed)
+    }
+
+    /// The penalty, if it is beyond doubt and could be rounded or cut to the likes of `1.2k`.
+    fn abbreviated_as(&self, rough: Token, is_finer: bool) -> Option<ContestTime> {
+        let step = [1000, 100, 10].into_iter().find(|step| rough.value % step == 0).unwrap_or(1);
+        let moved = |by: i64| Token { value: rough.value + by, ..rough }.time(is_finer);
+        Some(self.penalties[0])
+            .filter(|it| self.in_whole_minutes && (moved(-step / 2)..moved(step)).contains(it))
     }
 
     pub fn gives_exactly(&self, printed: ContestTime) -> bool {

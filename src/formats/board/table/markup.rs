@@ -19,6 +19,11 @@ pub const FAILED: char = '\x17';
 /// The cell is styled as waiting for a verdict.
 pub const PENDING: char = '\x18';
 
+/// Appends a user's text, with a space for each control character.
+pub fn push_text(target: &mut Vec<u8>, text: &[u8]) {
+    target.extend(text.iter().map(|&byte| byte.max(b' ')));
+}
+
 /// Appends `raw` with each run of gaps reduced to its widest, and none at either end.
 pub fn collapse_into(out: &mut String, raw: &str) {
     const GAPS: [char; 3] = [SEAM, ' ', BREAK];

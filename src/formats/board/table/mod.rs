@@ -1,12 +1,16 @@
 //! The first stage: a page, a sheet or a workbook becomes tables of cell texts.
 
 mod colour;
+pub mod drawn;
 mod grid;
 pub mod html;
 pub mod markup;
+mod order;
+mod outline;
 mod page;
 pub mod sheet;
 mod tags;
+mod tooltip;
 pub mod workbook;
 
 pub use grid::{Grid, Row};

@@ -16,6 +16,8 @@ pub struct Page {
     pub tables: Vec<Grid>,
     /// The file ends inside a row.
     pub cut_short: bool,
+    /// The tables are guesses at what other elements draw.
+    pub is_drawn: bool,
 }
 
 /// A table this small inside a cell only lays out that cell's content.
@@ -226,6 +228,7 @@ impl PageBuilder {
             prose: collapsed(&self.prose),
             tables: self.tables,
             cut_short,
+            is_drawn: false,
         })
     }
 }
@@ -233,5 +236,5 @@ impl PageBuilder {
 /// A cell with more text than a row may have only lays out the page, so the rest is dropped.
 fn push_without_controls(target: &mut Vec<u8>, text: &[u8]) {
     let room = ROW_BYTES.saturating_sub(target.len());
-    target.extend(text[..text.len().min(room)].iter().map(|&byte| byte.max(b' ')));
+    markup::push_text(target, &text[..text.len().min(room)]);
 }

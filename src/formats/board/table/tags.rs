@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use html5gum::{Emitter, State, Tokenizer};
 use memchr::memmem;
 
-use super::colour;
 use super::markup::{AFFILIATION, BADGE, BREAK, FAILED, HIDDEN, IMAGE, PENDING, SEAM};
+use super::{colour, tooltip};
 use crate::base::InputError;
 
 pub trait Listener {
@@ -33,10 +33,23 @@ pub struct Tag {
     values: [Vec<u8>; ATTRIBUTES.len()],
 }
 
-const ATTRIBUTES: [&[u8]; 6] = [b"class", b"style", b"title", b"bgcolor", b"colspan", b"rowspan"];
+const ATTRIBUTES: [&[u8]; 10] = [
+    b"class",
+    b"style",
+    b"bgcolor",
+    b"colspan",
+    b"rowspan",
+    b"title",
+    b"data-balloon",
+    b"data-tippy-content",
+    b"data-tooltip",
+    b"data-original-title",
+];
+/// From here on they hold a tooltip: the browser's own, then those of common libraries.
+const TITLE: usize = 5;
 
 /// Parts of class names, and the marks that they stand for.
-const CLASSES: [(&[u8], char); 19] = [
+const CLASSES: [(&[u8], char); 20] = [
     (b"reference", HIDDEN),
     (b"footnote", HIDDEN),
     (b"danger", FAILED),
@@ -46,6 +59,7 @@ const CLASSES: [(&[u8], char); 19] = [
     (b"organi", AFFILIATION),
     (b"school", AFFILIATION),
     (b"institut", AFFILIATION),
+    (b"represents", AFFILIATION),
     (b"sr-only", HIDDEN),
     (b"visually-hidden", HIDDEN),
     (b"pending", PENDING),
@@ -64,7 +78,11 @@ impl Tag {
     }
 
     pub fn title(&self) -> &[u8] {
-        &self.values[2]
+        &self.values[TITLE]
+    }
+
+    pub fn tooltip(&self) -> &[u8] {
+        self.values[TITLE..].iter().find(|value| !value.is_empty()).map_or(&[], Vec::as_slice)
     }
 
     /// What the tag leaves in the text: a gap, or the mark of a picture.
@@ -102,13 +120,13 @@ impl Tag {
     }
 
     pub fn is_red(&self) -> bool {
-        let [_, style, _, bgcolor, ..] = &self.values;
+        let [_, style, bgcolor, ..] = &self.values;
         !(style.is_empty() && bgcolor.is_empty()) && colour::is_red(bgcolor, style)
     }
 
     /// Columns and rows, within the bounds that browsers keep to. Zero rows means all of them.
     pub fn span(&self) -> (usize, usize) {
-        let [.., columns, rows] = &self.values;
+        let [_, _, _, columns, rows, ..] = &self.values;
         let number = |value: &[u8]| {
             let digits = value.trim_ascii().iter().take_while(|byte| byte.is_ascii_digit());
             digits.fold(None, |sum: Option<usize>, digit| {
@@ -146,7 +164,9 @@ impl<L: Listener> Emitter for Events<'_, L> {
 
     fn emit_string(&mut self, text: &[u8]) {
         match self.raw.as_deref() {
-            None => self.listener.text(text),
+            None => {
+                self.listener.text(tooltip::in_full(text, || self.tag.tooltip()).unwrap_or(text))
+            }
             Some(element) => self.listener.raw_text(element, text),
         }
     }

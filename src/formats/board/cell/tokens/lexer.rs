@@ -2,8 +2,9 @@
 
 use super::*;
 
-pub fn read(text: &str) -> Tokens {
-    let mut lexer = Lexer { rest: text, tokens: Tokens::default(), before: Before::Start };
+pub fn read(text: &str, is_total: bool) -> Tokens {
+    let mut lexer =
+        Lexer { rest: text, is_total, tokens: Tokens::default(), before: Before::Start };
     while let Some(next) = lexer.rest.chars().next() {
         lexer.step(next);
     }
@@ -26,6 +27,7 @@ enum Before {
 
 struct Lexer<'a> {
     rest: &'a str,
+    is_total: bool,
     tokens: Tokens,
     before: Before,
 }
@@ -105,12 +107,20 @@ impl<'a> Lexer<'a> {
         let mut count = 1;
         while count < fields.len() && self.separator(&[':']) {
             fields[count] = self.digits();
-            self.tokens.is_garbled |= fields[count] >= 60;
+            // A judge that rounds the last field by itself may reach 60 without carrying.
+            let most = if self.rest.starts_with(':') { 59 } else { 60 };
+            self.tokens.is_garbled |= fields[count] > most;
             count += 1;
         }
-        let is_whole_after_comma = self.rest.starts_with(",0");
+        let is_rough = |rest: &str| {
+            rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['k', 'K'])
+        };
+        let comma_is_point = self
+            .rest
+            .strip_prefix(',')
+            .is_some_and(|rest| rest.starts_with('0') || self.is_total && is_rough(rest));
         let mut thousandths = None;
-        if self.separator(if is_whole_after_comma { &[','] } else { &['.'] }) {
+        if self.separator(if comma_is_point { &[','] } else { &['.'] }) {
             let digits = self.take(|c| c.is_ascii_digit()).bytes().chain(*b"00").take(3);
             thousandths = Some(digits.fold(0, |sum, digit| sum * 10 + u16::from(digit - b'0')));
         }
@@ -168,6 +178,10 @@ impl<'a> Lexer<'a> {
             ("h" | "hr" | "hrs" | "hour" | "hours", Some(_)) => self.unit(HOUR),
             ("min" | "mins" | "m" | "minute" | "minutes", Some(_)) => self.unit(MINUTE),
             ("s" | "sec" | "secs" | "seconds", Some(_)) => self.unit(1000),
+            ("k", Some(last)) if self.is_total && last.is(NUMBER | BRACKETED) => {
+                *last =
+                    Token::new(ROUGH, last.value * 1000 + i64::from(last.thousandths.unwrap_or(0)));
+            }
             ("pending" | "frozen", _) => self.tokens.has_question_mark = true,
             ("ac", None) => self.tokens.push(Token::new(PLUS, 0)),
             ("wa" | "x", None) => self.tokens.push(Token::new(DASH, 0)),

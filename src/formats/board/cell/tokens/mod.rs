@@ -38,6 +38,8 @@ pub const PLUS: Kinds = 1 << 11;
 pub const DASH: Kinds = 1 << 12;
 /// The empty one of a problem's two columns
 pub const BLANK: Kinds = 1 << 13;
+/// `1k` or `1.2k`, in a total
+pub const ROUGH: Kinds = 1 << 14;
 
 pub const CLOCK: Kinds = SHORT_CLOCK | LONG_CLOCK | DURATION;
 
@@ -109,10 +111,10 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(text: &str) -> Self {
-        lexer::read(text)
+        lexer::read(text, false)
     }
 
-    /// Reads a total, which may group its thousands.
+    /// Reads a total, which may group or abbreviate its thousands.
     pub fn of_total(text: &str) -> Self {
         let groups = || text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']);
         let fits = |(index, group): (usize, &str)| {
@@ -122,7 +124,7 @@ impl Tokens {
         if text.len() > 4 && groups().enumerate().all(fits) {
             return Self::of(&groups().collect::<String>());
         }
-        Self::of(text)
+        lexer::read(text, true)
     }
 
     /// The tokens of a problem that has two columns.
