@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::cell::tokens::Tokens;
-use super::columns::{Header, split};
+use super::columns::split;
 use super::prose::Prose;
 use super::read::{self, Board};
 use super::refusal::{self, Refusal};
@@ -23,7 +23,7 @@ const MOST_TABLES: usize = 24;
 
 pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Reading, Refusal> {
     let is_html = container == HTML;
-    if is_html && !page.is_drawn {
+    if is_html {
         let whole = |grid: Grid| grid.with_split_rows_joined(|cell| Tokens::of(cell).has_words);
         page.tables = split::with_continuations_joined(page.tables.into_iter().map(whole));
     }
@@ -33,11 +33,7 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     by_size.sort_by_key(|&index| Reverse(page.tables[index].cell_count()));
     let (mut boards, mut refusals) = (Vec::new(), Vec::new());
     for index in by_size.into_iter().take(MOST_TABLES) {
-        let grid = &page.tables[index];
-        // Any list makes a drawn grid. Only its penalties or its header show that it is a board.
-        let may_be_any_list = || page.is_drawn && !has_full_header(grid);
-        match read::read(grid, is_html, options) {
-            Ok(Board { is_proved: false, .. }) | Err(_) if may_be_any_list() => {}
+        match read::read(&page.tables[index], is_html, options) {
             Ok(board) => boards.push((index, board)),
             Err(refusal) => refusals.push((index, refusal)),
         }
@@ -71,11 +67,6 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     reading.notes = board.notes;
     reading.example = board.example;
     Ok(reading)
-}
-
-fn has_full_header(grid: &Grid) -> bool {
-    let header = Header::find(grid);
-    header.labelled.len() > 1 && (0..header.width()).any(|column| header.role(column).is_some())
 }
 
 fn most_telling(refusals: Vec<(usize, Refusal)>) -> Refusal {

@@ -3,22 +3,21 @@
 use super::choose::{self, HTML, SMALL_TABLE_CELLS};
 use super::columns::Header;
 use super::refusal::{self, Refusal};
-use super::table::{Grid, Page, drawn, html};
+use super::table::{Drawing, Grid, Page, html};
 use crate::base::InputError;
 use crate::formats::{ReadOptions, Reading};
 
 pub fn read(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
     let page = html::parse(text)?;
     let cells: usize = page.tables.iter().map(Grid::cell_count).sum();
-    let surroundings =
-        Page { title: page.title.clone(), prose: page.prose.clone(), ..Page::default() };
+    let surroundings = page.without_tables();
     let in_tables = choose::read(page, HTML, options);
     // A small table that reads may only be a legend or a podium.
     if in_tables.is_ok() && cells > SMALL_TABLE_CELLS {
         return in_tables.map_err(|refusal| refusal.error);
     }
     let teams = |reading: &Reading| reading.contest.teams.len();
-    match (in_tables, read_drawn(text, surroundings, options)) {
+    match (in_tables, read_drawn(text, &surroundings, options)) {
         (Ok(small), Ok(drawn)) if teams(&drawn) > teams(&small) => Ok(drawn),
         (Ok(reading), _) | (_, Ok(reading)) => Ok(reading),
         (Err(refusal), _) | (_, Err(refusal)) if refusal.is_about_a_board => Err(refusal.error),
@@ -26,11 +25,25 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
     }
 }
 
-fn read_drawn(text: &str, surroundings: Page, options: &ReadOptions) -> Result<Reading, Refusal> {
-    let drawn = drawn::parse(text, |grid| Header::find(grid).labelled.len() > 1)?;
-    choose::read(
-        Page { title: surroundings.title, prose: surroundings.prose, ..drawn },
-        HTML,
-        options,
-    )
+/// Reads the largest drawn grid that is a board. The others are mostly its own rows, cut otherwise.
+fn read_drawn(text: &str, surroundings: &Page, options: &ReadOptions) -> Result<Reading, Refusal> {
+    let drawing = Drawing::parse(text, |grid| Header::find(grid).labelled.len() > 1)?;
+    for layout in drawing.layouts() {
+        let (grid, cut_short) = drawing.grid(layout)?;
+        let header = Header::find(&grid);
+        let is_headed = header.labelled.len() > 1
+            && (0..header.width()).any(|column| header.role(column).is_some());
+        let page = Page { tables: vec![grid], cut_short, ..surroundings.without_tables() };
+        let reading = choose::read(page, HTML, options);
+        // Any list makes a grid. Without a header, it takes both totals to show that it is a board.
+        if is_headed || reading.as_ref().is_ok_and(has_both_totals) {
+            return reading;
+        }
+    }
+    Err(refusal::not_a_board())
+}
+
+fn has_both_totals(reading: &Reading) -> bool {
+    let mut printed = reading.contest.teams.iter().filter_map(|team| team.printed);
+    printed.any(|it| it.solved.is_some() && it.penalty.is_some())
 }

@@ -224,6 +224,26 @@ fn a_drawn_page_has_a_limit_on_nesting() {
 }
 
 #[test]
+fn a_drawn_board_with_one_solve_keeps_its_problems() {
+    let teams = [vec![None, Some((Some(6000), 2)), None], vec![Some((None, 2)); 3], vec![None; 3]];
+    let dialect = ["<b title='solved at M min.'>+W</b>", "-N", ""];
+    reads_back(&draw_board(&teams, dialect, DRAWINGS[3], false, 0), &teams).unwrap();
+}
+
+#[test]
+fn a_balloon_for_every_problem_is_no_row() {
+    let solve = |minute: i64| Some((Some(minute * 60), 1));
+    let teams = [
+        vec![solve(20), solve(75), solve(99)],
+        vec![solve(30), solve(80), None],
+        vec![None, solve(41), None],
+    ];
+    let page = draw_board(&teams, DIALECTS[0], DRAWINGS[3], false, 0);
+    let page = page.replacen("<div></div>", "<div class=balloons><i></i><i></i><i></i></div>", 1);
+    reads_back(&page, &teams).unwrap();
+}
+
+#[test]
 fn an_abbreviated_penalty_is_exact_or_absent() {
     let minutes = |total: &str| {
         let page = format!(

@@ -4,7 +4,7 @@
 //! are alike. A strip's row is the largest element that holds no other strip. The row's cells are the
 //! strip's children, and whatever stands beside the strip or beside one of its ancestors.
 //!
-//! Only the search can tell which strips are a board's, so each of the largest sets becomes a grid.
+//! Only the search can tell which strips are a board's, so each of the largest sets gives a layout.
 
 use std::cmp::Reverse;
 
@@ -14,31 +14,17 @@ use super::grid::Grid;
 use super::markup::{self, BREAK, CLOSE, TOOLTIP};
 use super::order::{in_ranked_order, without_pinned_rows};
 use super::outline::{Id, Outline};
-use super::page::Page;
 use super::tooltip;
 use crate::base::InputError;
-use crate::contest::{Problem, limits};
+use crate::contest::Problem;
 
-const MOST_GRIDS: usize = 12;
+const MOST_LAYOUTS: usize = 12;
 /// A name, a penalty and two problems.
 const FEWEST_COLUMNS: usize = 4;
+/// The cells beside a strip.
+const MOST_SIDE_CELLS: usize = 32;
 /// How many elements above the rows are tried as their header.
 const MOST_HEADERS: usize = 20;
-
-/// `has_labels` tells whether a grid's header labels its problems.
-pub fn parse(html: &str, has_labels: fn(&Grid) -> bool) -> Result<Page, InputError> {
-    let outline = Outline::parse(html)?;
-    let finder = Finder { outline: &outline, has_labels };
-    let (mut drawn, mut cells) = (Page { is_drawn: true, ..Page::default() }, 0);
-    for strips in finder.sets_of_strips() {
-        let Some((grid, last_row)) = finder.grid(strips) else { continue };
-        cells += grid.cell_count();
-        grid.check_size(cells)?;
-        drawn.cut_short |= outline.elements[last_row].is_cut_short && has_labels(&grid);
-        drawn.tables.push(grid);
-    }
-    Ok(drawn)
-}
 
 #[derive(Clone)]
 struct Row {
@@ -48,12 +34,65 @@ struct Row {
     sides: [Vec<Id>; 2],
 }
 
-struct Finder<'a> {
-    outline: &'a Outline,
+impl Row {
+    fn side_widths(&self) -> [usize; 2] {
+        self.sides.each_ref().map(Vec::len)
+    }
+}
+
+/// A way to cut part of a page into rows and columns.
+pub struct Layout {
+    rows: Vec<Row>,
+    /// The row that the others are lined up with.
+    usual: Row,
+    columns: usize,
+}
+
+pub struct Drawing {
+    outline: Outline,
     has_labels: fn(&Grid) -> bool,
 }
 
-impl Finder<'_> {
+impl Drawing {
+    /// `has_labels` tells whether a grid's header labels its problems.
+    pub fn parse(html: &str, has_labels: fn(&Grid) -> bool) -> Result<Self, InputError> {
+        Ok(Self { outline: Outline::parse(html)?, has_labels })
+    }
+
+    /// The likeliest come first: those with the most rows that line up, then with uniform strips.
+    pub fn layouts(&self) -> Vec<Layout> {
+        let mut layouts =
+            Vec::from_iter(self.sets_of_strips().iter().filter_map(|strips| self.layout(strips)));
+        layouts.sort_by_cached_key(|Layout { rows, usual, columns }| {
+            let lined_up = rows.iter().filter(|row| row.side_widths() == usual.side_widths());
+            Reverse((lined_up.count(), self.is_uniform(usual), *columns))
+        });
+        layouts
+    }
+
+    /// Also tells whether the file ends inside the last row.
+    pub fn grid(&self, layout: Layout) -> Result<(Grid, bool), InputError> {
+        let Layout { mut rows, usual, columns } = layout;
+        self.add_odd_rows(&mut rows, &usual);
+        let cut_short = self.outline.elements[rows[rows.len() - 1].element].is_cut_short;
+        let own_header = self.as_header(&rows[0], &usual);
+        let rows = &rows[usize::from(own_header.is_some())..];
+        let header = own_header.or_else(|| self.header_above(&rows[0], &usual, columns));
+        let mut grid = header.or_else(|| self.implied_header(&usual)).unwrap_or_default();
+
+        let mut body = Grid::default();
+        for row in rows {
+            self.write(row, &usual, false, &mut body);
+            body.check_size(body.cell_count())?;
+        }
+        let lists: Vec<_> = rows.iter().map(|row| self.outline.parent(row.element)).collect();
+        for row in in_ranked_order(without_pinned_rows(&body, &lists)) {
+            grid.begin_row(grid.row_count() as u32 + 1);
+            row.cells().for_each(|cell| _ = grid.push(|text| text.push_str(cell)));
+        }
+        Ok((grid, cut_short))
+    }
+
     /// Strips are alike if they have as many children, and either the same kind or the same depth:
     /// some boards style rows by turns, and some wrap a few of them.
     fn sets_of_strips(&self) -> Vec<Vec<Id>> {
@@ -71,7 +110,7 @@ impl Finder<'_> {
         let size = |set: &[Id]| Reverse(set.len() * self.width(set[0]));
         sets.sort_unstable_by(|a, b| (size(a), a).cmp(&(size(b), b)));
         sets.dedup();
-        sets.truncate(MOST_GRIDS);
+        sets.truncate(MOST_LAYOUTS);
         sets
     }
 
@@ -83,28 +122,24 @@ impl Finder<'_> {
         self.outline.elements[id].kind
     }
 
-    /// The grid of these strips, and its last row.
-    fn grid(&self, strips: Vec<Id>) -> Option<(Grid, Id)> {
-        let mut rows = self.rows(&strips);
-        let side_widths = |row: &&Row| row.sides.each_ref().map(Vec::len);
-        let middle = rows.len() / 2;
-        let usual = Vec::from_iter(&rows).select_nth_unstable_by_key(middle, side_widths).1.clone();
-        let columns = self.width(usual.strip) + side_widths(&&usual).iter().sum::<usize>();
-        if !(FEWEST_COLUMNS..=limits::COLUMNS).contains(&columns) {
-            return None;
-        }
-        self.add_odd_rows(&mut rows, &usual);
-        let last_row = rows.last()?.element;
+    /// Whether a row's strip has children of one kind only.
+    fn is_uniform(&self, row: &Row) -> bool {
+        self.outline.children(row.strip).all(|id| self.kind(id) == self.kind(row.strip + 1))
+    }
 
-        let mut grid = self.header(&rows[0], &usual, columns).unwrap_or_default();
-        let mut body = Grid::default();
-        rows.iter().for_each(|row| self.write(row, &usual, &mut body));
-        let lists: Vec<_> = rows.iter().map(|row| self.outline.parent(row.element)).collect();
-        for row in in_ranked_order(without_pinned_rows(&body, &lists)) {
-            grid.begin_row(grid.row_count() as u32 + 1);
-            row.cells().for_each(|cell| _ = grid.push(|text| text.push_str(cell)));
-        }
-        Some((grid, last_row))
+    fn layout(&self, strips: &[Id]) -> Option<Layout> {
+        let rows = self.rows(strips);
+        let mut by_sides = Vec::from_iter(&rows);
+        let usual =
+            (*by_sides.select_nth_unstable_by_key(rows.len() / 2, |row| row.side_widths()).1)
+                .clone();
+        let beside: usize = usual.side_widths().iter().sum();
+        let columns = self.width(usual.strip) + beside;
+        (columns >= FEWEST_COLUMNS && beside <= MOST_SIDE_CELLS).then_some(Layout {
+            rows,
+            usual,
+            columns,
+        })
     }
 
     fn rows(&self, strips: &[Id]) -> Vec<Row> {
@@ -136,7 +171,7 @@ impl Finder<'_> {
 
     /// A row with a cell too many or too few has no strip like the others, but must not go unseen.
     fn add_odd_rows(&self, rows: &mut Vec<Row>, usual: &Row) {
-        let outline = self.outline;
+        let outline = &self.outline;
         let name = |id: Id| outline.elements[id].name;
         let depth = |id: Id| outline.elements[id].depth;
         let strip_in = |element: Id| {
@@ -161,35 +196,31 @@ impl Finder<'_> {
         rows.sort_by_key(|row| row.element);
     }
 
-    /// The header, unless it is the first row.
-    fn header(&self, first: &Row, usual: &Row, columns: usize) -> Option<Grid> {
+    fn as_header(&self, row: &Row, usual: &Row) -> Option<Grid> {
+        let mut grid = Grid::default();
+        self.write(row, usual, true, &mut grid);
+        Some(grid).filter(self.has_labels)
+    }
+
+    /// A header that is drawn unlike the rows has a child for each problem, or for each column.
+    fn header_above(&self, first: &Row, usual: &Row, columns: usize) -> Option<Grid> {
         let holds_rows = |id: Id| self.outline.within(id).contains(&first.element);
-        let as_header = |row: Row, usual: &Row| {
-            let mut grid = Grid::default();
-            self.write(&row, usual, &mut grid);
-            Some(grid).filter(self.has_labels)
-        };
-        if as_header(first.clone(), usual).is_some() {
-            return None;
-        }
         let widths = [self.width(usual.strip), columns];
         let above = (0..first.element).rev();
         let above = above.filter(|&id| widths.contains(&self.width(id)) && !holds_rows(id));
-        let found = above.take(MOST_HEADERS).find_map(|id| {
+        above.take(MOST_HEADERS).find_map(|id| {
             let flat = self.row(id, |_| true);
             match self.width(id) == columns {
-                true => as_header(flat.clone(), &flat),
-                false => as_header(self.row(id, holds_rows), usual),
+                true => self.as_header(&flat, &flat),
+                false => self.as_header(&self.row(id, holds_rows), usual),
             }
-        });
-        found.or_else(|| self.implied_header(usual))
+        })
     }
 
     /// Children of one kind, in an element of their own, are the problems: even one that nobody tried.
     fn implied_header(&self, usual: &Row) -> Option<Grid> {
         let problems = || self.outline.children(usual.strip);
-        let is_uniform = problems().all(|id| self.kind(id) == self.kind(usual.strip + 1));
-        if !is_uniform || usual.sides.iter().all(Vec::is_empty) {
+        if !self.is_uniform(usual) || usual.sides.iter().all(Vec::is_empty) {
             return None;
         }
         let header = |labels: Vec<String>| {
@@ -207,7 +238,7 @@ impl Finder<'_> {
     }
 
     /// Adds a row, with its strip in the same columns as the usual row's.
-    fn write(&self, row: &Row, usual: &Row, grid: &mut Grid) {
+    fn write(&self, row: &Row, usual: &Row, is_header: bool, grid: &mut Grid) {
         let [before, after] = [0, 1].map(|side| {
             let (mut own, usual) = (row.sides[side].clone(), &usual.sides[side]);
             if own.len() > usual.len() {
@@ -216,7 +247,6 @@ impl Finder<'_> {
             }
             (0..usual.len()).map(move |at| own.get(at).copied())
         });
-        let is_first = grid.row_count() == 0;
         grid.begin_row(grid.row_count() as u32 + 1);
         let strip = self.outline.children(row.strip).map(Some);
         let mut raw = Vec::new();
@@ -229,7 +259,7 @@ impl Finder<'_> {
                 match tooltip::time(&tooltip).filter(|_| shows_only_tries(&raw)) {
                     Some(time) => text.extend([BREAK].into_iter().chain(time.chars())),
                     // A header gives a problem's title as a tooltip.
-                    None if is_first && !tooltip.is_empty() => {
+                    None if is_header && !tooltip.is_empty() => {
                         text.extend([TOOLTIP].into_iter().chain(tooltip.chars()).chain([CLOSE]));
                     }
                     None => {}

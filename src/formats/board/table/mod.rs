@@ -1,7 +1,7 @@
 //! The first stage: a page, a sheet or a workbook becomes tables of cell texts.
 
 mod colour;
-pub mod drawn;
+mod drawn;
 mod grid;
 pub mod html;
 pub mod markup;
@@ -13,6 +13,7 @@ mod tags;
 mod tooltip;
 pub mod workbook;
 
+pub use drawn::Drawing;
 pub use grid::{Grid, Row};
 pub use page::Page;
 pub use workbook::Workbook;

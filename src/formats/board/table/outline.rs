@@ -175,6 +175,10 @@ impl Listener for Builder {
             self.end_style();
             return Ok(());
         }
+        if tag.name == b"br" {
+            self.mark(tag.trace());
+            return Ok(());
+        }
         let may_lack_end = matches!(&*tag.name, b"li" | b"p" | b"dd" | b"td" | b"th" | b"option");
         if may_lack_end && self.open.len() > 1 && self.innermost().name == name {
             self.close_from(self.open.len() - 1);

@@ -16,8 +16,12 @@ pub struct Page {
     pub tables: Vec<Grid>,
     /// The file ends inside a row.
     pub cut_short: bool,
-    /// The tables are guesses at what other elements draw.
-    pub is_drawn: bool,
+}
+
+impl Page {
+    pub fn without_tables(&self) -> Self {
+        Self { title: self.title.clone(), prose: self.prose.clone(), ..Self::default() }
+    }
 }
 
 /// A table this small inside a cell only lays out that cell's content.
@@ -228,7 +232,6 @@ impl PageBuilder {
             prose: collapsed(&self.prose),
             tables: self.tables,
             cut_short,
-            is_drawn: false,
         })
     }
 }
