@@ -18,6 +18,8 @@ type Writer = fn(&mut Out, &Field) -> io::Result<()>;
 pub fn boards(bench: &Bench) {
     let contest = Contest::new(bench, bench.sized(200, 20_000));
     contest.read_file("page", boards::page, "selectolax");
+    contest
+        .read_other("drawn page", |file, field| bench.input(file, |out| boards::drawn(out, field)));
     contest.read_file("CSV", boards::sheet, "Python csv");
     contest.read_file("CLICS scoreboard", boards::clics_scoreboard, "Python json");
     contest.read_file("Codeforces standings", boards::codeforces_standings, "Python json");

@@ -34,6 +34,22 @@ pub fn page(out: &mut Out, field: &Field) -> io::Result<()> {
     writeln!(out, "</table>")
 }
 
+/// Without a table, in the manner of Spotboard.
+pub fn drawn(out: &mut Out, field: &Field) -> io::Result<()> {
+    for (rank, team) in (1..).zip(&field.teams) {
+        write!(out, "<div><b>{}</b><b>{rank}</b><b>{}</b><div>", team.solved, team.penalty)?;
+        for Cell { tries, solve } in team.cells {
+            match solve.map(|second| second / 60) {
+                Some(at) => write!(out, r#"<a title="{at} min"><b>+{}</b></a>"#, tries - 1)?,
+                None if tries > 0 => write!(out, "<a><b>-{tries}</b></a>")?,
+                None => write!(out, "<a><b></b></a>")?,
+            }
+        }
+        writeln!(out, "</div><div>{}</div></div>", team.name)?;
+    }
+    Ok(())
+}
+
 pub fn sheet(out: &mut Out, field: &Field) -> io::Result<()> {
     writeln!(out, "Rank,Team,Solved,Penalty,{}", LABELS.map(String::from).join(","))?;
     for (rank, team) in (1..).zip(&field.teams) {
