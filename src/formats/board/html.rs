@@ -9,25 +9,35 @@ use crate::formats::{ReadOptions, Reading};
 
 pub fn read(text: &str, options: &ReadOptions) -> Result<Reading, InputError> {
     let page = html::parse(text)?;
-    let cells: usize = page.tables.iter().map(Grid::cell_count).sum();
+    let largest = page.tables.iter().map(Grid::cell_count).max();
     let surroundings = page.without_tables();
     let in_tables = choose::read(page, HTML, options);
-    // A small table that reads may only be a legend or a podium.
-    if in_tables.is_ok() && cells > SMALL_TABLE_CELLS {
+    // A small table that reads may only be a legend, a podium or one row.
+    if in_tables.is_ok() && largest > Some(SMALL_TABLE_CELLS) {
         return in_tables.map_err(|refusal| refusal.error);
     }
+    let drawn = match Drawing::parse(text, |grid| Header::find(grid).labelled.len() > 1) {
+        Ok(drawing) => read_drawn(&drawing, &surroundings, options),
+        // Old tables leave so many tags open that the limit on nesting says nothing of them.
+        Err(error) => Err(Refusal { error, is_about_a_board: largest.is_none() }),
+    };
     let teams = |reading: &Reading| reading.contest.teams.len();
-    match (in_tables, read_drawn(text, &surroundings, options)) {
+    match (in_tables, drawn) {
         (Ok(small), Ok(drawn)) if teams(&drawn) > teams(&small) => Ok(drawn),
         (Ok(reading), _) | (_, Ok(reading)) => Ok(reading),
         (Err(refusal), _) | (_, Err(refusal)) if refusal.is_about_a_board => Err(refusal.error),
-        (Err(refusal), _) => Err(if cells == 0 { refusal::no_table(text) } else { refusal.error }),
+        (Err(refusal), _) => {
+            Err(if largest.is_none() { refusal::no_table(text) } else { refusal.error })
+        }
     }
 }
 
 /// Reads the largest drawn grid that is a board. The others are mostly its own rows, cut otherwise.
-fn read_drawn(text: &str, surroundings: &Page, options: &ReadOptions) -> Result<Reading, Refusal> {
-    let drawing = Drawing::parse(text, |grid| Header::find(grid).labelled.len() > 1)?;
+fn read_drawn(
+    drawing: &Drawing,
+    surroundings: &Page,
+    options: &ReadOptions,
+) -> Result<Reading, Refusal> {
     for layout in drawing.layouts() {
         let (grid, cut_short) = drawing.grid(layout)?;
         let header = Header::find(&grid);

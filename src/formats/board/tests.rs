@@ -104,8 +104,9 @@ fn totals(cells: &[Tried]) -> [i64; 2] {
 
 /// A row without a table. `R`, `T`, `S` and `P` are its rank, team, solved count and penalty, `C` its
 /// problems, and `Z` a class that changes by turns. Then what stands before and after each problem.
-const DRAWINGS: [[&str; 3]; 5] = [
+const DRAWINGS: [[&str; 3]; 6] = [
     ["<div class=Z><div>R</div><div>T</div>C<div>S</div><div>P</div></div>", "<div>", "</div>"],
+    ["<li><table><tr><td>R</td><td>T</td><td>S</td><td>P</td>C</tr></table></li>", "<td>", "</td>"],
     ["<li><b>R</b> <b>T</b> <b>S</b> <b>P</b> <ol>C</ol></li>", "<li>", ""],
     [
         "<div><div class=row><p>R</p><div><p>S<br>(P)</p><p>T</p><div>C</div></div></div></div>",
@@ -227,7 +228,7 @@ fn a_drawn_page_has_a_limit_on_nesting() {
 fn a_drawn_board_with_one_solve_keeps_its_problems() {
     let teams = [vec![None, Some((Some(6000), 2)), None], vec![Some((None, 2)); 3], vec![None; 3]];
     let dialect = ["<b title='solved at M min.'>+W</b>", "-N", ""];
-    reads_back(&draw_board(&teams, dialect, DRAWINGS[3], false, 0), &teams).unwrap();
+    reads_back(&draw_board(&teams, dialect, DRAWINGS[4], false, 0), &teams).unwrap();
 }
 
 #[test]
@@ -238,7 +239,7 @@ fn a_balloon_for_every_problem_is_no_row() {
         vec![solve(30), solve(80), None],
         vec![None, solve(41), None],
     ];
-    let page = draw_board(&teams, DIALECTS[0], DRAWINGS[3], false, 0);
+    let page = draw_board(&teams, DIALECTS[0], DRAWINGS[4], false, 0);
     let page = page.replacen("<div></div>", "<div class=balloons><i></i><i></i><i></i></div>", 1);
     reads_back(&page, &teams).unwrap();
 }

@@ -98,12 +98,12 @@ impl Drawing {
     fn sets_of_strips(&self) -> Vec<Vec<Id>> {
         let mut sets: HashMap<_, Vec<Id>> = HashMap::default();
         let elements = self.outline.elements.iter().enumerate();
-        for (id, it) in elements.filter(|(_, it)| it.children > 1 && !it.is_whole) {
+        for (id, it) in elements.filter(|&(id, _)| self.outline.has_parts(id)) {
             for likeness in [(it.kind, None), (it.name, Some(it.depth))] {
                 let set = sets.entry((it.children, likeness)).or_default();
-                if set.last().is_none_or(|&last| !self.outline.within(last).contains(&id)) {
-                    set.push(id);
-                }
+                // The list of rows may look like a strip by chance.
+                set.pop_if(|last| self.outline.within(*last).contains(&id));
+                set.push(id);
             }
         }
         let mut sets: Vec<_> = sets.into_values().filter(|set| set.len() > 1).collect();

@@ -29,8 +29,9 @@ pub struct Element {
     /// Hashes of its tag's name, and of that with its first class. Later classes tell states.
     pub name: u32,
     pub kind: u32,
-    /// It has text outside its children, or is part of a table. Its children are then no cells.
-    pub is_whole: bool,
+    /// It has text outside its children, or is a table or a picture.
+    is_whole: bool,
+    is_table_row: bool,
     pub is_cut_short: bool,
     opens_aside: bool,
 }
@@ -66,6 +67,13 @@ impl Outline {
     pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
         let inside = move |child: Id| Some(child).filter(|it| self.within(id).contains(it));
         std::iter::successors(inside(id + 1), move |&child| inside(self.within(child).end))
+    }
+
+    /// Whether its children could be cells. A table's row counts only if it has the table to itself.
+    pub fn has_parts(&self, id: Id) -> bool {
+        let element = &self.elements[id];
+        let is_among_rows = element.is_table_row && self.elements[self.parent(id)].children > 1;
+        element.children > 1 && !element.is_whole && !is_among_rows
     }
 
     /// The letter that a style sheet writes on an element.
@@ -130,7 +138,8 @@ impl Builder {
             name,
             kind: name ^ hash(classes.clone().next().unwrap_or_default()),
             label: classes.find_map(|class| self.labelled.get(class).copied()).unwrap_or(0),
-            is_whole: matches!(&*tag.name, b"tr" | b"thead" | b"tbody" | b"table" | b"svg"),
+            is_whole: matches!(&*tag.name, b"thead" | b"tbody" | b"table" | b"svg"),
+            is_table_row: tag.name == b"tr",
             opens_aside: !matches!(mark, None | Some(FAILED | PENDING)),
             ..Element::default()
         };
