@@ -29,24 +29,23 @@ pub struct Tag {
     pub is_end: bool,
     closes_itself: bool,
     attribute: Vec<u8>,
-    /// Values of [`ATTRIBUTES`]; the others, whole images among them, are never copied.
-    values: [Vec<u8>; ATTRIBUTES.len()],
+    /// Values by [`slot_of`]; the others, whole images among them, are never copied.
+    values: [Vec<u8>; 7],
 }
 
-const ATTRIBUTES: [&[u8]; 10] = [
-    b"class",
-    b"style",
-    b"bgcolor",
-    b"colspan",
-    b"rowspan",
-    b"title",
-    b"data-balloon",
-    b"data-tippy-content",
-    b"data-tooltip",
-    b"data-original-title",
-];
-/// From here on they hold a tooltip: the browser's own, then those of common libraries.
-const TITLE: usize = 5;
+fn slot_of(attribute: &[u8]) -> Option<usize> {
+    Some(match attribute {
+        b"class" => 0,
+        b"style" => 1,
+        b"bgcolor" => 2,
+        b"colspan" => 3,
+        b"rowspan" => 4,
+        b"title" => 5,
+        // Where common libraries keep a tooltip.
+        b"data-balloon" | b"data-tippy-content" | b"data-tooltip" | b"data-original-title" => 6,
+        _ => return None,
+    })
+}
 
 /// Parts of class names, and the marks that they stand for.
 const CLASSES: [(&[u8], char); 20] = [
@@ -78,11 +77,13 @@ impl Tag {
     }
 
     pub fn title(&self) -> &[u8] {
-        &self.values[TITLE]
+        let [.., title, _] = &self.values;
+        title
     }
 
     pub fn tooltip(&self) -> &[u8] {
-        self.values[TITLE..].iter().find(|value| !value.is_empty()).map_or(&[], Vec::as_slice)
+        let [.., title, other] = &self.values;
+        if title.is_empty() { other } else { title }
     }
 
     /// What the tag leaves in the text: a gap, or the mark of a picture.
@@ -196,7 +197,7 @@ impl<L: Listener> Emitter for Events<'_, L> {
     }
 
     fn push_attribute_value(&mut self, part: &[u8]) {
-        if let Some(index) = ATTRIBUTES.iter().position(|name| *name == self.tag.attribute) {
+        if let Some(index) = slot_of(&self.tag.attribute) {
             self.tag.values[index].extend_from_slice(part);
         }
     }
