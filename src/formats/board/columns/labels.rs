@@ -102,7 +102,8 @@ pub fn longest_run(row: Row<'_>) -> Vec<Label> {
         }
     }
     runs.retain(|run| run.len() > 1 || run[0].position == Position::Letter { letter: 1, part: 0 });
-    runs.into_iter().max_by_key(Vec::len).unwrap_or_default()
+    // Of equal runs the first wins, since a sheet's working columns follow its results.
+    runs.into_iter().rev().max_by_key(Vec::len).unwrap_or_default()
 }
 
 fn continues(run: &[Label], next: &Label) -> bool {
