@@ -262,7 +262,7 @@ fn what_has_no_solve_times_is_refused_with_the_reason() {
 
 #[test]
 fn times_of_day_are_refused_since_the_totals_contradict_them() {
-    let rows = (1..=6).map(|n| format!("Team {n},1,{},14:0{n}:00,\n", 120 + n));
+    let rows = (1..=6).map(|n| format!("Team {n},1,{},3:0{n}:00,\n", 120 + n));
     let message =
         refused(&["timeline"], "Team,Solved,Penalty,A,B\n".to_owned() + &String::from_iter(rows));
     assert!(message.contains("no reading of the cells gives the board's totals"), "{message}");

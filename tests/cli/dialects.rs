@@ -16,7 +16,7 @@ fn each_dialect_reads_as_it_did() {
         let [check, standings] = ["check", "standings"].map(|command| {
             run(&Vec::from_iter([command].into_iter().chain(option)), fs::read(&path).unwrap())
         });
-        assert_eq!(check.code == 1, name.starts_with("refused-"), "{name}: {}", check.stderr);
+        assert_eq!(standings.code == 1, name.starts_with("refused-"), "{name}: {}", check.stderr);
         let reading = [standings.stderr, check.stdout, standings.stdout].concat();
         insta::assert_snapshot!(name, reading, "notes, then `check`, then `standings`");
     }

@@ -22,6 +22,10 @@ pub struct Board {
 }
 
 pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, Refusal> {
+    as_board(grid, is_html, options).map_err(|other| refusal::log(grid).unwrap_or(other))
+}
+
+fn as_board(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, Refusal> {
     let widest = grid.rows().map(Row::width).max().unwrap_or(0);
     limits::at_most(limits::COLUMNS, widest, "columns")?;
     grid.check_size(widest * grid.row_count())?;
@@ -45,7 +49,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
         !in_statement_shape || plan.as_ref().is_ok_and(|it| it.reading.total.is_some())
     });
     let is_literal = searched.is_none();
-    let (plan, names) = match searched.transpose()? {
+    let (mut plan, names) = match searched.transpose()? {
         Some(plan) => {
             let names = Names::find(&header, &sample, |column| plan.covers(column)).ok_or_else(
                 if plan.reading.is_confirmed() { refusal::no_names } else { refusal::not_a_board },
@@ -55,6 +59,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
         None if is_replay => (Plan::fixed(1..widest, false), Names::in_column(0)),
         None => (Plan::fixed(statement::PROBLEMS, true), Names::in_column(statement::NAME_COLUMN)),
     };
+    search::drop_false_penalties(&mut plan, &sample);
 
     let mut contest = Contest {
         problems: header.problems(&plan.reading.slots, sample.width),
@@ -72,7 +77,7 @@ pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     if contest.teams.is_empty() {
         return Err(refusal::not_a_board());
     }
-    let notes = notes.into_iter().map(Message::from).chain(plan.ambiguity).collect();
+    let notes = notes.into_iter().map(Message::from).chain(plan.notes).collect();
 
     contest.number_teams();
     let above = grid.rows().take(header.end).take_while(|&row| !header.is_repeated_in(row));

@@ -1,10 +1,12 @@
 //! What to tell the user of a table that is not read.
 
+use foldhash::HashSet;
+
 use super::columns::words::{self, Role};
 use super::columns::{Header, Sample};
-use super::table::markup;
-use crate::base::InputError;
+use super::table::{Grid, Row, markup};
 use crate::base::text::quoted;
+use crate::base::{Action, InputError, Verdict};
 
 /// Why a table was not read. Of a page's tables, the most telling refusal is reported.
 pub struct Refusal {
@@ -56,4 +58,23 @@ pub fn dates(header: &Header<'_>, sample: &Sample<'_>) -> Option<Refusal> {
         format_args!("a spreadsheet has turned cells such as 1/30 into dates ({})", quoted(&date));
     let remedy = "give the original file, or format the columns as text and type them again";
     Some(InputError::new(cause, remedy).into())
+}
+
+/// Names a judge's log, by its headings or by a column of verdicts that no other column has.
+pub fn log(grid: &Grid) -> Option<Refusal> {
+    const FIRST: usize = 40;
+    let rows = || grid.rows().take(FIRST);
+    let holds_verdicts = |column: &usize| {
+        let verdict = |row: Row<'_>| Verdict::named(&markup::plain(row.cell(*column)));
+        let verdicts: Vec<_> = rows().filter_map(verdict).collect();
+        // Any sheet may have a column of "yes" and "no".
+        verdicts.len() * 2 > rows().len() && HashSet::from_iter(verdicts).len() > 2
+    };
+    let is_log = rows().take(3).any(|row| words::head_a_log(row.cells().take(FIRST)))
+        || (0..FIRST).filter(holds_verdicts).count() == 1;
+    is_log.then(|| {
+        let cause = "this is a log of submissions, with a row for each, and not a scoreboard";
+        let error = InputError::new(cause, SAVE_INSTEAD);
+        error.offer("to add it to the judge site's statistics", Action::Import).into()
+    })
 }

@@ -205,26 +205,47 @@ struct Outline {
     known: usize,
     numbers: usize,
     filled: usize,
+    /// It has `7-1`, `7-2` and `7-3`, which one at a time look like results.
+    counts_up: bool,
 }
 
 impl Outline {
     fn of(row: Row<'_>) -> Self {
         let roles: Vec<_> =
             (0..row.width()).map(|column| words::role(row.spanning(column))).collect();
-        let is_number = |tokens: &Tokens| !tokens.has_words && tokens.values().count() > 0;
+        let is_number = |cell: &str| {
+            let tokens = Tokens::of(cell);
+            !tokens.has_words && tokens.values().count() > 0
+        };
+        // `AC (57)` is a result, although `AC` is a heading.
+        let is_known = |&at: &usize| {
+            roles[at].is_some() && !row.continues_left(at) && !is_number(row.cell(at))
+        };
+        let counts_up = |at: usize| {
+            let stem = |part: usize| {
+                Some(
+                    markup::plain(row.cell(at + part - 1))
+                        .strip_suffix(&format!("-{part}"))?
+                        .to_owned(),
+                )
+            };
+            stem(1).is_some_and(|first| {
+                first.ends_with(|c: char| c.is_ascii_digit())
+                    && (2..=3).all(|part| stem(part).as_ref() == Some(&first))
+            })
+        };
         Self {
             labels: labels::longest_run(row),
-            known: (0..row.width())
-                .filter(|&at| roles[at].is_some() && !row.continues_left(at))
-                .count(),
-            numbers: row.cells().map(Tokens::of).filter(is_number).count(),
+            known: (0..row.width()).filter(is_known).count(),
+            numbers: row.cells().filter(|cell| is_number(cell)).count(),
             filled: row.filled(),
+            counts_up: (0..row.width()).any(counts_up),
             roles,
         }
     }
 
     fn is_header(&self) -> bool {
-        let Self { known, numbers, filled, .. } = *self;
+        let Self { known, numbers, filled, counts_up, .. } = *self;
         let labels = self.labels.len();
         if self.labels.first().is_some_and(Label::is_number) {
             // A team's row may have 1, 2, 3 in it, but then it has other numbers too.
@@ -232,7 +253,7 @@ impl Outline {
         } else if numbers == 0 {
             known > 0 && self.roles.len() > 1 || labels >= 2
         } else {
-            known >= 3 || labels >= 3
+            known >= 3 || labels >= 3 || counts_up
         }
     }
 }

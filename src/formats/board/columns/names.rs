@@ -31,6 +31,8 @@ pub struct Names {
     surname: Option<usize>,
     /// The other columns with text.
     others: Vec<usize>,
+    /// Those of them that name the team's school, account or members.
+    aliases: Vec<usize>,
 }
 
 impl Names {
@@ -44,6 +46,7 @@ impl Names {
             official: None,
             surname: None,
             others: Vec::new(),
+            aliases: Vec::new(),
         }
     }
 
@@ -105,8 +108,13 @@ impl Names {
             .iter()
             .copied()
             .find(|it| *it != column && header.role(*it) == Some(Role::Affiliation) && is_text(it));
+        let is_alias = |column: &usize| match header.role(*column) {
+            Some(role) => matches!(role, Role::Name(_) | Role::Surname | Role::Affiliation),
+            None => is_text(column) && distinct(*column) * 2 > sample.rows.len(),
+        };
         Some(Self {
             column,
+            aliases: free.iter().copied().filter(is_alias).collect(),
             lines: lines_of(
                 sample
                     .rows
@@ -140,6 +148,11 @@ impl Names {
     /// Whether a row has no text that could name a team.
     pub fn is_blank(&self, row: Row<'_>) -> bool {
         self.columns().all(|column| markup::plain(row.cell(column)).is_empty())
+    }
+
+    /// Whether a column says who a team is, so that no word in it is the jury's.
+    pub fn is_naming(&self, column: usize) -> bool {
+        column == self.column || self.aliases.contains(&column)
     }
 
     pub fn has_ranks(&self) -> bool {
@@ -193,6 +206,9 @@ impl Names {
             .and_then(|it| it.split_once('('))
             .filter(|(a, b)| a.trim() == *b);
         let name = echoed.map_or(name, |(_, once)| once);
+        let marked = name.rsplit_once(['(', '[']).filter(|_| team.disqualified);
+        let marked = marked.filter(|(_, mark)| words::spells_disqualified(mark));
+        let name = marked.map_or(name, |(name, _)| name.trim_end());
         if name.is_empty() {
             let mut others = self.others.iter().map(|&column| markup::plain(row.cell(column)));
             team.name = others
@@ -224,15 +240,19 @@ fn is_uuid(text: &str) -> bool {
     text.len() >= 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
-/// Whether most texts are one word with different numbers, as `team_191` and `team_596` are.
+/// Whether most texts are one word with different numbers, as `team_191` and `team_596` are, or
+/// are serial numbers such as `CS21-045`.
 fn is_login_series(texts: impl Iterator<Item = String>) -> bool {
-    let stem = |text: String| {
+    fn stem(text: &str) -> Option<&str> {
         let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-        (stem.len() < text.len() && !stem.contains(' ')).then(|| stem.to_owned())
-    };
-    let stems: Vec<_> = texts.map(stem).collect();
-    let like_first = stems.iter().filter(|stem| stem.is_some() && **stem == stems[0]);
-    like_first.count() * 4 > stems.len() * 3
+        (stem.len() < text.len() && !stem.contains(' ')).then_some(stem)
+    }
+    let is_serial =
+        |text: &&String| text.bytes().filter(u8::is_ascii_digit).count() * 2 > text.len();
+    let texts: Vec<_> = texts.collect();
+    let stems = || texts.iter().filter_map(|text| stem(text));
+    let commonest = stems().map(|stem| stems().filter(|&other| other == stem).count()).max();
+    commonest.unwrap_or(0).max(texts.iter().filter(is_serial).count()) * 4 > texts.len() * 3
 }
 
 fn lines_of(cells: Vec<Vec<String>>) -> Lines {

@@ -30,7 +30,7 @@ const HEADINGS: [(Role, &str); 12] = [
     ),
     (
         Role::Name(2),
-        "team teams teamname nameofteam nickname equipo equipe équipe drużyna команда đội 队名 队伍 队伍名称 チーム チーム名 팀 팀명",
+        "team teams teamname nameofteam nickname equipo equipe équipe drużyna команда đội 队名 队伍 队伍名 队伍名称 チーム チーム名 팀 팀명",
     ),
     (
         Role::Name(1),
@@ -44,11 +44,11 @@ const HEADINGS: [(Role, &str); 12] = [
     (Role::Official, "official"),
     (
         Role::Solved,
-        "= solved slv solves score points pts total correct ac accepted solvedtasks problemssolved solvedproblems #solved resueltos resolvidos résolus gelöst opgelost решено всего 解题 解题数 通过 题数 正解数",
+        "= solved slv solves score points pts total correct ac accepted solvedtasks problemssolved solvedproblems #solved resueltos resolvidos résolus gelöst opgelost решено всего 解题 解题数 通过 通过数 过题数 题数 正解数",
     ),
     (
         Role::Penalty,
-        "time penalty pen min minute minutes totaltime penaltytime timepenalty tiempo tempo temps zeit tijd czas penalidad penalidade pénalité strafzeit штраф время 罚时 时间 時間 ペナルティ",
+        "time penalty pen min minute minutes totaltime penaltytime timepenalty tiempo tempo temps zeit tijd czas penalidad penalidade pénalité strafzeit штраф время 罚时 总罚时 用时 总用时 时间 時間 ペナルティ",
     ),
     (
         Role::Tries,
@@ -57,7 +57,7 @@ const HEADINGS: [(Role, &str); 12] = [
     (Role::Pending, "pending"),
     (
         Role::Other,
-        "id teamid team# email lastsolve totalatt country region site type class category group division award medal dirt se penalties totalattsolv attemptpenalties members coach schoolrank last lastac notes rating",
+        "id teamid team# email lastsolve totalatt country region site type class category group division award medal dirt se penalties totalattsolv attemptpenalties members coach schoolrank last lastac notes note remarks comment status rating 学号 序号 编号 备注",
     ),
 ];
 
@@ -77,6 +77,16 @@ const GUESTS: [&str; 9] = [
     "打星",
     "旅游",
 ];
+
+/// Headings of a log's columns: for the problem, and for the verdict.
+const LOG_HEADINGS: [&str; 2] = [
+    "problem problemid prob pid task problema задача 题目 题号 問題 문제",
+    "verdict result status answer judgement outcome veredicto вердикт результат 结果 状态 結果 결과",
+];
+
+/// How the word for a disqualification begins, in lower case and without spaces.
+const DISQUALIFIED: &str = "disqualif descalific desclassific desqualific squalific gediskwalif diskwalif diskvalif \
+    dyskwalif zdyskwalif diskalifiye дисквал дискваліф bịloại truấtquyền 取消资格 取消成绩 成绩取消 成绩无效 失格 실격";
 
 fn normalised(text: &str) -> String {
     bare(text, &['#', '№', '=', '%'])
@@ -114,6 +124,36 @@ pub fn without_problem(text: &str) -> &str {
 pub fn is_summary(name: &str) -> bool {
     let first = normalised(name.split([' ', '/', ':']).next().unwrap_or_default());
     SUMMARIES.split(' ').any(|word| word == first)
+}
+
+/// Whether these are the headings of a table with a row for each submission.
+pub fn head_a_log<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let headings: Vec<_> = cells.map(|cell| normalised(&markup::plain(cell))).collect();
+    let has = |words: &&str| words.split(' ').any(|word| headings.iter().any(|it| it == word));
+    LOG_HEADINGS.iter().all(has)
+}
+
+/// Whether a text says "disqualified", in full or as "DQ".
+pub fn marks_disqualified(text: &str) -> bool {
+    let letters = letters(text);
+    matches!(&*letters, "dq" | "dqd" | "dqed" | "dsq" | "disq") || begins_as_disqualified(&letters)
+}
+
+/// Whether a text says so in full. Beside a name, "DQ" could be anybody's initials.
+pub fn spells_disqualified(text: &str) -> bool {
+    begins_as_disqualified(&letters(text))
+}
+
+fn begins_as_disqualified(letters: &str) -> bool {
+    !letters.is_empty() && DISQUALIFIED.split(' ').any(|stem| letters.starts_with(stem))
+}
+
+/// The first letters that a cell shows, in lower case.
+fn letters(cell: &str) -> String {
+    const ENOUGH: usize = 16;
+    let shown = markup::parts(cell).filter(|&(aside, _)| markup::is_shown(aside));
+    let letters = shown.flat_map(|(_, part)| part.chars()).filter(|c| c.is_alphabetic());
+    letters.take(ENOUGH).flat_map(char::to_lowercase).collect()
 }
 
 pub fn names_guests(text: &str) -> bool {

@@ -1,445 +1,303 @@
-//! How a reading is scored, and when one is accepted.
+//! Whether the best reading of a table is good enough. When in doubt, it is refused.
 //!
-//! The totals that it reproduces come first. Of readings that they support equally, the one most
-//! like a real contest wins. A winner that no penalty confirms must pass [`unless_understood`].
+//! In any table of numbers, some columns agree with others by chance. So a reading must show that
+//! the table is a scoreboard, and unless both totals prove it, that its solves are like a contest's.
 
-use std::cmp::Reverse;
+use foldhash::HashSet;
 
-use super::ambiguity::{example, first_difference};
 use super::candidate::{Candidate, Match, Plan, Search};
+use super::points;
+use super::score::{has_too_many_tries, meanings};
 use crate::base::text::quoted;
-use crate::base::{Action, InputError, Message};
-use crate::contest::{ContestTime, Rule};
+use crate::base::{Action, InputError};
+use crate::contest::ContestTime;
 use crate::formats::BoardCell;
-use crate::formats::board::cell::tokens::{MINUS_NUMBER, NUMBER, Tokens};
-use crate::formats::board::cell::{Choice, Decoder, Dialect};
+use crate::formats::board::cell::Choice;
+use crate::formats::board::cell::tokens::{CLOCK, Tokens};
+use crate::formats::board::columns::Field;
 use crate::formats::board::columns::words::Role;
-use crate::formats::board::columns::{Field, Sample, Slot, Sum, Unit};
 use crate::formats::board::refusal::{Refusal, SAVE_INSTEAD, no_problems, not_a_board};
 use crate::formats::board::table::markup;
 
-impl Candidate {
-    /// Greater is better. It counts rows, not solves, so that inventing solves gains nothing.
-    fn evidence(&self) -> (u32, Reverse<usize>, u32) {
-        let rows = |found: Option<Match>| found.map_or(0, |it| it.hits - it.misses);
-        let exact = self.total.map_or(0, |total| total.exact);
-        (2 * rows(self.solved) + 3 * rows(self.total), Reverse(self.unread), exact)
-    }
+/// Fewer solves than this may look like anything.
+const TELLING_SOLVES: usize = 4;
+/// With this many teams, totals that all disagree are not slips.
+const TELLING_TEAMS: usize = 5;
 
-    /// Whether it explains the penalties so well that no other cost of a wrong try need be tried.
-    pub fn is_settled(&self, sample: &Sample<'_>) -> bool {
-        self.unread == 0
-            && self.total.is_some_and(|total| total.misses as usize * 4 < sample.rows.len())
-    }
-
-    /// In how many ways it describes a contest unlike any real one.
-    pub fn implausibility(&self, sample: &Sample<'_>) -> usize {
-        let cells = meanings(self, sample);
-        let solves = || cells.iter().filter(|(_, cell)| cell.solved.is_some());
-        let last =
-            solves().filter_map(|(_, cell)| cell.solved).max().map_or(60, ContestTime::minutes);
-        let first_tries = || {
-            solves().filter(|(_, cell)| cell.wrong == 0).map(|(tokens, _)| tokens.values().count())
-        };
-        let signs = [
-            !(15..=48 * 60).contains(&last),
-            has_too_many_tries(&cells),
-            solves().count() > 0 && first_tries().count() == 0,
-            // A board counts a first try as 1, or shows no count for it, but not both.
-            first_tries().min() != first_tries().max(),
-            // The count of wrong tries inside a solved cell may be styled as wrong.
-            solves().any(|(tokens, _)| {
-                tokens.styled_failed && !tokens.values().any(|it| it.is(MINUS_NUMBER))
-            }),
-        ];
-        signs.into_iter().filter(|&holds| holds).count()
-    }
-
-    /// Whether it is reason enough to take another cost of a wrong try.
-    pub fn improves_on(
-        &self,
-        other: &Self,
-        least_implausibility: usize,
-        sample: &Sample<'_>,
-    ) -> bool {
-        self.total.is_some()
-            && self.evidence() > other.evidence()
-            && self.implausibility(sample) <= least_implausibility
-    }
-}
-
-pub fn keep_best(candidates: &mut Vec<Candidate>) {
-    let best = candidates.iter().map(Candidate::evidence).max();
-    candidates.retain(|candidate| Some(candidate.evidence()) == best);
-}
-
-/// Each list holds readings that score the same.
-pub fn has_more_agreeing_rows(these: &[Candidate], those: &[Candidate]) -> bool {
-    these.first().map(|it| it.evidence().0) > those.first().map(|it| it.evidence().0)
-}
-
-impl Search<'_> {
-    /// Rules out readings that agree with some column of a table too easily to mean anything.
-    fn is_possible(
-        &self,
-        decoded: &[Vec<Option<BoardCell>>],
-        dialect: Dialect,
-        penalty: ContestTime,
-    ) -> bool {
-        const SHORTEST_CONTEST: ContestTime = ContestTime::from_minutes(10);
-        let is_finer = self.chooses_any(
-            dialect,
-            &[Choice::Seconds, Choice::MinutesSeconds, Choice::SheetMinutesSeconds],
-        );
-        let last =
-            || decoded.iter().flatten().filter_map(|cell| cell.and_then(|it| it.solved)).max();
-        !(is_finer && last() < Some(SHORTEST_CONTEST)
-            || self.chooses_any(dialect, &[Choice::LoneTime]) && decoded.len() < 2
-            || self.chooses_any(dialect, &[Choice::PenaltyAdded]) && penalty != Rule::ICPC.penalty)
-    }
-
-    /// Scores a reading, unless it is ruled out.
-    pub fn weigh(
-        &self,
-        slots: &[Slot],
-        decoded: &[Vec<Option<BoardCell>>],
-        dialect: Dialect,
-        penalty: ContestTime,
-    ) -> Option<Candidate> {
-        if !self.is_possible(decoded, dialect, penalty) {
-            return None;
-        }
-        let sum = |row: usize| Sum::new(decoded.iter().filter_map(|slot| slot[row]), penalty);
-        let sums: Vec<_> = (0..self.sample.rows.len()).map(sum).collect();
-        let columns = || slots.iter().flat_map(|slot| slot.columns());
-        let inside = columns().min().unwrap_or(1)..=columns().max().unwrap_or(0);
-        let is_total = |column: &usize| {
-            !inside.contains(column)
-                && (!self.sample.is_text(*column) || self.sample.is_all_numbers(*column))
-                && self.header.role(*column) != Some(Role::Rank)
-        };
-        let fields = |units: &'static [Unit]| {
-            let places = self
-                .sample
-                .columns()
-                .filter(is_total)
-                .flat_map(|column| [(column, 0), (column, 1)]);
-            places.flat_map(move |(column, index)| {
-                units.iter().map(move |&unit| Field { column, index, unit })
-            })
-        };
-
-        let counts = fields(&[Unit::Usual]).filter_map(|field| {
-            self.matches(field, Role::Solved, &sums, |tokens, sum| {
-                field.count(tokens).map(|count| (count == sum.solved, true))
-            })
-        });
-        let solved = self.strongest(counts, Role::Solved);
-        let times = fields(match () {
-            () if dialect.has(Choice::DottedClock) => &[Unit::Dotted, Unit::Usual],
-            () if dialect.has(Choice::DecimalMinutes) => &[Unit::Decimal],
-            () => &[Unit::Shifted, Unit::Finer, Unit::Usual],
-        });
-        let times = times.filter(|field| {
-            solved.is_none_or(|it| (it.field.column, it.field.index) != (field.column, field.index))
-        });
-        let times = times.filter_map(|field| {
-            self.matches(field, Role::Penalty, &sums, |tokens, sum| {
-                field.time(tokens, sum).map(|time| (sum.gives(time), sum.gives_exactly(time)))
-            })
-        });
-        // Bare numbers that add up to a total may as well be points; a solve count tells.
-        let may_be_points = solved.is_none()
-            && self.chooses_any(dialect, &[Choice::LoneTime, Choice::DecimalMinutes]);
-        let total = self.strongest(times, Role::Penalty).filter(|_| !may_be_points);
-        // Fractions are more often points than times, so only a penalty can vouch for them.
-        let has_fractions =
-            self.chooses_any(dialect, &[Choice::DottedClock, Choice::DecimalMinutes]);
-        (total.is_some() || !has_fractions).then(|| Candidate {
-            slots: slots.to_vec(),
-            dialect,
-            arising: Dialect::default(),
-            penalty,
-            solved,
-            total,
-            unread: decoded.iter().flatten().filter(|cell| cell.is_none()).count(),
-        })
-    }
-
-    /// Compares a field with each row's sum; it matches if most rows with a solve agree.
-    fn matches(
-        &self,
-        field: Field,
-        role: Role,
-        sums: &[Sum],
-        agrees: impl Fn(&Tokens, &Sum) -> Option<(bool, bool)>,
-    ) -> Option<Match> {
-        let mut found = Match { field, hits: 0, exact: 0, misses: 0 };
-        for (tokens, sum) in self.sample.totals(field.column).zip(sums) {
-            match agrees(tokens, sum) {
-                Some((true, exactly)) if sum.solved > 0 => {
-                    found.hits += 1;
-                    found.exact += u32::from(exactly);
-                }
-                Some((true, _)) => {}
-                // A coach may leave totals out, but a column that is mostly empty proves nothing.
-                None if sum.solved == 0 || self.header.role(field.column) == Some(role) => {}
-                _ => found.misses += 1,
-            }
-            if found.misses as usize * 2 > sums.len() {
-                return None;
-            }
-        }
-        // A count of solves is a small number, which other columns often hit by chance.
-        let needed = if role == Role::Solved { 2 * found.misses } else { found.misses + 1 };
-        (found.hits >= needed.max(1)).then_some(found)
-    }
-
-    fn strongest(&self, matches: impl Iterator<Item = Match>, role: Role) -> Option<Match> {
-        let is_headed = |it: &Match| self.header.role(it.field.column) == Some(role);
-        matches.max_by_key(|it| {
-            (it.hits - it.misses, it.exact, is_headed(it), Reverse(it.field.column))
-        })
-    }
-
-    /// Whether a reading lies beside the labelled problems, or leaves out solves of theirs.
-    fn contradicts_labels(&self, candidate: &Candidate) -> bool {
-        let labelled = &self.header.labelled;
-        let left_out: Vec<_> =
-            labelled.iter().filter(|(slot, _)| !candidate.slots.contains(slot)).collect();
-        let mut decoder = Decoder::new(candidate.dialect, candidate.penalty);
-        let mut cells = left_out.iter().flat_map(|&&(slot, _)| self.sample.slot(slot));
-        labelled.len() > 1 && left_out.len() == labelled.len()
-            || cells.any(|tokens| decoder.decode(&tokens).is_none_or(|cell| cell.solved.is_some()))
-    }
-
-    /// Whether the dialect takes one of these choices, and the user did not make it.
-    fn chooses_any(&self, dialect: Dialect, choices: &[Choice]) -> bool {
-        choices.iter().any(|&it| dialect.has(it) && !self.given.taken().has(it))
-    }
-
-    /// Narrows down readings of columns that no labels single out.
-    pub fn keep_best_confirmed(&self, found: &mut Vec<Candidate>) {
-        // A part of some neighbouring cell may well equal a small count of solves.
-        let is_vouched_for = |it: &Candidate| {
-            let is_no_chance =
-                |solved: Match| solved.misses == 0 && solved.hits >= 3 && it.slots.len() >= 3;
-            it.total.is_some()
-                || it.solved.is_some_and(|solved| {
-                    is_no_chance(solved) || self.sample.is_all_numbers(solved.field.column)
-                })
-        };
-        let lines_up = self.header_lines_up();
-        found.retain(|it| is_vouched_for(it) && !(lines_up && self.contradicts_labels(it)));
-        keep_best(found);
-        // With few rows, a small part of the problems may agree with some column by chance.
-        let size = |it: &Candidate| (it.slots.len(), Reverse(it.columns().count()));
-        let largest = found.iter().map(size).max();
-        found.retain(|it| Some(size(it)) == largest);
-    }
-}
-
-/// Whether the labelled problems are all that there are, so that no other columns need be tried.
-pub fn has_every_problem(labelled: &Candidate, search: &Search<'_>) -> bool {
-    let Search { header, sample, .. } = search;
-    let neighbours = [
-        labelled.columns().min().and_then(|first| first.checked_sub(1)),
-        labelled.columns().max().map(|last| last + 1),
-    ];
-    let is_no_problem = |column: usize| {
-        column >= sample.width || sample.is_text(column) || header.role(column).is_some()
-    };
-    let is_hemmed_in =
-        labelled.total.is_some() && neighbours.into_iter().flatten().all(is_no_problem);
-    search.header_lines_up()
-        && labelled.solved.or(labelled.total).is_some_and(|it| it.misses == 0 || is_hemmed_in)
-}
-
-/// Of readings that the totals cannot tell apart, the likeliest, and those that are no odder.
-pub fn most_plausible(
-    mut finalists: Vec<Candidate>,
-    sample: &Sample<'_>,
-) -> Option<(Candidate, Vec<Candidate>)> {
-    finalists.sort_by_cached_key(|it| (it.implausibility(sample), it.dialect.rare_choices()));
-    let mut finalists = finalists.into_iter();
-    let best = finalists.next().filter(|it| !it.slots.is_empty())?;
-    let least_implausibility = best.implausibility(sample);
-    let rivals = finalists
-        .filter(|it| it.slots == best.slots && it.implausibility(sample) == least_implausibility)
-        .collect();
-    Some((best, rivals))
-}
-
-/// Whether the numbers cannot be tries and times at all, as with marks out of ten.
-fn is_absurd(reading: &Candidate, sample: &Sample<'_>) -> bool {
-    let cells = meanings(reading, sample);
-    let times = || cells.iter().filter_map(|(_, cell)| cell.solved);
-    cells.iter().filter(|(_, cell)| cell.wrong > 0).count() > 3 && has_too_many_tries(&cells)
-        || times().count() > 3 && times().min() == times().max()
-}
-
-fn meanings(reading: &Candidate, sample: &Sample<'_>) -> Vec<(Tokens, BoardCell)> {
-    reading.cells(sample).filter_map(|(tokens, cell)| Some((tokens, cell?))).collect()
-}
-
-fn has_too_many_tries(cells: &[(Tokens, BoardCell)]) -> bool {
-    const MANY: u32 = 15;
-    let tried = || cells.iter().filter(|(_, cell)| cell.solved.is_some() || cell.wrong > 0);
-    tried().filter(|(_, cell)| cell.wrong >= MANY).count() * 3 > tried().count()
-}
-
-/// A note on a reading that the totals do not single out; a refusal if a rival is as likely and gives other times.
-pub fn ambiguity(
-    best: &Candidate,
-    rivals: &[Candidate],
-    search: &Search<'_>,
-) -> Result<Option<Message>, Refusal> {
-    let mut ambiguity = None;
-    for rival in rivals {
-        let Some(difference) = first_difference(best, rival, search.sample) else { continue };
-        if difference.is_in_time && rival.dialect.rare_choices() == best.dialect.rare_choices() {
-            return Err(difference.refusal().into());
-        }
-        ambiguity.get_or_insert_with(|| difference.note());
-    }
-    let example = example(best, search.sample).filter(|_| search.given.is_empty());
-    if best.dialect.has(Choice::PenaltyAdded) && search.given.is_empty() {
-        return Ok(Some(
-            Message::new(format_args!(
-                "by the totals, times include their penalty, and {}",
-                example.unwrap_or_default()
-            ))
-            .offer("if wrong tries were free instead", Action::SetCells(Some("plain-time".into()))),
-        ));
-    }
-    Ok(ambiguity.or(example.filter(|_| best.total.is_none()).map(|it| {
-        Message::new(format_args!("no penalty total confirms that {it}"))
-            .offer("for another reading", Action::SetCells(None))
-    })))
-}
-
-/// Refuses a reading that the table contradicts, or that nothing supports.
+/// Refuses a reading that the table contradicts, or that too little supports.
 pub fn unless_understood(plan: &Plan, search: &Search<'_>) -> Result<(), Refusal> {
-    /// With this many teams, totals that all disagree are not slips.
-    const TELLING_TEAMS: usize = 5;
-    let (reading, sample) = (&plan.reading, search.sample);
-    if reading.total.is_some() {
+    let trial = Trial::new(plan, search);
+    let reading = &plan.reading;
+    let has_totals = plan.solved.or(plan.total).is_some();
+    let has_counts = trial.solves.iter().any(|it| it.tokens.list().len() > 1);
+    let is_anything = trial.is_labelled() || has_totals || has_counts;
+    if is_anything && !search.given.is_empty() && !trial.solves.is_empty() && reading.unread == 0 {
         return Ok(());
     }
-    let solves: Vec<_> = reading
-        .cells(sample)
-        .filter(|(_, cell)| cell.is_some_and(|it| it.solved.is_some()))
-        .collect();
-    let has_counts = solves.iter().any(|(tokens, _)| tokens.list().len() > 1);
-    let is_labelled = search.header.labelled.len() == reading.slots.len();
-    let claimed = |field: Option<Field>| {
-        let values = field
-            .into_iter()
-            .flat_map(|it| sample.totals(it.column))
-            .filter_map(|it| it.values().next());
-        values.filter(|token| token.value > 0).count()
-    };
-    let has_totals = plan.solved.or(plan.total).is_some();
-    if !reading.is_confirmed() && !is_labelled && !has_totals && !has_counts {
+    trial.unless_points()?;
+    if !is_anything {
         return Err(not_a_board());
     }
-    if !search.given.is_empty() && !solves.is_empty() && reading.unread == 0 {
-        return Ok(());
+    trial.unless_timeless()?;
+    trial.unless_chance()?;
+    // Allowing for hidden seconds, almost any small numbers give a total that is taken as seconds.
+    let is_proved = reading.solved.is_some()
+        && reading.total.is_some_and(|it| it.exact * 2 > it.hits || !trial.is_over_at_once())
+        && (trial.is_written_as_results || trial.is_headed(reading.total, Role::Penalty));
+    if !is_proved {
+        trial.unless_absurd()?;
     }
-
-    let refuse = |cause: &str, remedy: &str| Err(InputError::new(cause, remedy).into());
-    let unless_cells = |cause: &str, remedy: &str, purpose: &str, cells: String| {
-        Err(InputError::new(cause, remedy).offer(purpose, Action::SetCells(Some(cells))).into())
-    };
-    if !reading.is_confirmed() && adds_up_as_points(plan, search) {
-        return unless_cells(
-            "this is a points contest: its cells hold scores, not tries and solve times",
-            "give the board of a pass-or-fail contest",
-            "if the numbers are minutes after all",
-            "lone-time".into(),
-        );
-    }
-    let lacks_times =
-        solves.is_empty() && (!has_totals || claimed(plan.solved) + claimed(plan.total) > 0);
-    if lacks_times || reading.unread > solves.len() {
-        let cells = sample
-            .rows
-            .iter()
-            .flat_map(|row| reading.columns().map(|column| markup::plain(row.cell(column))));
-        return match cells.filter(|text| !text.is_empty()).max_by_key(String::len) {
-            Some(text) => refuse(
-                &format!("found no solve times in the board's cells, such as {}", quoted(&text)),
-                &format!("{SAVE_INSTEAD}; a solve reads like 2/57, or +1 0:57"),
-            ),
-            None => Err(no_problems(search.header, search.sample)),
-        };
-    }
-    if reading.slots.len() == 1 && !is_labelled && !reading.is_confirmed() {
-        return Err(no_problems(search.header, search.sample));
-    }
-    if reading.dialect.has(Choice::LoneTime) && !reading.is_confirmed() && !has_counts {
-        return unless_cells(
-            "the cells hold bare numbers, which may be minutes, tries or points, and no totals decide",
-            "say what they are",
-            "if they are the minutes of solves",
-            "lone-time".into(),
-        );
-    }
-    if is_absurd(reading, sample) {
-        let example = plan.example.as_deref().unwrap_or_default();
-        return refuse(
-            &format!(
-                "these do not look like tries and solve times: no total confirms that {example}"
-            ),
-            "give a row to each team, and to each problem one column, or two side by side for tries and time",
-        );
-    }
-    let shapes: Vec<_> =
-        solves.iter().map(|(tokens, _)| tokens.shape()).filter(|shape| shape[1] != 0).collect();
-    let is_stray = |column: &usize| {
-        !reading.covers(*column)
-            && search.header.role(*column).is_none()
-            && sample.totals(*column).any(|it| !it.has_words && shapes.contains(&it.shape()))
-    };
-    if let Some(column) = sample.columns().find(is_stray).filter(|_| !reading.is_confirmed()) {
-        return refuse(
-            &format!(
-                "column {} holds what look like solves, but it stands apart from the problems",
-                column + 1
-            ),
-            "put the problems side by side under A, B, C and so on, or add columns for the solved count and the penalty",
-        );
-    }
-    let contradicting =
-        claimed(plan.total).max(if reading.solved.is_none() { claimed(plan.solved) } else { 0 });
-    if contradicting >= TELLING_TEAMS {
-        let example = plan.example.as_deref().unwrap_or_default();
-        return unless_cells(
-            "no reading of the cells gives the board's totals",
-            "times must count from the contest's start",
-            &format!("if {example}"),
-            reading.dialect.restricted_to(reading.arising).to_string(),
-        );
+    if reading.total.is_none() {
+        trial.unless_contradicted()?;
     }
     Ok(())
 }
 
-/// Whether some column is the sum of the first numbers of the cells.
-fn adds_up_as_points(plan: &Plan, search: &Search<'_>) -> bool {
-    let sample = search.sample;
-    let points =
-        |tokens: &Tokens| tokens.list().first().filter(|it| it.is(NUMBER)).map_or(0, |it| it.value);
-    let mut sums = vec![0; sample.rows.len()];
-    for &slot in &plan.reading.slots {
-        sums.iter_mut().zip(sample.slot(slot)).for_each(|(sum, tokens)| *sum += points(&tokens));
+struct Solve {
+    problem: usize,
+    tokens: Tokens,
+    time: ContestTime,
+    wrong: u32,
+}
+
+struct Trial<'a> {
+    plan: &'a Plan,
+    reading: &'a Candidate,
+    search: &'a Search<'a>,
+    solves: Vec<Solve>,
+    /// Most solves are more than numbers in columns: each is a clock, or has its tries beside it.
+    is_written_as_results: bool,
+}
+
+impl<'a> Trial<'a> {
+    fn new(plan: &'a Plan, search: &'a Search<'a>) -> Self {
+        let reading = &plan.reading;
+        let solve = |(position, (tokens, cell)): (usize, (Tokens, Option<BoardCell>))| {
+            let problem = position / search.sample.rows.len();
+            Some(Solve { problem, tokens, time: cell?.solved?, wrong: cell?.wrong })
+        };
+        let solves: Vec<_> = reading.cells(search.sample).enumerate().filter_map(solve).collect();
+        let is_result = |Solve { problem, tokens, .. }: &&Solve| {
+            tokens.values().any(|it| it.is(CLOCK))
+                || tokens.list().len() > 1 && reading.slots[*problem].second.is_none()
+        };
+        let is_written_as_results = solves.iter().filter(is_result).count() * 2 > solves.len();
+        Self { plan, reading, search, solves, is_written_as_results }
     }
-    let is_large = sums.iter().any(|&sum| sum >= 50);
-    is_large
-        && sample.columns().any(|column| {
-            let equal = sample
-                .totals(column)
-                .zip(&sums)
-                .filter(|(tokens, sum)| **sum > 0 && points(tokens) == **sum);
-            equal.count() * 2 > sums.iter().filter(|&&sum| sum > 0).count()
+
+    fn is_labelled(&self) -> bool {
+        self.search.header.labelled.len() == self.reading.slots.len()
+    }
+
+    fn is_headed(&self, total: Option<Match>, role: Role) -> bool {
+        total.is_some_and(|it| self.search.header.role(it.field.column) == Some(role))
+    }
+
+    /// The rows that print more than zero in a column of totals.
+    fn claims(&self, field: Option<Field>) -> usize {
+        let cells = field.into_iter().flat_map(|it| self.search.sample.totals(it.column));
+        cells.filter_map(|it| it.values().next()).filter(|token| token.value > 0).count()
+    }
+
+    fn is_over_at_once(&self) -> bool {
+        self.solves.iter().filter(|it| it.time.minutes() < 10).count() * 4 >= self.solves.len() * 3
+    }
+
+    /// Whether teams mostly print the same time for a problem, as they would the same points.
+    fn times_repeat(&self) -> bool {
+        let Self { reading, solves, .. } = self;
+        let is_added = reading.dialect.has(Choice::PenaltyAdded);
+        let printed =
+            |it: &Solve| it.time + reading.penalty * i64::from(if is_added { it.wrong } else { 0 });
+        let distinct: HashSet<_> =
+            solves.iter().map(|it| (it.problem, printed(it).millis())).collect();
+        solves.len() >= TELLING_SOLVES
+            && (distinct.len() * 2 <= solves.len()
+                || solves.iter().all(|it| it.time == solves[0].time))
+    }
+
+    /// Whether solves are worth different points, as with `300 0:57` and `500 1:12`.
+    fn has_unequal_scores(&self) -> bool {
+        const MOST_TRIES: i64 = 30;
+        let score = |solve: &Solve| {
+            let first = solve.tokens.values().next().filter(|it| !it.is(CLOCK))?.value;
+            (first > MOST_TRIES && first != solve.time.minutes()).then_some(first)
+        };
+        let scores: Vec<_> = self.solves.iter().filter_map(score).collect();
+        self.solves.iter().all(|it| it.tokens.values().any(|token| token.is(CLOCK)))
+            && scores.len() * 2 > self.solves.len()
+            && scores.iter().any(|&it| it != scores[0])
+    }
+
+    /// An error that offers the option with which this reading is taken all the same.
+    fn doubt(&self, cause: &str, remedy: &str) -> InputError {
+        let error = InputError::new(cause, remedy);
+        let Some(example) = &self.plan.example else { return error };
+        let cells = self.reading.dialect.restricted_to(self.reading.arising);
+        error.offer(format_args!("if {example}"), Action::SetCells(Some(cells.to_string())))
+    }
+
+    fn unless_points(&self) -> Result<(), Refusal> {
+        let reading = self.reading;
+        let are_points = |(column, scores): (usize, Vec<i64>)| match reading.total {
+            Some(total) if total.field.column != column => self.has_unequal_scores(),
+            Some(_) if self.is_headed(reading.total, Role::Penalty) => false,
+            Some(_) if points::are_best_when_highest(&scores) => true,
+            _ => reading.solved.is_none() || self.times_repeat() || self.has_unequal_scores(),
+        };
+        if !points::scores(reading, self.search.sample).is_some_and(are_points) {
+            return Ok(());
+        }
+        let cause = "this looks like a points contest: its cells hold scores that add up, not tries and solve times";
+        let remedy = "give the board of a pass-or-fail contest";
+        if self.is_written_as_results {
+            return Err(self.doubt(cause, remedy).into());
+        }
+        let cells = Action::SetCells(Some("lone-time".into()));
+        Err(InputError::new(cause, remedy)
+            .offer("if the numbers are minutes after all", cells)
+            .into())
+    }
+
+    /// A count of solves agrees just as well with cells that hold tries or points.
+    fn unless_timeless(&self) -> Result<(), Refusal> {
+        let Self { plan, reading, search: Search { header, sample, .. }, solves, .. } = self;
+        let is_yet_to_start = plan.solved.or(plan.total).is_some()
+            && self.claims(plan.solved) + self.claims(plan.total) == 0;
+        if solves.is_empty() && !is_yet_to_start || reading.unread > solves.len() {
+            let rows = sample.rows.iter();
+            let cells =
+                rows.flat_map(|row| reading.columns().map(|it| markup::plain(row.cell(it))));
+            let text = cells.filter(|text| !text.is_empty()).max_by_key(String::len);
+            let text = quoted(&text.ok_or_else(|| no_problems(header, sample))?);
+            return Err(InputError::new(
+                format_args!("found no solve times in the board's cells, such as {text}"),
+                format_args!("{SAVE_INSTEAD}; a solve reads like 2/57, or +1 0:57"),
+            )
+            .into());
+        }
+        let are_bare = !solves.is_empty()
+            && reading.dialect.has(Choice::LoneTime)
+            && solves.iter().all(|it| it.tokens.list().len() == 1 && it.wrong == 0);
+        if are_bare && reading.total.is_none() && (self.is_labelled() || self.has_headed_count()) {
+            let cause = "the cells hold bare numbers, which may be minutes, tries or points, and no penalty total decides";
+            return Err(self.doubt(cause, "say what they are").into());
+        }
+        Ok(())
+    }
+
+    fn has_headed_count(&self) -> bool {
+        self.reading.slots.len() > 1 && self.is_headed(self.reading.solved, Role::Solved)
+    }
+
+    /// Columns that no labels mark as problems need other proof that they are.
+    fn unless_chance(&self) -> Result<(), Refusal> {
+        let Self { reading, search: Search { header, sample, .. }, .. } = self;
+        if self.is_labelled() || self.solves.is_empty() && reading.slots.len() > 1 {
+            return Ok(());
+        }
+        // A total that adds nothing up is only a copy of a cell, unless its heading says otherwise.
+        let is_total = |total: Option<Match>, role| {
+            total.is_some_and(|it| it.added_up > 0) || self.is_headed(total, role)
+        };
+        let has_count = is_total(reading.solved, Role::Solved);
+        let has_penalty = is_total(reading.total, Role::Penalty);
+        let charges_tries = reading.penalty >= ContestTime::from_minutes(5)
+            && !reading.dialect.has(Choice::PenaltyAdded)
+            && self.solves.iter().any(|it| it.wrong > 0);
+        let has_total = has_count || has_penalty;
+        let is_shown = if self.is_written_as_results {
+            reading.is_confirmed_by_both()
+                || reading.slots.len() > 1 && (has_total || self.has_failures() || self.has_tries())
+        } else {
+            reading.total.is_some_and(|it| it.added_up > 0) && (has_count || charges_tries)
+                || reading.slots.len() > 1 && has_total && self.has_tries()
+        };
+        if is_shown {
+            return Ok(());
+        }
+        if reading.slots.len() == 1 || !self.is_written_as_results {
+            return Err(no_problems(header, sample));
+        }
+        let error = self.doubt(
+            "no scoreboard here for certain, since no labels or totals show that the columns are problems",
+            "head the problems A, B, C and so on, or add columns for the solved count and the penalty",
+        );
+        Err(error.into())
+    }
+
+    /// Whether solves come with numbers that look like tries: often one, but not always.
+    fn has_tries(&self) -> bool {
+        let solves = self.solves.len();
+        let first_tries = self.solves.iter().filter(|it| it.wrong == 0).count();
+        solves >= TELLING_SOLVES && (solves.div_ceil(4)..solves).contains(&first_tries)
+    }
+
+    /// Whether some team has tried in vain what another has solved.
+    fn has_failures(&self) -> bool {
+        let sample = self.search.sample;
+        self.reading.cells(sample).enumerate().any(|(position, (tokens, cell))| {
+            let problem = position / sample.rows.len();
+            cell.is_some_and(|it| it.solved.is_none() && it.wrong > 0 && !tokens.has_words)
+                && self.solves.iter().any(|it| it.problem == problem)
         })
+    }
+
+    /// The solves of a real contest begin early, go on for a while, and seldom coincide.
+    fn unless_absurd(&self) -> Result<(), Refusal> {
+        let (solves, sample) = (&self.solves, self.search.sample);
+        if solves.len() < TELLING_SOLVES {
+            return Ok(());
+        }
+        let cells = meanings(self.reading, sample);
+        let counted_once = solves.iter().filter(|it| it.wrong == 0 && it.tokens.list().len() > 1);
+        let is_race = sample.rows.len() >= TELLING_TEAMS
+            && solves.len() * 10 >= cells.len() * 9
+            && counted_once.count() * 4 < solves.len()
+            && !self.is_headed(self.reading.solved, Role::Solved);
+        let retried = cells.iter().filter(|(_, cell)| cell.wrong > 0).count();
+        let oddity = if self.is_over_at_once() {
+            "nearly all would be solves in the first ten minutes, so they may count tries"
+        } else if solves.iter().all(|it| it.time.minutes() >= 5 * 60) {
+            "nothing would be solved for five hours, so they may be times of day"
+        } else if self.times_repeat() {
+            "teams would keep solving in the same minute, so they may be points"
+        } else if retried >= TELLING_SOLVES && has_too_many_tries(&cells) {
+            "many problems would take dozens of tries, so they may be points"
+        } else if is_race {
+            "nearly every team would solve every problem"
+        } else {
+            return Ok(());
+        };
+        let cause = format!("the cells do not look like tries and solve times: {oddity}");
+        Err(self.doubt(&cause, &format!("{SAVE_INSTEAD}; times count from the start")).into())
+    }
+
+    /// With no penalty to confirm it, nothing else in the table may speak against a reading.
+    fn unless_contradicted(&self) -> Result<(), Refusal> {
+        let Self { plan, reading, search: Search { header, sample, .. }, .. } = self;
+        let shapes = self.solves.iter().map(|it| it.tokens.shape());
+        let shapes: HashSet<_> = shapes.filter(|shape| shape[1] != 0).collect();
+        let is_stray = |column: &usize| {
+            !reading.covers(*column)
+                && header.role(*column).is_none()
+                && sample.totals(*column).any(|it| !it.has_words && shapes.contains(&it.shape()))
+        };
+        if let Some(column) = sample.columns().find(is_stray).filter(|_| !reading.is_confirmed()) {
+            return Err(InputError::new(
+                format_args!(
+                    "column {} holds what look like solves, but it stands apart from the problems",
+                    column + 1
+                ),
+                "put the problems side by side under A, B, C and so on, or add columns for the solved count and the penalty",
+            )
+            .into());
+        }
+        let counts = plan.solved.filter(|_| reading.solved.is_none());
+        if self.claims(plan.total).max(self.claims(counts)) >= TELLING_TEAMS {
+            let cause = "no reading of the cells gives the board's totals";
+            return Err(self.doubt(cause, "times must count from the contest's start").into());
+        }
+        Ok(())
+    }
 }

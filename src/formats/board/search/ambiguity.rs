@@ -1,23 +1,53 @@
 //! Tells the user how a cell was read, and what else it could mean.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Search};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Message};
 use crate::formats::BoardCell;
-use crate::formats::board::cell::describe;
+use crate::formats::board::cell::{Choice, describe};
 use crate::formats::board::columns::Sample;
 use crate::formats::board::table::markup;
 
+/// A note on a reading that the totals do not single out; a refusal if a rival is as likely and gives other times.
+pub fn note(
+    best: &Candidate,
+    rivals: &[Candidate],
+    search: &Search<'_>,
+) -> Result<Option<Message>, InputError> {
+    let mut ambiguity = None;
+    for rival in rivals {
+        let Some(difference) = first_difference(best, rival, search.sample) else { continue };
+        if difference.is_in_time && rival.dialect.rare_choices() == best.dialect.rare_choices() {
+            return Err(difference.refusal());
+        }
+        ambiguity.get_or_insert_with(|| difference.note());
+    }
+    let example = example(best, search.sample).filter(|_| search.given.is_empty());
+    if best.dialect.has(Choice::PenaltyAdded) && search.given.is_empty() {
+        return Ok(Some(
+            Message::new(format_args!(
+                "by the totals, times include their penalty, and {}",
+                example.unwrap_or_default()
+            ))
+            .offer("if wrong tries were free instead", Action::SetCells(Some("plain-time".into()))),
+        ));
+    }
+    Ok(ambiguity.or(example.filter(|_| best.total.is_none()).map(|it| {
+        Message::new(format_args!("no penalty total confirms that {it}"))
+            .offer("for another reading", Action::SetCells(None))
+    })))
+}
+
 /// A cell that two readings see differently.
-pub struct Difference {
+struct Difference {
     text: String,
     /// Ours and then theirs, each with the choice that would settle it so.
     meanings: [(String, Action); 2],
-    pub is_in_time: bool,
+    is_in_time: bool,
 }
 
 impl Difference {
-    pub fn refusal(self) -> InputError {
+    fn refusal(self) -> InputError {
         let (text, [(one, first), (other, second)]) = (self.text, self.meanings);
         let cause = format_args!("{text} may be {one} or {other}, and no totals decide");
         InputError::new(cause, "say which is meant")
@@ -25,7 +55,7 @@ impl Difference {
             .offer("for the second", second)
     }
 
-    pub fn note(self) -> Message {
+    fn note(self) -> Message {
         let (text, [(ours, _), (theirs, action)]) = (self.text, self.meanings);
         Message::new(format_args!("no total confirms that {text} is {ours}"))
             .offer(format_args!("if it is {theirs}"), action)
@@ -33,7 +63,7 @@ impl Difference {
 }
 
 /// One whose time differs, if there is one.
-pub fn first_difference(
+fn first_difference(
     ours: &Candidate,
     theirs: &Candidate,
     sample: &Sample<'_>,

@@ -13,10 +13,13 @@ use crate::formats::board::columns::{Field, Header, Sample, Slot};
 #[derive(Clone, Copy, Debug)]
 pub struct Match {
     pub field: Field,
-    /// The rows with a solve that agree, those that agree to the second, and the rows that do not.
+    /// The rows with a solve that agree, those that agree to the second, and those with several solves.
     pub hits: u32,
     pub exact: u32,
+    pub added_up: u32,
     pub misses: u32,
+    /// The rows that have solves and print a total of zero.
+    pub zeroed: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +49,17 @@ impl Candidate {
         self.solved.is_some() || self.total.is_some()
     }
 
-    /// The sample's cells with their meanings.
+    pub fn is_confirmed_by_both(&self) -> bool {
+        self.solved.is_some() && self.total.is_some()
+    }
+
+    /// Whether no cell has more than one number, so that none can have both tries and a time.
+    pub fn is_bare(&self, sample: &Sample<'_>) -> bool {
+        let mut cells = self.slots.iter().flat_map(|&slot| sample.slot(slot));
+        cells.all(|tokens| tokens.values().count() < 2)
+    }
+
+    /// The sample's cells with their meanings, a problem at a time.
     pub fn cells<'a>(
         &'a self,
         sample: &'a Sample<'_>,
@@ -80,7 +93,7 @@ pub struct Plan {
     pub total: Option<Field>,
     /// How a typical cell was read, in words.
     pub example: Option<String>,
-    pub ambiguity: Option<Message>,
+    pub notes: Vec<Message>,
 }
 
 impl Plan {
@@ -105,7 +118,7 @@ impl Plan {
                 unread: 0,
             },
             example: None,
-            ambiguity: None,
+            notes: Vec::new(),
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Settles how one table is to be read, or says why it cannot be.
 //!
-//! [`readings`] lists the ways to read a sample of its rows, and [`accept`] alone judges them.
+//! [`readings`] lists the ways to read a sample of its rows, [`score`] ranks them, and [`accept`]
+//! decides whether the best is good enough.
 
 mod accept;
 mod ambiguity;
 mod candidate;
+mod penalties;
+mod points;
 mod readings;
+mod score;
 
 use crate::base::Message;
 use crate::contest::inference::penalties_to_try;
@@ -19,6 +23,7 @@ use crate::formats::board::refusal::{self, Refusal};
 use ambiguity::example;
 pub use candidate::Plan;
 use candidate::{Candidate, Search};
+pub use penalties::drop_false_penalties;
 
 pub fn settle(
     header: &Header<'_>,
@@ -36,9 +41,9 @@ pub fn settle(
     }
 
     let finalists = finalists(&search, &labelled, options.rule.penalty);
-    let (mut reading, rivals) = accept::most_plausible(finalists, sample)
+    let (mut reading, rivals) = score::most_plausible(finalists, sample)
         .ok_or_else(|| refusal::no_problems(search.header, search.sample))?;
-    let ambiguity = accept::ambiguity(&reading, &rivals, &search);
+    let ambiguity = ambiguity::note(&reading, &rivals, &search);
     let first_solved = reading.slots[0].column;
     if reading.is_confirmed() && reading.slots != labelled {
         add_unsolved_neighbours(&mut reading, &search);
@@ -77,10 +82,11 @@ pub fn settle(
         total: total.or_else(|| headed(Role::Penalty).filter(other_than(solved))),
         example: example(&reading, sample),
         reading,
-        ambiguity: None,
+        notes: Vec::new(),
     };
     accept::unless_understood(&plan, &search)?;
-    Ok(Plan { ambiguity: ambiguity?.or(unsure_of_letters.map(Message::from)), ..plan })
+    let notes = ambiguity?.into_iter().chain(unsure_of_letters.map(Message::from)).collect();
+    Ok(Plan { notes, ..plan })
 }
 
 /// The readings that the totals support best, all equally.
@@ -91,10 +97,20 @@ fn finalists(
 ) -> Vec<Candidate> {
     let usual = Rule::ICPC.penalty;
     let mut found = if labelled.is_empty() { Vec::new() } else { search.of_slots(labelled, usual) };
-    if !found.first().is_some_and(|it| accept::has_every_problem(it, search)) {
-        let others = search.of_any_columns(usual);
-        if accept::has_more_agreeing_rows(&others, &found) {
+    if !found.first().is_some_and(|it| score::has_every_problem(it, search)) {
+        let others = search.of_any_columns(&[], usual);
+        if score::has_more_agreeing_rows(&others, &found) {
             found = others;
+        }
+    }
+    // A sheet may repeat the labels over working columns, which hold a part of each result.
+    if !labelled.is_empty() && found.first().is_none_or(|it| it.is_bare(search.sample)) {
+        let mut whole = search.of_any_columns(labelled, usual);
+        whole.retain(|it| {
+            it.is_confirmed_by_both() && it.slots.len() > 1 && !it.is_bare(search.sample)
+        });
+        if !whole.is_empty() && !score::has_more_agreeing_rows(&found, &whole) {
+            found = whole;
         }
     }
     if found.is_empty() {
@@ -162,6 +178,8 @@ fn add_unsolved_neighbours(reading: &mut Candidate, search: &Search<'_>) {
     let shapes: Vec<_> = reading.cells(sample).map(|(tokens, _)| tokens.shape()).collect();
     let totals = [reading.solved, reading.total].map(|it| it.map(|it| it.field.column));
     let headings_line_up = search.header_lines_up();
+    let labelled = || header.labelled.iter().map(|(slot, _)| slot);
+    let labels_are_elsewhere = !labelled().any(|slot| reading.covers(slot.column));
     let mut decoder = Decoder::new(reading.dialect, reading.penalty);
     let mut is_problem = |slot: Slot| {
         let is_headed = headings_line_up && header.heading(slot.column).is_some();
@@ -170,6 +188,9 @@ fn add_unsolved_neighbours(reading: &mut Candidate, search: &Search<'_>) {
                 || totals.contains(&Some(column))
                 || sample.is_text(column)
                 || headings_line_up
+                    && labels_are_elsewhere
+                    && labelled().any(|it| it.column == column)
+                || headings_line_up
                     && slot.second.is_none()
                     && header.role(column).is_some_and(|role| !matches!(role, Role::Name(_)))
         };
@@ -177,7 +198,8 @@ fn add_unsolved_neighbours(reading: &mut Candidate, search: &Search<'_>) {
             decoder.decode(&tokens).is_some_and(|cell| cell.solved.is_none())
                 && (is_headed
                     || shapes.contains(&tokens.shape())
-                    || !sample.is_all_numbers(slot.column) && !tokens.is_empty())
+                    || !sample.is_all_numbers(slot.column)
+                        && (header.is_absent() || !tokens.is_empty()))
         };
         !slot.columns().any(is_other)
             && (is_headed || !headings_line_up)

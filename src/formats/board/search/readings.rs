@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::accept::keep_best;
 use super::candidate::{Candidate, Search};
+use super::score::keep_best;
 use crate::contest::ContestTime;
 use crate::formats::BoardCell;
 use crate::formats::board::cell::{Decoder, Dialect};
@@ -27,8 +27,8 @@ impl Search<'_> {
         self.best(slots, penalty, |_| vec![all.clone()])
     }
 
-    /// The best readings of any run of columns, which the totals confirm.
-    pub fn of_any_columns(&self, penalty: ContestTime) -> Vec<Candidate> {
+    /// The best readings of any run of columns outside `excluded`, which the totals confirm.
+    pub fn of_any_columns(&self, excluded: &[Slot], penalty: ContestTime) -> Vec<Candidate> {
         let columns: Vec<_> = self.sample.columns().collect();
         let lines_up = self.header_lines_up();
         let is_other = |column| {
@@ -42,7 +42,8 @@ impl Search<'_> {
                     role => matches!(role, Some(Role::Rank | Role::Solved)),
                 }
         };
-        let runs = columns.split(|&column| self.sample.is_text(column) || is_other(column));
+        let is_excluded = |column| excluded.iter().any(|it| it.columns().any(|at| at == column));
+        let runs = columns.split(|&it| self.sample.is_text(it) || is_other(it) || is_excluded(it));
         let Some(run) = runs.max_by_key(|run| run.len()) else {
             return Vec::new();
         };
@@ -53,7 +54,7 @@ impl Search<'_> {
             let slots: Vec<_> = starts.map(|columns| Slot::new(columns[0], width)).collect();
             found.extend(self.best(&slots, penalty, cores));
         }
-        self.keep_best_confirmed(&mut found);
+        self.keep_best_confirmed(&mut found, excluded.is_empty());
         found
     }
 
