@@ -44,6 +44,12 @@ impl<'a> Sample<'a> {
             rows.retain(|&row| !is_summary(row));
         }
 
+        // The totals of a disqualified team need not be what its cells give.
+        let is_disqualified = |row: Row<'_>| row.cells().any(words::marks_disqualified);
+        if !rows.iter().copied().all(is_disqualified) {
+            rows.retain(|&row| !is_disqualified(row));
+        }
+
         let mut widths: Vec<_> = rows.iter().map(|row| row.width()).collect();
         widths.sort_unstable();
         let width = widths.get(widths.len() / 2).copied().unwrap_or(0);

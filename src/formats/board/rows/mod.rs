@@ -1,6 +1,7 @@
 //! Reads every row of a table by its plan: teams become runs, and other rows are passed over.
 
 mod copies;
+mod disqualified;
 mod sections;
 
 use super::cell::Decoder;
@@ -35,6 +36,13 @@ struct Results {
     is_proved: bool,
 }
 
+impl Results {
+    /// Whether both totals are printed as zero, whatever the cells hold.
+    fn is_zeroed(&self) -> bool {
+        (self.printed.solved, self.printed.penalty) == (Some(0), Some(ContestTime::ZERO))
+    }
+}
+
 enum Kind {
     Team,
     Other,
@@ -57,6 +65,7 @@ impl RowReader<'_> {
             let results = self.results(row, width);
             let mut team = self.names.team(row);
             let rank = self.names.rank(row);
+            team.disqualified = self.is_marked_disqualified(row, &team, &results);
             match self.kind(row, &team, rank, &results) {
                 Kind::Team => {}
                 Kind::Other => {
@@ -72,8 +81,9 @@ impl RowReader<'_> {
                     continue;
                 }
             }
+            let counts = !team.disqualified && !results.is_zeroed();
             if let Some(problem) =
-                results.unread.filter(|_| !results.is_proved && !self.is_absent(row))
+                results.unread.filter(|_| counts && !results.is_proved && !self.is_absent(row))
             {
                 return Err(place(self.unread_cell(
                     row,
@@ -182,7 +192,7 @@ impl RowReader<'_> {
         if is_caption || is_anonymous && !has_solve(cells) {
             return Kind::Other;
         }
-        if results.is_proved {
+        if results.is_proved || team.disqualified && !team.name.is_empty() {
             return Kind::Team;
         }
         let is_ratio = team.name.contains('/') && !team.name.contains(char::is_alphabetic);

@@ -29,6 +29,7 @@ impl Sections {
         self.last_rank = rank.unwrap_or(self.last_rank);
         if let Some(caption) = &self.caption {
             team.unofficial |= words::names_guests(caption);
+            team.disqualified |= words::marks_disqualified(caption);
             team.badges.push(caption.clone());
         }
     }
