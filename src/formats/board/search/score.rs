@@ -269,8 +269,9 @@ pub fn has_every_problem(labelled: &Candidate, search: &Search<'_>) -> bool {
     };
     let is_hemmed_in =
         labelled.total.is_some() && neighbours.into_iter().flatten().all(is_no_problem);
-    search.header_lines_up()
-        && labelled.solved.or(labelled.total).is_some_and(|it| it.misses == 0 || is_hemmed_in)
+    // A count that is always one agrees with the tries in a neighbouring cell too.
+    let is_whole = |total: Match| total.misses == 0 && total.added_up > 0 || is_hemmed_in;
+    search.header_lines_up() && labelled.solved.or(labelled.total).is_some_and(is_whole)
 }
 
 /// Of readings that the totals cannot tell apart, the likeliest, and those that are no odder.
