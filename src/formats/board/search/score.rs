@@ -151,14 +151,17 @@ impl Search<'_> {
         // Fractions are more often points than times, so only a penalty can vouch for them.
         let has_fractions =
             self.chooses_any(dialect, &[Choice::DottedClock, Choice::DecimalMinutes]);
-        (total.is_some() || !has_fractions).then(|| Candidate {
+        // Taking the penalty out of a time can void a solve, and so mend a count that is too low.
+        let unread = decoded.iter().flatten().filter(|cell| cell.is_none()).count();
+        let voids_solves = unread > 0 && self.chooses_any(dialect, &[Choice::PenaltyAdded]);
+        (total.is_some() || !has_fractions && !voids_solves).then(|| Candidate {
             slots: slots.to_vec(),
             dialect,
             arising: Dialect::default(),
             penalty,
             solved,
             total,
-            unread: decoded.iter().flatten().filter(|cell| cell.is_none()).count(),
+            unread,
         })
     }
 
