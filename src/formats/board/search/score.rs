@@ -197,7 +197,11 @@ impl Search<'_> {
             }
         }
         // A jury zeroes a few teams, and those say nothing of the reading.
-        let excused = if is_headed { found.hits } else { found.hits.div_ceil(3) };
+        let excused = match () {
+            () if is_headed => found.hits,
+            () if self.sample.is_all_numbers(field.column) => found.hits.div_ceil(3),
+            () => 0,
+        };
         found.misses += found.zeroed.saturating_sub(excused);
         // The time of the last solve is the penalty too, but only of teams with one solve.
         if found.added_up == 0 && not_added_up > u32::from(is_headed) {
