@@ -123,7 +123,7 @@ impl ContestArgs {
             cells: self.cells.unwrap_or_default(),
             table: self.table,
             recount: self.recount,
-            trusts_times: false,
+            ..ReadOptions::default()
         };
         let mut reading = self.read_files(&options)?;
         if let Some(path) = &self.results {

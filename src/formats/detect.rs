@@ -18,10 +18,10 @@ const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 /// The container of a binary `.xls` workbook.
 const COMPOUND_FILE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
-pub fn read(source: Source, options: &ReadOptions) -> Result<Reading, InputError> {
+pub fn read(source: &Source, options: &ReadOptions) -> Result<Reading, InputError> {
     match source {
-        Source::File(bytes) => read_file(&bytes, options, false),
-        Source::Folder(folder) => read_folder(&folder, options, false),
+        Source::File(bytes) => read_file(bytes, options, false),
+        Source::Folder(folder) => read_folder(folder, options, false),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use foldhash::HashSet;
 
-use super::board::CellOptions;
+use super::board::{CellOptions, Precedent};
 use crate::base::text::counted;
 use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
@@ -26,6 +26,8 @@ pub struct ReadOptions {
     pub recount: bool,
     /// Whether to take even made-up times as they stand, as another program would.
     pub trusts_times: bool,
+    /// How another page of the board was read.
+    pub precedent: Option<Precedent>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +75,8 @@ pub struct Reading {
     pub notes: Vec<Message>,
     /// How a typical cell of a board was read, in words.
     pub example: Option<String>,
+    /// How a board was read, if its totals proved that.
+    pub precedent: Option<Precedent>,
     /// The file says outright that it has no teams.
     pub may_be_empty: bool,
 }
@@ -85,6 +89,7 @@ impl Reading {
             evidence,
             notes: Vec::new(),
             example: None,
+            precedent: None,
             may_be_empty: false,
         }
     }

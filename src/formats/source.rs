@@ -25,6 +25,13 @@ impl Source {
         budget.read(reader, size).map(Self::File)
     }
 
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File(bytes) => bytes.len() as u64,
+            Self::Folder(folder) => folder.files.values().map(|bytes| bytes.len() as u64).sum(),
+        }
+    }
+
     /// Refuses a size that is past the limit.
     pub fn admit(size: u64) -> Result<(), InputError> {
         Budget::default().admit(size)
@@ -69,8 +76,12 @@ impl Folder {
         distinct.len() == names.len() && names.iter().all(|name| choice::is_part(name))
     }
 
-    pub fn add_part(&mut self, name: &str, bytes: Vec<u8>) {
-        self.files.insert(choice::plain_name(name), bytes);
+    pub fn of_parts(names: &[String], parts: Vec<Source>) -> Self {
+        let file = |(name, part): (&String, _)| match part {
+            Source::File(bytes) => Some((choice::plain_name(name), bytes)),
+            Source::Folder(_) => None,
+        };
+        Self { files: names.iter().zip(parts).filter_map(file).collect() }
     }
 
     /// The files that [`Self::gather`] would read.

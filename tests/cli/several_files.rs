@@ -51,6 +51,21 @@ fn pages_in_any_order_are_the_whole_board_and_a_team_on_two_counts_once() {
 }
 
 #[test]
+fn a_last_page_without_solves_is_read_like_the_first() {
+    let page = |rows: &str| format!("#,Name,,A,B\n{rows}").into_bytes();
+    let first = page("1,Owls,2 (80),1/10,2/50\n2,Larks,1 (20),1/20,\n3,Wrens,1 (60),2/40,1\n");
+    let last = page("4,Terns,0 (0),9,\n5,Kites,0 (0),1,2\n");
+    assert_eq!(run(STANDINGS, &last).code, 1);
+    let ran = with_files(&["standings", "--team", "Terns"], &[("2.csv", last), ("1.csv", first)]);
+    assert!(
+        ran.stdout.contains("4  Terns              0        0  9/--"),
+        "{}{}",
+        ran.stdout,
+        ran.stderr
+    );
+}
+
+#[test]
 fn a_page_saved_later_has_the_fuller_row_and_namesakes_stay_apart() {
     let later =
         page(&["1,Larks,1/20,1/200,2,220\n", "2,Owls,2/15,,1,35\n", "3,Kites,1/90,,1,90\n"]);

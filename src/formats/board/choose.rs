@@ -65,7 +65,7 @@ pub fn read(mut page: Page, container: &str, options: &ReadOptions) -> Result<Re
     let mut reading =
         Reading::new(format!("scoreboard in {container}"), Evidence::Board, board.contest);
     reading.notes = board.notes;
-    reading.example = board.example;
+    (reading.example, reading.precedent) = (board.example, board.precedent);
     Ok(reading)
 }
 

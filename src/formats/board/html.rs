@@ -53,7 +53,9 @@ fn read_drawn(
     Err(refusal::not_a_board())
 }
 
+/// One row or one problem agrees with some numbers by chance.
 fn has_both_totals(reading: &Reading) -> bool {
-    let mut printed = reading.contest.teams.iter().filter_map(|team| team.printed);
-    printed.any(|it| it.solved.is_some() && it.penalty.is_some())
+    let printed = reading.contest.teams.iter().filter_map(|team| team.printed);
+    printed.filter(|it| it.solved.is_some() && it.penalty.is_some()).count() > 1
+        && reading.contest.problems.len() > 1
 }

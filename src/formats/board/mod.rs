@@ -21,6 +21,7 @@ mod write;
 
 pub use cell::{CHOICES, CellOptions, Named};
 pub use fixed::vjudge::write_vjudge;
+pub use read::Precedent;
 pub use table::Workbook;
 pub use write::{sheet_rows, write_csv};
 

@@ -1,6 +1,7 @@
 //! Reads one table as a contest.
 
-use super::columns::{Header, Names, Sample};
+use super::columns::words::Role;
+use super::columns::{Header, Names, Sample, Slot};
 use super::fixed::{statement, vjudge};
 use super::refusal::{self, Refusal};
 use super::rows::RowReader;
@@ -19,6 +20,23 @@ pub struct Board {
     pub is_proved: bool,
     /// The rows above the header, as text.
     pub preamble: Vec<String>,
+    pub precedent: Option<Precedent>,
+}
+
+/// A proved reading of one page, which holds for the pages that have the same columns.
+#[derive(Clone, Debug)]
+pub struct Precedent {
+    columns: Columns,
+    plan: Plan,
+    names: Names,
+}
+
+/// The width of the rows, the roles of the headings, and the labelled problems.
+type Columns = (usize, Vec<Option<Role>>, Vec<Slot>);
+
+fn columns_of(header: &Header<'_>, sample: &Sample<'_>) -> Columns {
+    let roles = (0..header.width()).map(|column| header.role(column));
+    (sample.width, roles.collect(), header.labelled.iter().map(|&(slot, _)| slot).collect())
 }
 
 pub fn read(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, Refusal> {
@@ -41,9 +59,12 @@ fn as_board(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     let sample = Sample::new(grid, &header);
     // Under a header, the statement's way yields only to a reading that the penalties prove.
     let is_fixed = is_replay || in_statement_shape && header.is_absent();
-    let searched = (!is_fixed).then(|| {
-        search::settle(&header, &sample, options)
-            .map_err(|other| refusal::dates(&header, &sample).unwrap_or(other))
+    let columns = columns_of(&header, &sample);
+    let precedent = options.precedent.as_ref().filter(|it| it.columns == columns);
+    let searched = (!is_fixed).then(|| match precedent {
+        Some(it) => Ok(it.plan.clone()),
+        None => search::settle(&header, &sample, options)
+            .map_err(|other| refusal::dates(&header, &sample).unwrap_or(other)),
     });
     let searched = searched.filter(|plan| {
         !in_statement_shape || plan.as_ref().is_ok_and(|it| it.reading.total.is_some())
@@ -51,7 +72,8 @@ fn as_board(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     let is_literal = searched.is_none();
     let (mut plan, names) = match searched.transpose()? {
         Some(plan) => {
-            let names = Names::find(&header, &sample, |column| plan.covers(column)).ok_or_else(
+            let found = || Names::find(&header, &sample, |column| plan.covers(column));
+            let names = precedent.map(|it| it.names.clone()).or_else(found).ok_or_else(
                 if plan.reading.is_confirmed() { refusal::no_names } else { refusal::not_a_board },
             )?;
             (plan, names)
@@ -77,15 +99,16 @@ fn as_board(grid: &Grid, is_html: bool, options: &ReadOptions) -> Result<Board, 
     if contest.teams.is_empty() {
         return Err(refusal::not_a_board());
     }
-    let notes = notes.into_iter().map(Message::from).chain(plan.notes).collect();
+    let notes = notes.into_iter().map(Message::from).chain(plan.notes.drain(..)).collect();
 
     contest.number_teams();
     let above = grid.rows().take(header.end).take_while(|&row| !header.is_repeated_in(row));
     Ok(Board {
         contest,
         notes,
-        example: plan.example,
+        example: plan.example.clone(),
         is_proved: is_literal || plan.reading.total.is_some(),
         preamble: above.map(|row| row.plain()).filter(|text| !text.is_empty()).collect(),
+        precedent: plan.reading.total.is_some().then_some(Precedent { columns, plan, names }),
     })
 }

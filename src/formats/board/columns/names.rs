@@ -13,7 +13,7 @@ use crate::formats::board::table::Row;
 use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
 
 /// What the lines of the name cells hold, where the markup does not say.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Lines {
     OneName,
     NameThenSchool,
@@ -22,6 +22,7 @@ enum Lines {
     LoginThenName,
 }
 
+#[derive(Clone, Debug)]
 pub struct Names {
     pub column: usize,
     lines: Lines,

@@ -86,6 +86,7 @@ impl Search<'_> {
 }
 
 /// How to read every row of a table.
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub reading: Candidate,
     /// Where the totals are printed, whether or not they agree.
