@@ -25,7 +25,9 @@ fn score(contest: &Contest) {
     let last = Standings::new(contest, None);
     assert_eq!(last.rows.len(), contest.teams.len());
     let solved = |it: &Standings| it.rows.iter().map(|row| row.solved as usize).sum::<usize>();
-    assert_eq!(solved(&last), timeline::solve_order(contest, &last.cells).len());
+    let solves = timeline::solve_order(contest, &last.cells);
+    let counting = solves.iter().filter(|it| !contest.teams[it.team].disqualified);
+    assert_eq!(solved(&last), counting.count());
     assert!(solved(&Standings::new(contest, Some(ContestTime::from_minutes(60)))) <= solved(&last));
     audit::differences(contest, &last.cells);
 }

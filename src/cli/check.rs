@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
     if !report.differences.is_empty() {
         bail!(
             "the totals of {} differ from what the runs give\n\
-             help: if the rule or the cells were misjudged, --help lists the options that set them",
+             help: the jury may have changed them; if the rule or the cells were misjudged, --help lists the options that set them",
             counted(report.differences.len(), "team")
         );
     }
@@ -109,6 +109,9 @@ impl<'a> Report<'a> {
                 &format!("the printed penalty stands for {teams} whose cells give another"),
             )?;
         }
+        if let Some(names) = official::disqualified(contest) {
+            line("Result", &format!("disqualified: {names}"))?;
+        }
         if self.differences.is_empty() {
             return Ok(());
         }
@@ -168,7 +171,7 @@ impl<'a> Report<'a> {
                 "penalty": it.penalty.minutes(),
                 "penalty_seconds": it.penalty.seconds(),
                 "likely_cause": it.cause.to_string(),
-                "adjustment_seconds": contest.teams[it.team].adjustment.seconds(),
+                "adjustment_seconds": contest.teams[it.team].adjustment.penalty.seconds(),
             })
         };
         let report = json!({

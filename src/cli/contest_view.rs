@@ -44,7 +44,7 @@ pub fn note_late_solves(contest: &Contest, cells: &Cells) {
 }
 
 pub fn note_hidden_seconds(contest: &Contest) {
-    if contest.hides_seconds && official::adjusted_teams(contest) == 0 {
+    if official::lacks_seconds(contest) {
         output::note(
             "the board's totals count seconds that its cells hide, so close teams may swap places here",
         );

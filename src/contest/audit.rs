@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::standings::{Cell, Cells, solves_in};
-use super::{Contest, ContestTime, Printed, Rule};
-use crate::base::text::{counted, isolated, listed};
+use super::{Contest, ContestTime, Printed, Rule, official};
+use crate::base::text::{counted, isolated};
 use crate::base::{Action, Message};
 
 /// A team whose printed total is not what its runs give.
@@ -93,7 +93,7 @@ pub fn differences(contest: &Contest, cells: &Cells) -> Vec<Difference> {
 /// Tells of the disqualified, and of the first few totals that disagree with the cells.
 pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
     const NAMED: usize = 3;
-    let stands = |team: usize| contest.teams[team].adjustment != ContestTime::ZERO;
+    let stands = |team: usize| contest.teams[team].adjustment.penalty != ContestTime::ZERO;
     let describe = |&Difference { team, printed, solved, penalty, .. }: &Difference| {
         let (what, printed, computed) = match printed.solved {
             Some(printed) if printed != solved => {
@@ -124,13 +124,31 @@ pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
         };
         all.offer("to list them", Action::ListDifferences)
     });
-    let struck =
-        Vec::from_iter(contest.teams.iter().filter(|it| it.disqualified).map(|it| &it.name));
-    let struck = (!struck.is_empty()).then(|| {
-        Message::new(format_args!("disqualified, and counted for nothing: {}", listed(struck)))
+    let struck = official::disqualified(contest).map(|names| {
+        Message::new(format_args!("disqualified, and counted for nothing: {names}"))
             .offer("to score from the cells alone", Action::Recount)
     });
-    differences.iter().take(NAMED).map(describe).chain(all).chain(struck).collect()
+    differences
+        .iter()
+        .take(NAMED)
+        .map(describe)
+        .chain(all)
+        .chain(struck)
+        .chain(last_row_note(contest, cells))
+        .collect()
+}
+
+/// A jury may move a team to the bottom without a word, but so may a coach who adds a row.
+fn last_row_note(contest: &Contest, cells: &Cells) -> Option<Message> {
+    let [.., above, last] = &contest.teams[..] else { return None };
+    let solves = |from_end| solves_in(cells.of_team(contest.teams.len() - from_end)).count();
+    let (its, theirs) = (last.printed?, above.printed?);
+    let is_ranked = contest.teams.iter().any(|team| team.printed.is_some_and(|it| it.stands));
+    let is_ranked_last = is_ranked && (its.rank.is_none() || its.rank > theirs.rank);
+    (is_ranked_last && last.mark().is_none() && solves(1) > solves(2)).then(|| {
+        let name = isolated(&last.name);
+        format!("{name} is listed last, but ranked by its cells; if it was disqualified, write (DQ) after its name").into()
+    })
 }
 
 pub fn pending_note(cells: &Cells) -> Option<Message> {

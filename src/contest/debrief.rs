@@ -159,8 +159,11 @@ impl WhatIf<'_> {
         let official = |team: usize, cells| Score::official(rule, &self.contest.teams[team], cells);
         let mut score = official(self.own.team, cells);
         // A try that the jury waived cannot be forgiven again.
+        let adjustment = self.contest.teams[self.own.team].adjustment.penalty;
+        let is_waiver = adjustment.millis().checked_rem(rule.penalty.millis()) == Some(0);
         let faultless = rule.total(solves_in(cells).map(|(time, _)| (time, 0)));
-        score.penalty = score.penalty.max(faultless.min(self.own.penalty));
+        let least = Some(faultless).filter(|&it| is_waiver && it <= self.own.penalty);
+        score.penalty = score.penalty.max(least.unwrap_or_default());
         let is_ahead =
             |row: &Row| official(row.team, self.standings.cells.of_team(row.team)) < score;
         (score, self.standings.rows.partition_point(is_ahead) as u32 + 1)

@@ -6,7 +6,7 @@
 
 use super::standings::{Cell, Cells, Effect, Score};
 use super::timeline::{Solve, solve_order};
-use super::{Contest, ContestTime, Run};
+use super::{Adjustment, Contest, ContestTime, Run};
 
 pub struct History {
     teams: usize,
@@ -38,7 +38,7 @@ impl History {
         };
         let end = contest.settled_at();
         let adjusted = (contest.teams.iter().enumerate())
-            .filter(|(_, team)| team.adjustment != ContestTime::ZERO)
+            .filter(|(_, team)| team.adjustment != Adjustment::NONE)
             .map(|(index, team)| (end, index, Score::official(rule, team, cells.of_team(index))));
         let moves = solves.iter().map(after_solve).chain(adjusted).enumerate();
         let (mut steps, mut scores): (Vec<_>, Vec<_>) = moves
@@ -83,7 +83,7 @@ impl History {
     fn play(&self, mut visit: impl FnMut(&[Step], &Census)) {
         let mut census = Census::new(self.teams, self.levels.len());
         for moment in self.steps.chunk_by(|a, b| a.time == b.time) {
-            moment.iter().for_each(|step| census.promote(step.team, step.level));
+            moment.iter().for_each(|step| census.move_to(step.team, step.level));
             visit(moment, &census);
         }
     }
@@ -100,7 +100,7 @@ impl Census {
         Self { level_of: vec![levels as u32 - 1; teams], tree: vec![0; levels] }
     }
 
-    fn promote(&mut self, team: usize, level: u32) {
+    fn move_to(&mut self, team: usize, level: u32) {
         for (level, change) in
             [(std::mem::replace(&mut self.level_of[team], level), -1), (level, 1)]
         {

@@ -3,46 +3,141 @@
 use foldhash::{HashMap, HashSet};
 
 use super::standings::{Cell, Cells};
-use super::{Contest, Origin, Problem, Run, Team};
+use super::{Adjustment, Contest, Origin, Problem, Run, Team, limits};
 use crate::base::InputError;
 use crate::base::names::{bare, folded};
 use crate::base::text::{counted, first_few, listed, printable, quoted};
 
-/// Adds the teams of `part` to `whole`. A team that is in both counts once. Returns notes.
-pub fn join(whole: &mut Contest, mut part: Contest) -> Result<Vec<String>, InputError> {
-    let columns = columns(&whole.problems, &part.problems)?;
-    refuse_other_date(whole, &part)?;
-    part.runs.iter_mut().for_each(|run| run.problem = columns[usize::from(run.problem)]);
-    let mut notes = Vec::from_iter(drop_repeated_teams(whole, &mut part)?);
+/// Gathers the parts one by one. A team that is in several counts once.
+#[derive(Default)]
+pub struct Joiner {
+    /// With every row so far, and with its runs out of order.
+    whole: Contest,
+    /// The final cells of each row.
+    rows: Vec<Vec<Cell>>,
+    /// The rows that count, by folded name.
+    by_name: HashMap<String, Vec<usize>>,
+    dropped: HashSet<usize>,
+}
 
+impl Joiner {
+    /// Returns notes.
+    pub fn add(&mut self, mut part: Contest) -> Result<Vec<String>, InputError> {
+        if self.whole.problems.is_empty() {
+            self.whole.problems.clone_from(&part.problems);
+        }
+        let columns = columns(&self.whole.problems, &part.problems)?;
+        refuse_other_date(&self.whole, &part)?;
+        part.runs.iter_mut().for_each(|run| run.problem = columns[usize::from(run.problem)]);
+        let notes = add_facts(&mut self.whole, &part);
+
+        let (first, cells) = (self.rows.len(), Cells::at_end(&part));
+        self.rows.extend((0..part.teams.len()).map(|team| cells.of_team(team).to_vec()));
+        self.whole.teams.extend(part.teams);
+        let moved = |run: Run| Run { team: first as u32 + run.team, ..run };
+        self.whole.runs.extend(part.runs.into_iter().map(moved));
+        limits::at_most(limits::TEAMS, self.rows.len(), "teams")?;
+        Ok([notes, self.drop_repeated_teams(first)?].concat())
+    }
+
+    pub fn finish(mut self) -> Contest {
+        self.whole.retain_teams(|index, _| !self.dropped.contains(&index));
+        self.whole.sort_runs();
+        let ids = HashSet::from_iter(self.whole.teams.iter().map(|team| &team.id));
+        if ids.len() < self.whole.teams.len() {
+            self.whole.number_teams();
+        }
+        self.whole
+    }
+
+    /// Compares the rows from `first` on with the earlier ones.
+    ///
+    /// Pages may be saved minutes apart, so of a team's two rows the fuller one stays. Rows of one name
+    /// that contradict each other are namesakes, unless so many do that the contests must differ.
+    fn drop_repeated_teams(&mut self, first: usize) -> Result<Vec<String>, InputError> {
+        /// Of a name that many teams share, such as none at all, only so many are compared.
+        const MOST_NAMESAKES: usize = 100;
+        let (teams, rows) = (&self.whole.teams, &self.rows);
+        let (mut kept, mut changed, mut namesakes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut repeats, mut of_one_school) = (0, 0);
+        for (row, team) in teams.iter().enumerate().skip(first) {
+            let others = self.by_name.entry(folded(&team.name)).or_default();
+            let schools =
+                |other: usize| team.affiliation.as_ref().zip(teams[other].affiliation.as_ref());
+            let fits = (others.iter().copied().enumerate().rev().take(MOST_NAMESAKES))
+                .filter(|&(_, other)| schools(other).is_none_or(|(a, b)| folded(a) == folded(b)))
+                .map(|(at, other)| {
+                    (leads_to(&rows[row], &rows[other]), leads_to(&rows[other], &rows[row]), at)
+                });
+            kept.push(match fits.max() {
+                None => row,
+                Some((false, false, at)) => {
+                    namesakes.push(&team.name);
+                    of_one_school += usize::from(schools(others[at]).is_some());
+                    row
+                }
+                Some((is_earlier, is_later, at)) => {
+                    let other = others.remove(at);
+                    let says_more = !is_earlier || is_later && detail(team) > detail(&teams[other]);
+                    changed.extend((is_earlier != is_later).then_some(&team.name));
+                    repeats += 1;
+                    self.dropped.insert(if says_more { other } else { row });
+                    if says_more { row } else { other }
+                }
+            });
+        }
+        // Only now, since rows of one file are never the same team.
+        for row in kept {
+            self.by_name.entry(folded(&teams[row].name)).or_default().push(row);
+        }
+
+        let are_most = namesakes.len() * 2 > first.min(teams.len() - first).max(2);
+        if are_most || of_one_school > repeats.max(2) {
+            let (teams, names) = (counted(namesakes.len(), "team"), listed(&namesakes));
+            let cause =
+                format_args!("{teams} of the files before it have other results here: {names}");
+            return Err(InputError::new(cause, ONE_CONTEST));
+        }
+        let notes = [
+            (changed, "in an earlier file too, and counted once by the fuller row"),
+            (namesakes, "kept apart from teams of the same name, as their results differ"),
+        ];
+        let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
+        Ok(notes.map(|(names, fate)| format!("{fate}: {}", listed(names))).collect())
+    }
+}
+
+/// Takes what is known of the contest as a whole. Returns notes on where the files differ.
+fn add_facts(whole: &mut Contest, part: &Contest) -> Vec<String> {
+    let mut notes = Vec::new();
     if let Some((ours, theirs)) =
         whole.title.as_ref().zip(part.title.as_ref()).filter(|(a, b)| a != b)
     {
         notes.push(format!("took {} as a part of {}", quoted(theirs), quoted(ours)));
     }
     let (rule, other) = (whole.rule.value, part.rule.value);
+    // A page with few solves may not show how seconds are rounded, or how ties are broken.
+    let differs = match part.rule.origin {
+        Origin::Assumed => false,
+        Origin::Inferred => rule.penalty != other.penalty,
+        Origin::Stated | Origin::Given => rule != other,
+    };
     if whole.rule.origin == Origin::Assumed {
         whole.rule = part.rule;
-    } else if part.rule.origin == Origin::Stated && rule != other {
-        notes.push(format!("the files state different rules, and \"{rule}\" is used"));
+    } else if differs {
+        notes.push(format!(
+            "its rule is \"{other}\", but that of the files before it is \"{rule}\""
+        ));
     }
     if part.length.origin != Origin::Assumed
         && (whole.length.origin == Origin::Assumed || whole.length.value < part.length.value)
     {
         whole.length = part.length;
     }
-    whole.title = whole.title.take().or(part.title);
+    whole.title = whole.title.take().or_else(|| part.title.clone());
     whole.start = whole.start.or(part.start);
     whole.freeze_length = whole.freeze_length.or(part.freeze_length);
-
-    let first = whole.teams.len() as u32;
-    whole.runs.extend(part.runs.into_iter().map(|run| Run { team: first + run.team, ..run }));
-    whole.sort_runs();
-    whole.teams.extend(part.teams);
-    if HashSet::from_iter(whole.teams.iter().map(|team| &team.id)).len() < whole.teams.len() {
-        whole.number_teams();
-    }
-    Ok(notes)
+    notes
 }
 
 /// Most boards only letter their problems, so a date may be all that tells two contests apart.
@@ -95,48 +190,9 @@ fn columns(ours: &[Problem], theirs: &[Problem]) -> Result<Vec<u16>, InputError>
 
 const ONE_CONTEST: &str = "give together only the pages of one board, or the sites of one contest";
 
-/// Pages may be saved minutes apart, so of a team's two rows the fuller one stays. Rows of one name
-/// that contradict each other are namesakes, unless most of them do.
-fn drop_repeated_teams(
-    whole: &mut Contest,
-    part: &mut Contest,
-) -> Result<Option<String>, InputError> {
-    /// Of a name that many teams share, such as none at all, only so many are compared.
-    const MOST_NAMESAKES: usize = 100;
-    let (our_cells, their_cells) = (Cells::at_end(whole), Cells::at_end(part));
-    let identity = |team: &Team| (folded(&team.name), team.affiliation.as_deref().map(folded));
-    let mut unmatched: HashMap<_, Vec<usize>> = HashMap::default();
-    for (index, team) in whole.teams.iter().enumerate().rev() {
-        unmatched.entry(identity(team)).or_default().push(index);
-    }
-    let (mut superseded, mut repeated) = (HashSet::default(), HashSet::default());
-    let mut namesakes = Vec::new();
-    for (index, team) in part.teams.iter().enumerate() {
-        let Some(others) = unmatched.get_mut(&identity(team)) else { continue };
-        let theirs = their_cells.of_team(index);
-        let fit = |&other: &usize| {
-            let ours = our_cells.of_team(other);
-            (leads_to(theirs, ours), leads_to(ours, theirs))
-        };
-        let fits = others.iter().map(fit).enumerate().rev().take(MOST_NAMESAKES);
-        match fits.max_by_key(|&(at, fit)| (fit, at)) {
-            Some((at, (true, _))) => _ = (others.remove(at), repeated.insert(index)),
-            Some((at, (false, true))) => _ = superseded.insert(others.remove(at)),
-            Some(_) => namesakes.push(&team.name),
-            None => {}
-        }
-    }
-    let (teams, names) = (counted(namesakes.len(), "team"), listed(&namesakes));
-    if namesakes.len() > 1 && namesakes.len() * 2 > whole.teams.len().min(part.teams.len()) {
-        let cause = format_args!("{teams} of the files before it have other results here: {names}");
-        return Err(InputError::new(cause, ONE_CONTEST));
-    }
-    let note = (!namesakes.is_empty()).then(|| {
-        format!("kept apart from teams of the same name, as their results differ: {names}")
-    });
-    whole.retain_teams(|index, _| !superseded.contains(&index));
-    part.retain_teams(|index, _| !repeated.contains(&index));
-    Ok(note)
+/// Of two rows with the same cells, the one that says more is kept.
+fn detail(team: &Team) -> (bool, bool, bool) {
+    (team.disqualified, team.adjustment != Adjustment::NONE, team.affiliation.is_some())
 }
 
 /// Whether a row could later have become the other.

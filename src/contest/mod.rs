@@ -17,6 +17,6 @@ pub mod standings;
 mod time;
 pub mod timeline;
 
-pub use model::{Contest, Learned, Origin, Printed, Problem, Run, Team, When};
+pub use model::{Adjustment, Contest, Learned, Origin, Printed, Problem, Run, Team, When};
 pub use rule::{Rounding, Rule, TieBreak, VerdictSet};
 pub use time::{ContestTime, InMillis};

@@ -79,8 +79,7 @@ pub struct Team {
     pub unofficial: bool,
     /// It is shown, and counts for nothing.
     pub disqualified: bool,
-    /// What the official penalty has beyond that of the cells. It counts once the contest is over.
-    pub adjustment: ContestTime,
+    pub adjustment: Adjustment,
     pub printed: Option<Printed>,
 }
 
@@ -94,6 +93,18 @@ impl Team {
     pub fn mark(&self) -> Option<&'static str> {
         self.disqualified.then_some("disqualified").or(self.unofficial.then_some("unofficial"))
     }
+}
+
+/// How a team's official result differs from that of its cells. It counts once the contest is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Adjustment {
+    pub penalty: ContestTime,
+    /// Its place among teams of equal solves and penalty, from 0, if the rule does not give it.
+    pub tie_place: u32,
+}
+
+impl Adjustment {
+    pub const NONE: Self = Self { penalty: ContestTime::ZERO, tie_place: 0 };
 }
 
 /// A team's result as the source itself gives it.

@@ -5,8 +5,9 @@
 
 use std::cmp::Reverse;
 
-use super::standings::{Cells, solves_in};
-use super::{Contest, ContestTime, Printed};
+use super::standings::{Cells, Score, solves_in};
+use super::{Adjustment, Contest, ContestTime, Printed, Rounding, Rule, Team};
+use crate::base::text::listed;
 
 /// Solves and penalty; smaller is better.
 type Total = (Reverse<u32>, ContestTime);
@@ -39,18 +40,18 @@ impl Entry {
 
 /// Marks the printed penalties that stand, and the teams that were zeroed and placed last.
 pub fn recognise(contest: &mut Contest) {
-    let entries = entries(contest);
+    let entries = entries(contest, &Cells::at_end(contest));
     if !is_ranked_by_totals(&entries) {
         return;
     }
     for (index, entry) in entries.iter().enumerate() {
         let rival = |at: Option<usize>| entries.get(at?).filter(|it| it.is_ranked_against(entry));
         let (above, below) = (rival(index.checked_sub(1)), rival(Some(index + 1)));
-        let fits = |total: Total| {
-            above.is_none_or(|it| it.printed <= total) && below.is_none_or(|it| total <= it.printed)
-        };
+        // A neighbour's total may be the slip, so its cells may vouch for it.
+        let fits = above.is_none_or(|it| it.printed.min(it.counted) <= entry.printed)
+            && below.is_none_or(|it| entry.printed <= it.printed.max(it.counted));
         if let Some(printed) = &mut contest.teams[entry.team].printed {
-            printed.stands |= fits(entry.printed) || !fits(entry.counted);
+            printed.stands |= fits;
         }
     }
     if has_final_counts(&entries) {
@@ -71,23 +72,65 @@ pub fn adjust(contest: &mut Contest) {
         let stands = |it: &Printed| it.stands && count > 0 && it.solved.unwrap_or(count) == count;
         let official = team.printed.filter(stands).and_then(|it| it.penalty);
         let official = official.filter(|_| !team.disqualified);
-        team.adjustment =
-            official.map_or(ContestTime::ZERO, |it| it.floor_to_second() - rule.total(solves));
+        let penalty = official.map(|it| it.floor_to_second() - rule.total(solves));
+        team.adjustment = Adjustment { penalty: penalty.unwrap_or_default(), tie_place: 0 };
     }
 }
 
+/// Orders equal teams as the board did, where the rule's tie-break would order them the other way.
+pub fn break_ties(contest: &mut Contest) {
+    let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
+    let mut entries = entries(contest, &cells);
+    let stands = |team: &Team| team.printed.is_some_and(|it| it.stands);
+    entries.retain(|it| it.rank.is_some() && it.counts_agree() && stands(&contest.teams[it.team]));
+    for equal in entries.chunk_by(|a, b| (a.ranking, a.printed) == (b.ranking, b.printed)) {
+        let tie_break = |it: &Entry| Score::new(&rule, cells.of_team(it.team)).tie_break;
+        if equal.array_windows().any(|[a, b]| a.rank < b.rank && tie_break(a) > tie_break(b)) {
+            for (place, tied) in (0..).zip(equal.chunk_by(|a, b| a.rank == b.rank)) {
+                tied.iter().for_each(|it| contest.teams[it.team].adjustment.tie_place = place);
+            }
+        }
+    }
+}
+
+/// The number of teams whose official penalty is not that of their cells.
 pub fn adjusted_teams(contest: &Contest) -> usize {
-    contest.teams.iter().filter(|team| team.adjustment != ContestTime::ZERO).count()
+    contest.teams.iter().filter(|team| team.adjustment.penalty != ContestTime::ZERO).count()
+}
+
+/// Whether the board's totals count seconds that the scores here leave out.
+pub fn lacks_seconds(contest: &Contest) -> bool {
+    contest.hides_seconds && adjusted_teams(contest) == 0
+}
+
+/// Their names as a list for a message, if there are any.
+pub fn disqualified(contest: &Contest) -> Option<String> {
+    let mut teams = contest.teams.iter().filter(|team| team.disqualified).peekable();
+    teams.peek().is_some().then(|| listed(teams.map(|team| &team.name)))
+}
+
+/// Where the board's teams are charged for seconds that its cells hide, so are those from `first` on.
+pub fn charge_seconds_alike(contest: &mut Contest, first: usize) {
+    if !contest.hides_seconds || adjusted_teams(contest) == 0 {
+        return;
+    }
+    let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
+    let is_rounded = contest.teams.iter().all(|team| team.adjustment.penalty.is_whole_minutes());
+    let exact =
+        Rule { rounding: if is_rounded { Rounding::TotalDown } else { Rounding::Seconds }, ..rule };
+    for (index, team) in contest.teams.iter_mut().enumerate().skip(first) {
+        let solves = solves_in(cells.of_team(index));
+        team.adjustment.penalty = exact.total(solves.clone()) - rule.total(solves);
+    }
 }
 
 /// Leaves the teams with what their cells alone give.
 pub fn drop_adjustments(contest: &mut Contest) {
-    contest.teams.iter_mut().for_each(|team| team.adjustment = ContestTime::ZERO);
+    contest.teams.iter_mut().for_each(|team| team.adjustment = Adjustment::NONE);
 }
 
 /// In the board's own order: that of its ranks, else that of the file.
-fn entries(contest: &Contest) -> Vec<Entry> {
-    let cells = Cells::at_end(contest);
+fn entries(contest: &Contest, cells: &Cells) -> Vec<Entry> {
     let (mut entries, mut section, mut last_rank) = (Vec::new(), 0, 0);
     for (index, team) in contest.teams.iter().enumerate().filter(|(_, team)| !team.disqualified) {
         let Some(Printed { solved, penalty, rank, .. }) = team.printed else { continue };
@@ -95,7 +138,7 @@ fn entries(contest: &Contest) -> Vec<Entry> {
         let counted = (Reverse(solves.clone().count() as u32), contest.rule.value.total(solves));
         let printed = match (solved, penalty) {
             (None, None) => continue,
-            (Some(0), None) => Total::default(),
+            (Some(0), None) | (None, Some(ContestTime::ZERO)) => Total::default(),
             _ => (solved.map_or(counted.0, Reverse), penalty.unwrap_or(counted.1)),
         };
         section += u32::from(rank == Some(1) && last_rank > 1);

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Contest, ContestTime, Rounding, Rule, Run, Team, TieBreak};
+use super::{Adjustment, Contest, ContestTime, Rounding, Rule, Run, Team, TieBreak};
 use crate::base::Verdict;
 
 /// One team's state on one problem. Runs after the solve change nothing.
@@ -184,6 +184,7 @@ impl Standings {
 pub struct Score {
     pub solved: Reverse<u32>,
     pub penalty: ContestTime,
+    pub tie_place: u32,
     pub tie_break: Option<ContestTime>,
 }
 
@@ -196,7 +197,8 @@ impl Score {
     /// Once it is over.
     pub fn official(rule: &Rule, team: &Team, cells: &[Cell]) -> Self {
         let score = Self::provisional(rule, team, cells);
-        Self { penalty: score.penalty + team.adjustment, ..score }
+        let Adjustment { penalty, tie_place } = team.adjustment;
+        Self { penalty: score.penalty + penalty, tie_place, ..score }
     }
 
     /// From the cells alone.
@@ -205,6 +207,7 @@ impl Score {
         Self {
             solved: Reverse(solves_in(cells).count() as u32),
             penalty: rule.total(solves_in(cells)),
+            tie_place: 0,
             tie_break: match (rule.tie_break, rule.rounding) {
                 (TieBreak::None, _) => None,
                 (TieBreak::LastSolve, Rounding::TotalDown) => {

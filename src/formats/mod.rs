@@ -5,6 +5,7 @@ mod board_cell;
 mod clics;
 mod codeforces;
 mod detect;
+mod disqualification;
 mod ejudge;
 pub mod export;
 mod ghost;

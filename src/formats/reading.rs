@@ -5,13 +5,14 @@ use std::fmt::Display;
 use foldhash::HashSet;
 
 use super::board::{CellOptions, Precedent};
+use super::disqualification;
 use crate::base::text::counted;
 use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
 use crate::contest::placeholders::forget_made_up_times;
 use crate::contest::{
-    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, joining,
-    limits, official, results,
+    Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, limits,
+    official, results,
 };
 
 /// What the user knows better than the file.
@@ -39,9 +40,6 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    fn sets_penalties(self) -> bool {
-        self.penalty.is_some() || self.rounding.is_some() || self.free.is_some()
-    }
     fn applied_to(self, rule: Rule) -> Rule {
         Rule {
             penalty: self.penalty.unwrap_or(rule.penalty),
@@ -79,6 +77,8 @@ pub struct Reading {
     pub precedent: Option<Precedent>,
     /// The file says outright that it has no teams.
     pub may_be_empty: bool,
+    /// The user's options changed what a solve costs.
+    pub(super) is_rescored: bool,
 }
 
 impl Reading {
@@ -91,6 +91,7 @@ impl Reading {
             example: None,
             precedent: None,
             may_be_empty: false,
+            is_rescored: false,
         }
     }
 
@@ -148,16 +149,18 @@ impl Reading {
     fn apply_options(&mut self, options: &ReadOptions) {
         let contest = &mut self.contest;
         let rule = options.rule.applied_to(contest.rule.value);
+        self.is_rescored |= rule != Rule { tie_break: rule.tie_break, ..contest.rule.value };
         if rule != contest.rule.value {
             contest.rule = Learned::new(rule, Origin::Given);
         }
         contest.teams.iter_mut().for_each(|team| team.disqualified &= !options.recount);
         // The official penalties would undo a rule that the user gave in place of the file's.
-        match options.recount
-            || contest.rule.origin == Origin::Given && options.rule.sets_penalties()
-        {
-            true => official::drop_adjustments(contest),
-            false => official::adjust(contest),
+        if options.recount || self.is_rescored {
+            return official::drop_adjustments(contest);
+        }
+        official::adjust(contest);
+        if options.rule.tie_break.is_none() {
+            official::break_ties(contest);
         }
     }
 
@@ -177,19 +180,6 @@ impl Reading {
                 .then(|| format!("the final totals follow the rule \"{rule}\", which is used")),
         );
         Ok(notes.into_iter().map(Message::from).collect())
-    }
-
-    /// Adds the teams of another page of this board, or of another site of this contest.
-    pub(super) fn join(&mut self, other: Self) -> Result<(), InputError> {
-        let notes = joining::join(&mut self.contest, other.contest)?;
-        self.notes.extend(other.notes.into_iter().chain(notes.into_iter().map(Message::from)));
-        if self.evidence != other.evidence {
-            self.evidence = Evidence::Untimed;
-        }
-        if !self.format.contains(&other.format) {
-            self.format = format!("{}, and {}", self.format, other.format);
-        }
-        limits::check(&self.contest)
     }
 
     /// Once all files are joined, their totals and their order may tell more than each did alone.
@@ -223,7 +213,7 @@ impl Reading {
     }
 }
 
-/// Puts each name on one line, and makes labels and ids unique.
+/// Puts each name on one line, takes the jury's mark out of it, and makes labels and ids unique.
 fn tidy_names(contest: &mut Contest) {
     for (index, problem) in contest.problems.iter_mut().enumerate() {
         if problem.label.trim().is_empty() {
@@ -234,6 +224,12 @@ fn tidy_names(contest: &mut Contest) {
         if team.name.contains(['\t', '\n', '\r']) || team.name.trim() != team.name {
             team.name = team.name.split_whitespace().collect::<Vec<_>>().join(" ");
         }
+        if let Some(name) = disqualification::name_without_mark(&team.name) {
+            (team.name, team.disqualified) = (name.to_owned(), true);
+        }
+        // Some formats take what is in brackets for the team's school.
+        team.disqualified |=
+            team.affiliation.take_if(|it| disqualification::is_spelled(it)).is_some();
     }
     make_unique(contest.problems.iter_mut().map(|problem| &mut problem.label).collect());
     make_unique(contest.teams.iter_mut().map(|team| &mut team.id).collect());

@@ -72,8 +72,21 @@ impl Folder {
 
     /// Whether files of these names are the parts of one package, and not each a contest.
     pub fn has_parts(names: &[String]) -> bool {
-        let distinct: BTreeSet<_> = names.iter().map(|name| choice::plain_name(name)).collect();
-        distinct.len() == names.len() && names.iter().all(|name| choice::is_part(name))
+        let folders = BTreeSet::from_iter(
+            names.iter().map(|it| it.trim_end_matches(|c| !matches!(c, '/' | '\\'))),
+        );
+        // A package has one feed, under any of its names.
+        let kind = |name: &String| {
+            choice::plain_name(name)
+                .replace("events.", "event-feed.")
+                .split('.')
+                .next()
+                .map(String::from)
+        };
+        let kinds = BTreeSet::from_iter(names.iter().map(kind));
+        folders.len() == 1
+            && kinds.len() == names.len()
+            && names.iter().all(|name| choice::is_part(name))
     }
 
     pub fn of_parts(names: &[String], parts: Vec<Source>) -> Self {

@@ -155,6 +155,11 @@ impl Plan {
             Some(ghosts) if ghosts.pending_runs() < practice.ghosts.pending_runs() => {
                 practice.ghosts = Arc::new(ghosts);
             }
+            Some(ghosts) if ghosts.contest().teams != practice.ghosts.contest().teams => {
+                notes.push(
+                    "it keeps the ghosts' final results as they were when it began".to_owned(),
+                );
+            }
             _ => {}
         }
         Ok(notes)

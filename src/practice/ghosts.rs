@@ -153,14 +153,18 @@ impl Ghosts {
     /// verdicts of the last hour and one without.
     pub(super) fn are_those_of(&self, other: &Self) -> bool {
         let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
-        let runs = |ghosts: &Self| ghosts.runs_before(freeze_at(self).min(freeze_at(other)));
+        let solves = |ghosts: &Self| {
+            let runs =
+                &ghosts.contest.runs[..ghosts.runs_before(freeze_at(self).min(freeze_at(other)))];
+            Vec::from_iter(runs.iter().copied().filter(|run| run.verdict == Verdict::Accepted))
+        };
         self.contest.teams.iter().map(Team::name_key).eq(other
             .contest
             .teams
             .iter()
             .map(Team::name_key))
             && self.contest.problems == other.contest.problems
-            && self.contest.runs[..runs(self)] == other.contest.runs[..runs(other)]
+            && solves(self) == solves(other)
     }
 
     pub(super) fn pending_runs(&self) -> usize {

@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Ghosts;
 use crate::base::Verdict;
 use crate::contest::{
-    Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When, limits,
+    Adjustment, Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When,
+    limits,
 };
 use crate::formats::Evidence;
 
@@ -30,10 +31,10 @@ struct StoredGhosts {
     /// Name, affiliation, and whether it is unofficial.
     teams: Vec<(String, Option<String>, bool)>,
     runs: Vec<StoredRun>,
-    /// For each team that the jury ruled on: its index, its adjustment in milliseconds, and whether
-    /// it is disqualified.
+    /// For each team that the jury ruled on: its index, its adjustment in milliseconds, its place in
+    /// a tie, and whether it is disqualified.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    rulings: Vec<(usize, i64, bool)>,
+    rulings: Vec<(usize, i64, u32, bool)>,
 }
 
 /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
@@ -66,8 +67,10 @@ impl Serialize for Ghosts {
             teams: contest.teams.iter().map(team).collect(),
             runs: contest.runs.iter().map(run).collect(),
             rulings: (contest.teams.iter().enumerate())
-                .map(|(index, team)| (index, team.adjustment.millis(), team.disqualified))
-                .filter(|&(_, adjustment, disqualified)| adjustment != 0 || disqualified)
+                .filter(|(_, team)| team.adjustment != Adjustment::NONE || team.disqualified)
+                .map(|(index, Team { adjustment, disqualified, .. })| {
+                    (index, adjustment.penalty.millis(), adjustment.tie_place, *disqualified)
+                })
                 .collect(),
         };
         stored.serialize(serializer)
@@ -117,11 +120,11 @@ impl<'de> Deserialize<'de> for Ghosts {
             teams: stored.teams.into_iter().zip(1..).map(team).collect(),
             runs: runs.ok_or_else(|| Error::custom("a run is out of order or out of range"))?,
         };
-        for (team, adjustment, disqualified) in stored.rulings {
+        for (team, millis, tie_place, disqualified) in stored.rulings {
             let team = (contest.teams.get_mut(team))
                 .ok_or_else(|| Error::custom("a ruling is on no team"))?;
-            (team.adjustment, team.disqualified) =
-                (ContestTime::from_millis(adjustment), disqualified);
+            team.adjustment = Adjustment { penalty: ContestTime::from_millis(millis), tie_place };
+            team.disqualified = disqualified;
         }
         limits::check(&contest).map_err(Error::custom)?;
         Ok(Self { contest, kind: stored.kind })

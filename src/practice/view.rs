@@ -12,7 +12,7 @@ use super::names::own_id;
 use super::{Practice, Reveal, TickerEntry, ticker};
 use crate::base::Verdict;
 use crate::contest::standings::{Cells, Standings};
-use crate::contest::{Contest, ContestTime, Problem, Run, Team, When, official};
+use crate::contest::{Adjustment, Contest, ContestTime, Problem, Run, Team, When, official};
 use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -88,10 +88,11 @@ impl Practice {
         let stage =
             key.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
         // An adjustment belongs to a team's whole result, so it could tell of what is still hidden.
-        if key.stage.is_some() {
-            official::drop_adjustments(&mut contest);
+        match key.stage {
+            Some(_) => official::drop_adjustments(&mut contest),
+            None => official::charge_seconds_alike(&mut contest, first_own_team),
         }
-        reveal.waiting_teams().for_each(|team| contest.teams[team].adjustment = ContestTime::ZERO);
+        reveal.waiting_teams().for_each(|team| contest.teams[team].adjustment = Adjustment::NONE);
         let mut standings = Standings::new(&contest, None);
         if stage != Stage::Final {
             hold_back_firsts(&mut standings, &contest, freeze_at);

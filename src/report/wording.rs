@@ -46,7 +46,8 @@ pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
         sentences.push(format!(
             "At the end, the official penalty replaces that of the cells for {teams}."
         ));
-    } else if contest.hides_seconds {
+    }
+    if official::lacks_seconds(contest) {
         let doubt = "The source's totals count seconds that its cells hide, so close teams may swap places here.";
         sentences.push(doubt.to_owned());
     }

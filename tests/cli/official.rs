@@ -43,7 +43,7 @@ fn a_waived_try_counts_at_the_end_and_changes_no_cell() {
 fn a_rule_that_the_user_gives_rescores_every_team() {
     let file = board(&[WAIVED]);
     assert!(results(&["--penalty", "10"], &file).contains("Wrens 50, Jays 55, Doves 75"));
-    assert_eq!(results(&["--tie-break", "none"], &file), OFFICIAL);
+    assert_eq!(results(&["--tie-break", "none", "--penalty", "20"], &file), OFFICIAL);
 }
 
 #[test]
@@ -56,6 +56,46 @@ fn a_total_that_the_boards_own_order_contradicts_is_a_slip() {
     let file = board(&[WAIVED, &String::from_iter(field), "40,Slips,1/270,,1,27\n"]);
     let results = results(&[], file);
     assert!(results.starts_with(OFFICIAL) && results.ends_with("Slips 270"), "{results}");
+}
+
+#[test]
+fn a_last_row_does_not_win_by_a_total_that_its_place_contradicts() {
+    let field = (6..20).map(|rank| format!("{rank},Crew {rank},1/{0},,1,{0}\n", 100 + rank));
+    let file = board(&[WAIVED, &String::from_iter(field), "20,Crows,1/90,1/95,2,18\n"]);
+    assert!(results(&[], &file).starts_with("Owls 80, Crows 185"));
+    assert!(run(&["standings"], file).stderr.contains("Crows is listed last"));
+}
+
+#[test]
+fn equal_teams_end_in_the_boards_order() {
+    let file =
+        [HEADER, "1,Owls,1/10,1/90,2,100\n2,Larks,1/50,1/50,2,100\n3,Jays,2/5,,1,25\n"].concat();
+    assert!(results(&[], &file).starts_with("Owls"));
+    assert!(results(&["--recount"], &file).starts_with("Larks"));
+}
+
+#[test]
+fn a_mark_disqualifies_wherever_a_jury_would_write_it() {
+    for (heading, usual, row, is_struck) in [
+        ("Notes", "", "3,Crows (DQ),1/3,,1,3,", true),
+        ("Notes", "", "3,Crows,1/3,,1,3,DQ (copying)", true),
+        ("Disqualified", "no", "3,Crows,1/3,,1,3,TRUE", true),
+        ("Notes", "", "These teams were disqualified:\n,Crows,1/3,,1,3,", true),
+        ("Site", "BJ", "3,Crows,1/3,,1,3,DQ", false),
+    ] {
+        let file = format!(
+            "{},{heading}\n{}{row}\n",
+            HEADER.trim(),
+            OWLS_AND_LARKS.replace('\n', &format!(",{usual}\n"))
+        );
+        let crows = &json(&["standings", "--team", "Crows"], &file)["rows"][0];
+        assert_eq!(
+            json!([crows["team"], crows["disqualified"]]),
+            json!(["Crows", is_struck]),
+            "{file}"
+        );
+        assert_eq!(output(&["check"], file).contains("disqualified"), is_struck);
+    }
 }
 
 #[test]
@@ -97,6 +137,8 @@ fn a_debrief_ends_at_the_official_rank_and_forgives_no_try_twice() {
     let page = output(&["debrief", "--team", "Jays"], board(&[WAIVED, ZEROED]));
     assert!(page.contains("<dt>Rank</dt><dd>3 "), "{page}");
     assert!(page.contains("cost 20 minutes"), "{page}");
+    let delayed = board(&[&WAIVED.replace("1,55", "1,31")]);
+    assert!(output(&["debrief", "--team", "Jays"], delayed).contains("cost 31 minutes"));
 }
 
 #[test]

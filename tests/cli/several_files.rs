@@ -78,6 +78,19 @@ fn a_page_saved_later_has_the_fuller_row_and_namesakes_stay_apart() {
 }
 
 #[test]
+fn of_two_equal_rows_the_one_that_says_more_is_kept_in_either_order() {
+    let marked = "Rank,Team,School,A,B,Solved,Penalty\n1,Larks,Hill,1/20,,1,20\nDQ,Owls,Lake,1/10,2/50,2,80\n";
+    let mut files = [("1.csv", page(&ROWS)), ("2.csv", marked.into())];
+    let board = with_files(&["standings"], &files).stdout;
+    assert!(
+        board.lines().count() == 8 && board.contains("Hill") && board.contains("Owls (disq"),
+        "{board}"
+    );
+    files.reverse();
+    assert_eq!(with_files(&["standings"], &files).stdout, board);
+}
+
+#[test]
 fn different_contests_are_refused_with_the_file_and_the_cause() {
     let titled =
         |titles: &str| format!("Rank,Team,{titles},Solved,Penalty\n{}", ROWS[0]).into_bytes();
@@ -112,6 +125,13 @@ fn the_parts_of_a_package_may_be_named_one_by_one_and_gzipped() {
         ),
     ];
     assert_eq!(with_files(&["timeline"], &parts).stdout, "4:50\tOwls\tA\t1\n");
+}
+
+#[test]
+fn two_feeds_are_two_sites_and_not_one_package() {
+    let feed = |rows| run(&["convert", "--to", "clics"], page(rows)).stdout.into_bytes();
+    let feeds = [("event-feed.ndjson", feed(&ROWS[..2])), ("event-feed.json", feed(&ROWS[3..]))];
+    assert!(with_files(&["check"], &feeds).stdout.contains(" 5 teams"));
 }
 
 #[test]

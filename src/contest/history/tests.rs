@@ -37,7 +37,9 @@ pub fn small_contests() -> impl Strategy<Value = Contest> {
                 match untimed >> (44 + 4 * index) & 15 {
                     0 => team.disqualified = true,
                     ruling @ 1..6 if solves_in(cells.of_team(index)).count() > 0 => {
-                        team.adjustment = ContestTime::from_seconds(30 * ruling as i64 - 90)
+                        team.adjustment.penalty =
+                            ContestTime::from_seconds(30 * ruling as i64 - 90);
+                        team.adjustment.tie_place = ruling as u32 % 2;
                     }
                     _ => {}
                 }

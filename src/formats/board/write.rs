@@ -22,7 +22,7 @@ pub fn sheet_rows<'a>(
         if count == 0 { String::new() } else { count.to_string() }
     };
     let counts_seconds = rounding == Rounding::Seconds
-        || contest.teams.iter().any(|team| !team.adjustment.is_whole_minutes());
+        || contest.teams.iter().any(|team| !team.adjustment.penalty.is_whole_minutes());
     let has_pending = standings.problems.iter().any(|problem| problem.pending > 0);
     let parts = if has_pending { &["tries", "time", "pending"][..] } else { &["tries", "time"] };
 
@@ -48,7 +48,12 @@ pub fn sheet_rows<'a>(
             row.rank.to_string(),
             guard_formula(&team.name).into_owned(),
             guard_formula(team.affiliation.as_deref().unwrap_or_default()).into_owned(),
-            if team.mark().is_some() { "no" } else { "yes" }.to_owned(),
+            match (team.disqualified, team.unofficial) {
+                (true, _) => "disqualified",
+                (_, true) => "no",
+                _ => "yes",
+            }
+            .to_owned(),
             row.solved.to_string(),
             time(row.penalty, counts_seconds),
         ];

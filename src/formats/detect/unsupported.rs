@@ -8,7 +8,7 @@ const UNPACK: &str =
     "unpack it, and give the file or folder inside (only ZIP and gzip are read as they are)";
 
 /// The offset and bytes of a signature, what it marks, and the remedy.
-const SIGNATURES: [(usize, &[u8], &str, &str); 13] = [
+const SIGNATURES: [(usize, &[u8], &str, &str); 14] = [
     (0, b"%PDF-", "a PDF document", SAVE_THE_PAGE),
     (0, b"{\\rtf", "an RTF document", SAVE_THE_PAGE),
     (0, b"\x89PNG", "a PNG image", SAVE_THE_PAGE),
@@ -22,6 +22,7 @@ const SIGNATURES: [(usize, &[u8], &str, &str); 13] = [
     (0, b"7z\xbc\xaf", "a 7-Zip archive", UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", UNPACK),
     (257, b"ustar\0", "a tar archive", UNPACK),
+    (257, b"ustar  \0", "a tar archive", UNPACK),
 ];
 
 pub fn refuse_bytes(bytes: &[u8]) -> Result<(), InputError> {

@@ -90,7 +90,7 @@ impl Losses {
             (TieBreak::None, TieBreak::LastSolve) => self.invented.push("a tie-break".to_owned()),
             _ => {}
         }
-        if source.hides_seconds && official::adjusted_teams(source) == 0 {
+        if official::lacks_seconds(source) {
             (self.lost)
                 .push("the seconds that the printed totals count but the cells hide".to_owned());
         }
@@ -106,7 +106,8 @@ impl Losses {
         lost("the affiliation", |old, new| {
             old.affiliation.is_some() && old.affiliation != new.affiliation
         });
-        lost("the unofficial mark", |old, new| old.unofficial && !new.unofficial);
+        lost("the unofficial mark", |old, new| old.unofficial && new.mark().is_none());
+        lost("the disqualification", |old, new| old.disqualified && !new.disqualified);
         lost("the badges", |old, new| old.badges.iter().any(|badge| !new.badges.contains(badge)));
         if let Some((count, ..)) =
             comparison.differing(|old, new| new.team.unofficial && old.team.mark().is_none())

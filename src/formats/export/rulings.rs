@@ -1,17 +1,16 @@
 //! What becomes of the official result in a format that holds only runs.
 
-use crate::base::text::{counted, listed};
+use crate::base::text::counted;
 use crate::contest::standings::Standings;
-use crate::contest::{Contest, official};
+use crate::contest::{Adjustment, Contest, official};
 
 /// The contest as its runs give it, and what that loses; nothing if the jury changed nothing.
 ///
 /// A disqualified team would be ranked by its solves, so it is left out.
 pub fn left_out(source: &Contest) -> Option<(Contest, String)> {
-    let struck =
-        Vec::from_iter(source.teams.iter().filter(|it| it.disqualified).map(|it| &it.name));
-    let adjusted = official::adjusted_teams(source);
-    if adjusted == 0 && struck.is_empty() {
+    let struck = official::disqualified(source);
+    let adjusted = source.teams.iter().filter(|it| it.adjustment != Adjustment::NONE).count();
+    if adjusted == 0 && struck.is_none() {
         return None;
     }
     let mut contest = source.clone();
@@ -28,9 +27,9 @@ pub fn left_out(source: &Contest) -> Option<(Contest, String)> {
     let losses = [
         (adjusted > 0).then(|| {
             let (teams, ranks) = (counted(adjusted, "team"), counted(moved, "rank"));
-            format!("the adjustments to the official penalty of {teams} are not kept, which changes {ranks}")
+            format!("the adjustments to the official result of {teams} are not kept, which changes {ranks}")
         }),
-        (!struck.is_empty()).then(|| format!("the disqualified are left out ({})", listed(struck))),
+        struck.map(|names| format!("the disqualified are left out ({names})")),
     ];
     let losses = Vec::from_iter(losses.into_iter().flatten()).join(", and ");
     Some((contest, format!("unlike srk and CSV, this format holds no totals, so {losses}")))

@@ -19,7 +19,7 @@ fn final_board_of(log: &Contest) -> Contest {
 /// Gives each team a second for each of its solves, as a board does that hides seconds.
 fn adjusted(mut contest: Contest) -> Contest {
     for row in Standings::new(&contest, None).rows {
-        contest.teams[row.team].adjustment = ContestTime::SECOND * row.solved.into();
+        contest.teams[row.team].adjustment.penalty = ContestTime::SECOND * row.solved.into();
     }
     contest
 }
@@ -94,7 +94,7 @@ proptest! {
     #[test]
     fn a_reveal_always_takes_the_lowest_frozen_cell_and_ends_at_the_truth(theirs in tries(20..30), is_log: bool) {
         let mut log = adjusted(log_of(&theirs));
-        log.teams[2] = Team { disqualified: true, adjustment: ContestTime::ZERO, ..log.teams[2].clone() };
+        log.teams[2] = Team { disqualified: true, adjustment: Default::default(), ..log.teams[2].clone() };
         let mut practice = practice_of(if is_log { log.clone() } else { final_board_of(&log) }, is_log);
         let mut view = view_at(&mut practice, 300);
         while view.stage == Stage::Revealing {
@@ -117,7 +117,7 @@ proptest! {
     #[test]
     fn a_stored_field_comes_back_whole(theirs in tries(0..30), is_log: bool) {
         let mut log = adjusted(log_of(&theirs));
-        log.teams[2] = Team { disqualified: true, adjustment: ContestTime::ZERO, ..log.teams[2].clone() };
+        log.teams[2] = Team { disqualified: true, adjustment: Default::default(), ..log.teams[2].clone() };
         let ghosts = Ghosts::new(if is_log { log } else { final_board_of(&log) }, kind(is_log));
         prop_assert_eq!(&parsed::<Ghosts>(json!(ghosts)), &ghosts);
     }
@@ -192,4 +192,27 @@ fn nobody_is_first_to_solve_while_an_earlier_try_is_frozen() {
         view_at(&mut practice, 300).standings.problems[0].first_solve
     });
     assert_eq!(firsts, [None, Some(minutes(245))]);
+}
+
+#[test]
+fn our_seconds_count_where_those_of_the_ghosts_do() {
+    let mut board = Contest { hides_seconds: true, ..log_of(&[(0, 0, 35, Verdict::Accepted)]) };
+    board.teams[0].adjustment.penalty = ContestTime::from_seconds(10);
+    let mut practice = practice_of(board, false);
+    practice.setup.freeze = ContestTime::ZERO;
+    let run = parsed(json!({"team": "Us", "problem": "A", "verdict": "AC", "at": "0:35:55"}));
+    view_at(&mut practice, 300);
+    practice.enter(&run, wall(0)).unwrap();
+    let view = view_at(&mut practice, 300);
+    let seconds = view.standings.rows.iter().take(2).map(|row| row.penalty.seconds());
+    assert_eq!(Vec::from_iter(seconds), [35 * 60 + 10, 35 * 60 + 55]);
+}
+
+#[test]
+fn ghosts_are_the_same_whatever_became_of_their_wrong_tries() {
+    let [one, other] = [Verdict::WrongAnswer, Verdict::Waived].map(|verdict| {
+        Ghosts::new(log_of(&[(0, 0, 5, verdict), (0, 0, 9, Verdict::Accepted)]), Evidence::Log)
+    });
+    assert!(one.are_those_of(&other));
+    assert!(!one.are_those_of(&Ghosts::new(ghosts(), Evidence::Log)));
 }

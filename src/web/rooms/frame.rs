@@ -66,16 +66,17 @@ pub fn change(old: &View, new: &View) -> Option<String> {
         return Some(whole(new));
     }
     let (before, after) = (&old.standings, &new.standings);
-    let mut as_it_was = vec![(false, ContestTime::ZERO); before.rows.len()];
+    let mut was_tied = vec![false; before.rows.len()];
     for (position, row) in before.rows.iter().enumerate() {
-        as_it_was[row.team] = (is_tied(before, position), row.penalty);
+        was_tied[row.team] = is_tied(before, position);
     }
     let differs = |&position: &usize| {
         let team = after.rows[position].team;
         let is_first_differs =
             |it| before.is_first_solve(team, it) != after.is_first_solve(team, it);
         before.cells.of_team(team) != after.cells.of_team(team)
-            || as_it_was[team] != (is_tied(after, position), after.rows[position].penalty)
+            || old.contest.teams[team].adjustment != new.contest.teams[team].adjustment
+            || was_tied[team] != is_tied(after, position)
             || (0..after.problems.len()).any(is_first_differs)
     };
     let rows: Vec<_> = (0..after.rows.len()).filter(differs).map(|it| row(new, it)).collect();

@@ -11,6 +11,7 @@ use crate::contest::Team;
 use crate::formats::board::cell::tokens::{CLOCK, MINUS_NUMBER, Tokens};
 use crate::formats::board::table::Row;
 use crate::formats::board::table::markup::{self, AFFILIATION, BADGE};
+use crate::formats::disqualification;
 
 /// What the lines of the name cells hold, where the markup does not say.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,10 +30,12 @@ pub struct Names {
     rank: Option<usize>,
     affiliation: Option<usize>,
     official: Option<usize>,
+    /// The column that is headed "Disqualified".
+    struck: Option<usize>,
     surname: Option<usize>,
     /// The other columns with text.
     others: Vec<usize>,
-    /// Those of them that name the team's school, account or members.
+    /// Those of them that name the team's school, site, account or members.
     aliases: Vec<usize>,
 }
 
@@ -45,6 +48,7 @@ impl Names {
             rank: column.checked_sub(1),
             affiliation: None,
             official: None,
+            struck: None,
             surname: None,
             others: Vec::new(),
             aliases: Vec::new(),
@@ -110,7 +114,9 @@ impl Names {
             .copied()
             .find(|it| *it != column && header.role(*it) == Some(Role::Affiliation) && is_text(it));
         let is_alias = |column: &usize| match header.role(*column) {
-            Some(role) => matches!(role, Role::Name(_) | Role::Surname | Role::Affiliation),
+            Some(role) => {
+                matches!(role, Role::Name(_) | Role::Surname | Role::Affiliation | Role::Other)
+            }
             None => is_text(column) && distinct(*column) * 2 > sample.rows.len(),
         };
         Some(Self {
@@ -130,12 +136,18 @@ impl Names {
             }),
             affiliation,
             official: header.column_with(Role::Official),
+            struck: free
+                .iter()
+                .copied()
+                .find(|&it| header.heading(it).is_some_and(|it| disqualification::is_mark(&it))),
             surname: header.column_with(Role::Surname).filter(|&it| it != column),
             others: free
                 .iter()
                 .copied()
                 .filter(|it| {
-                    *it != column && (is_text(it) || header.role(*it) == Some(Role::Other))
+                    *it != column
+                        && (is_text(it)
+                            || matches!(header.role(*it), Some(Role::Remark | Role::Other)))
                 })
                 .collect(),
         })
@@ -192,6 +204,7 @@ impl Names {
             in_column(self.surname).into_iter().fold(name, |first, last| format!("{first} {last}"));
         team.affiliation =
             in_column(self.affiliation).or(team.affiliation).or(school).map(without_place);
+        team.disqualified = in_column(self.struck).is_some_and(|answer| words::means_yes(&answer));
         team.unofficial = in_column(self.official).is_some_and(|answer| words::means_no(&answer))
             || (0..self.column).any(|column| row.cell(column) == "*")
             || team.badges.iter().any(|badge| words::names_guests(badge));
@@ -207,9 +220,7 @@ impl Names {
             .and_then(|it| it.split_once('('))
             .filter(|(a, b)| a.trim() == *b);
         let name = echoed.map_or(name, |(_, once)| once);
-        let marked = name.rsplit_once(['(', '[']).filter(|_| team.disqualified);
-        let marked = marked.filter(|(_, mark)| words::spells_disqualified(mark));
-        let name = marked.map_or(name, |(name, _)| name.trim_end());
+
         if name.is_empty() {
             let mut others = self.others.iter().map(|&column| markup::plain(row.cell(column)));
             team.name = others

@@ -3,6 +3,7 @@
 use crate::base::dates::is_month;
 use crate::base::names::bare;
 use crate::formats::board::table::markup;
+use crate::formats::disqualification;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -17,12 +18,14 @@ pub enum Role {
     Penalty,
     Tries,
     Pending,
+    /// What a jury may write beside a team.
+    Remark,
     /// Known not to be a problem.
     Other,
 }
 
 /// Headings in lower case, without spaces or punctuation.
-const HEADINGS: [(Role, &str); 12] = [
+const HEADINGS: [(Role, &str); 13] = [
     (Role::Surname, "lastname surname familyname"),
     (
         Role::Rank,
@@ -55,9 +58,10 @@ const HEADINGS: [(Role, &str); 12] = [
         "tries try attempts attempt att submissions subs runs wrong wa intentos tentativas essais versuche попытки",
     ),
     (Role::Pending, "pending"),
+    (Role::Remark, "award medal notes note remarks comment status type class category group 备注"),
     (
         Role::Other,
-        "id teamid team# email lastsolve totalatt country region site type class category group division award medal dirt se penalties totalattsolv attemptpenalties members coach schoolrank last lastac notes note remarks comment status rating 学号 序号 编号 备注",
+        "id teamid team# email lastsolve totalatt country region site division dirt se penalties totalattsolv attemptpenalties members coach schoolrank last lastac rating 学号 序号 编号",
     ),
 ];
 
@@ -83,10 +87,6 @@ const LOG_HEADINGS: [&str; 2] = [
     "problem problemid prob pid task problema задача 题目 题号 問題 문제",
     "verdict result status answer judgement outcome veredicto вердикт результат 结果 状态 結果 결과",
 ];
-
-/// How the word for a disqualification begins, in lower case and without spaces.
-const DISQUALIFIED: &str = "disqualif descalific desclassific desqualific squalific gediskwalif diskwalif diskvalif \
-    dyskwalif zdyskwalif diskalifiye дисквал дискваліф bịloại truấtquyền 取消资格 取消成绩 成绩取消 成绩无效 失格 실격";
 
 fn normalised(text: &str) -> String {
     bare(text, &['#', '№', '=', '%'])
@@ -133,27 +133,9 @@ pub fn head_a_log<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     LOG_HEADINGS.iter().all(has)
 }
 
-/// Whether a text says "disqualified", in full or as "DQ".
-pub fn marks_disqualified(text: &str) -> bool {
-    let letters = letters(text);
-    matches!(&*letters, "dq" | "dqd" | "dqed" | "dsq" | "disq") || begins_as_disqualified(&letters)
-}
-
-/// Whether a text says so in full. Beside a name, "DQ" could be anybody's initials.
-pub fn spells_disqualified(text: &str) -> bool {
-    begins_as_disqualified(&letters(text))
-}
-
-fn begins_as_disqualified(letters: &str) -> bool {
-    !letters.is_empty() && DISQUALIFIED.split(' ').any(|stem| letters.starts_with(stem))
-}
-
-/// The first letters that a cell shows, in lower case.
-fn letters(cell: &str) -> String {
-    const ENOUGH: usize = 16;
-    let shown = markup::parts(cell).filter(|&(aside, _)| markup::is_shown(aside));
-    let letters = shown.flat_map(|(_, part)| part.chars()).filter(|c| c.is_alphabetic());
-    letters.take(ENOUGH).flat_map(char::to_lowercase).collect()
+/// Whether a cell shows "disqualified" or "DQ".
+pub fn marks_disqualified(cell: &str) -> bool {
+    cell.contains(char::is_alphabetic) && disqualification::is_mark(&markup::plain(cell))
 }
 
 pub fn names_guests(text: &str) -> bool {
@@ -180,4 +162,8 @@ pub fn is_date(text: &str) -> bool {
 
 pub fn means_no(text: &str) -> bool {
     ["no", "n", "false", "0"].iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+pub fn means_yes(text: &str) -> bool {
+    ["yes", "y", "true", "1", "x", "✓", "✔", "да", "是"].contains(&&*text.to_lowercase())
 }

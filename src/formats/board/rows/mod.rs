@@ -65,7 +65,7 @@ impl RowReader<'_> {
             let results = self.results(row, width);
             let mut team = self.names.team(row);
             let rank = self.names.rank(row);
-            team.disqualified = self.is_marked_disqualified(row, &team, &results);
+            team.disqualified |= self.is_marked_disqualified(row, &team, &results);
             match self.kind(row, &team, rank, &results) {
                 Kind::Team => {}
                 Kind::Other => {

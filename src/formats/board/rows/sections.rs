@@ -3,6 +3,7 @@
 use crate::contest::Team;
 use crate::formats::board::columns::words;
 use crate::formats::board::table::Row;
+use crate::formats::disqualification;
 
 /// One table can hold several rankings, each from rank 1, perhaps under a caption.
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl Sections {
         self.last_rank = rank.unwrap_or(self.last_rank);
         if let Some(caption) = &self.caption {
             team.unofficial |= words::names_guests(caption);
-            team.disqualified |= words::marks_disqualified(caption);
+            team.disqualified |= disqualification::is_mentioned(caption);
             team.badges.push(caption.clone());
         }
     }

@@ -111,8 +111,10 @@ impl<'a> Trial<'a> {
             |it: &Solve| it.time + reading.penalty * i64::from(if is_added { it.wrong } else { 0 });
         let distinct: HashSet<_> =
             solves.iter().map(|it| (it.problem, printed(it).millis())).collect();
+        let values = HashSet::from_iter(distinct.iter().map(|it| it.1)).len();
         solves.len() >= TELLING_SOLVES
             && (distinct.len() * 2 <= solves.len()
+                || values <= 10 && values * 4 <= solves.len()
                 || solves.iter().all(|it| it.time == solves[0].time))
     }
 
