@@ -29,19 +29,20 @@ pub fn is_mentioned(text: &str) -> bool {
 
 /// The name in `Crows (DQ)`, `[Disqualified] Crows` or `Crows - disqualified`.
 pub fn name_without_mark(name: &str) -> Option<&str> {
-    let is_one_word = |text: &str| is_mark(text) && !text.trim().contains(' ');
+    let is_only_a_mark = |text: &str| is_spelled(text) || SHORT.contains(&&*letters(text));
     let after = || name.strip_suffix([')', ']'])?.rsplit_once(['(', '[']);
     let before =
         || name.strip_prefix(['(', '['])?.split_once([')', ']']).map(|(mark, it)| (it, mark));
     let dashed = || name.rsplit_once(" - ").filter(|(_, mark)| is_spelled(mark));
     let (name, _) =
-        [after(), before(), dashed()].into_iter().flatten().find(|it| is_one_word(it.1))?;
+        [after(), before(), dashed()].into_iter().flatten().find(|it| is_only_a_mark(it.1))?;
     Some(name.trim()).filter(|name| !name.is_empty())
 }
 
 #[test]
 fn a_mark_is_told_from_a_name() {
-    for name in ["Crows (DQ)", "[Disqualified] Crows", "Crows - DISQUALIFIED", "Crows(дискв.)"]
+    for name in
+        ["Crows (DQ)", "[Disqualified] Crows", "Crows - DISQUALIFIED for copying", "Crows(дискв.)"]
     {
         assert_eq!(name_without_mark(name), Some("Crows"), "{name}");
     }
