@@ -143,8 +143,9 @@ fn last_row_note(contest: &Contest, cells: &Cells) -> Option<Message> {
     let [.., above, last] = &contest.teams[..] else { return None };
     let solves = |from_end| solves_in(cells.of_team(contest.teams.len() - from_end)).count();
     let (its, theirs) = (last.printed?, above.printed?);
-    let is_ranked = contest.teams.iter().any(|team| team.printed.is_some_and(|it| it.stands));
-    let is_ranked_last = is_ranked && (its.rank.is_none() || its.rank > theirs.rank);
+
+    let is_ranked_last =
+        official::has_official_totals(contest) && (its.rank.is_none() || its.rank > theirs.rank);
     (is_ranked_last && last.mark().is_none() && solves(1) > solves(2)).then(|| {
         let name = isolated(&last.name);
         format!("{name} is listed last, but ranked by its cells; if it was disqualified, write (DQ) after its name").into()

@@ -40,6 +40,9 @@ impl Entry {
 
 /// Marks the printed penalties that stand, and the teams that were zeroed and placed last.
 pub fn recognise(contest: &mut Contest) {
+    if contest.teams.iter().all(|team| team.printed.is_none()) {
+        return;
+    }
     let entries = entries(contest, &Cells::at_end(contest));
     if !is_ranked_by_totals(&entries) {
         return;
@@ -64,7 +67,10 @@ pub fn recognise(contest: &mut Contest) {
 }
 
 /// Gives each team whose printed penalty stands the difference from its cells, under the contest's rule.
-pub fn adjust(contest: &mut Contest) {
+pub fn adjust(contest: &mut Contest, orders_ties: bool) {
+    if !has_official_totals(contest) {
+        return drop_adjustments(contest);
+    }
     let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
     for (index, team) in contest.teams.iter_mut().enumerate() {
         let solves = solves_in(cells.of_team(index));
@@ -75,14 +81,17 @@ pub fn adjust(contest: &mut Contest) {
         let penalty = official.map(|it| it.floor_to_second() - rule.total(solves));
         team.adjustment = Adjustment { penalty: penalty.unwrap_or_default(), tie_place: 0 };
     }
+    if orders_ties {
+        break_ties(contest, &cells);
+    }
 }
 
 /// Orders equal teams as the board did, where the rule's tie-break would order them the other way.
-pub fn break_ties(contest: &mut Contest) {
-    let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
-    let mut entries = entries(contest, &cells);
-    let stands = |team: &Team| team.printed.is_some_and(|it| it.stands);
-    entries.retain(|it| it.rank.is_some() && it.counts_agree() && stands(&contest.teams[it.team]));
+fn break_ties(contest: &mut Contest, cells: &Cells) {
+    let (mut entries, rule) = (entries(contest, cells), contest.rule.value);
+    entries.retain(|it| {
+        it.rank.is_some() && it.counts_agree() && total_stands(&contest.teams[it.team])
+    });
     for equal in entries.chunk_by(|a, b| (a.ranking, a.printed) == (b.ranking, b.printed)) {
         let tie_break = |it: &Entry| Score::new(&rule, cells.of_team(it.team)).tie_break;
         if equal.array_windows().any(|[a, b]| a.rank < b.rank && tie_break(a) > tie_break(b)) {
@@ -91,6 +100,15 @@ pub fn break_ties(contest: &mut Contest) {
             }
         }
     }
+}
+
+fn total_stands(team: &Team) -> bool {
+    team.printed.is_some_and(|it| it.stands)
+}
+
+/// Whether the board was ranked by the totals that it prints.
+pub fn has_official_totals(contest: &Contest) -> bool {
+    contest.teams.iter().any(total_stands)
 }
 
 /// The number of teams whose official penalty is not that of their cells.

@@ -158,10 +158,7 @@ impl Reading {
         if options.recount || self.is_rescored {
             return official::drop_adjustments(contest);
         }
-        official::adjust(contest);
-        if options.rule.tie_break.is_none() {
-            official::break_ties(contest);
-        }
+        official::adjust(contest, options.rule.tie_break.is_none());
     }
 
     /// Takes the verdicts that are missing from a final board, whose totals may tell another rule.

@@ -19,7 +19,8 @@ pub enum Source {
 }
 
 impl Source {
-    /// Reads a file to its end, and unpacks it if it is gzipped. `size` is its length, if that is known and not merely claimed.
+    /// Reads a file to its end, and unpacks it if it is gzipped. `size` is its length, if that is
+    /// known and not merely claimed.
     pub fn from_reader(reader: impl Read, size: Option<u64>) -> Result<Self, InputError> {
         let mut budget = Budget::default();
         budget.read(reader, size).map(Self::File)

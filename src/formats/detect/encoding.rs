@@ -16,7 +16,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let head = &bytes[..bytes.len().min(HEAD)];
     let declared = in_xml(head).or_else(|| in_html(head)).map(Encoding::output_encoding);
     match declared.filter(|&encoding| encoding != UTF_8) {
-        Some(encoding) if bytes.is_ascii() || str::from_utf8(bytes).is_err() => {
+        Some(encoding) if !encoding.is_ascii_compatible() || str::from_utf8(bytes).is_err() => {
             text::decode_as(bytes, encoding).into()
         }
         _ => text::decode(bytes),
@@ -31,7 +31,8 @@ fn in_xml(head: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn in_html(head: &[u8]) -> Option<&'static Encoding> {
-    Tokenizer::new(head).flatten().find_map(|token| {
+    let markup = &head[memchr::memchr(b'<', head)?..];
+    Tokenizer::new(markup).flatten().find_map(|token| {
         let Token::StartTag(tag) = token else { return None };
         let value = |name: &str| str::from_utf8(tag.attributes.get(name.as_bytes())?).ok();
         let in_content = || {

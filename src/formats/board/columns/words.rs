@@ -135,7 +135,11 @@ pub fn head_a_log<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
 
 /// Whether a cell shows "disqualified" or "DQ".
 pub fn marks_disqualified(cell: &str) -> bool {
-    cell.contains(char::is_alphabetic) && disqualification::is_mark(&markup::plain(cell))
+    let shown = markup::parts(cell).filter(|&(aside, _)| markup::is_shown(aside));
+    shown
+        .map(|(_, text)| text)
+        .find(|text| text.contains(char::is_alphabetic))
+        .is_some_and(disqualification::is_mark)
 }
 
 pub fn names_guests(text: &str) -> bool {

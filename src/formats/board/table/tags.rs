@@ -47,29 +47,25 @@ fn slot_of(attribute: &[u8]) -> Option<usize> {
     })
 }
 
-/// Parts of class names, and the marks that they stand for.
-const CLASSES: [(&[u8], char); 20] = [
-    (b"reference", HIDDEN),
-    (b"footnote", HIDDEN),
-    (b"danger", FAILED),
-    (b"badge", BADGE),
-    (b"univ", AFFILIATION),
-    (b"affil", AFFILIATION),
-    (b"organi", AFFILIATION),
-    (b"school", AFFILIATION),
-    (b"institut", AFFILIATION),
-    (b"represents", AFFILIATION),
-    (b"sr-only", HIDDEN),
-    (b"visually-hidden", HIDDEN),
-    (b"pending", PENDING),
-    (b"frozen", PENDING),
-    (b"incorrect", FAILED),
-    (b"wrong", FAILED),
-    (b"fail", FAILED),
-    (b"reject", FAILED),
-    (b"attempted", FAILED),
-    (b"unsolved", FAILED),
-];
+/// The mark that a part of a class name stands for, by how it begins.
+fn mark_of_class(class: &[u8]) -> Option<char> {
+    let words: &[(&[u8], char)] = match class[0] {
+        b'a' => &[(b"affil", AFFILIATION), (b"attempted", FAILED)],
+        b'b' => &[(b"badge", BADGE)],
+        b'd' => &[(b"danger", FAILED)],
+        b'f' => &[(b"fail", FAILED), (b"footnote", HIDDEN), (b"frozen", PENDING)],
+        b'i' => &[(b"incorrect", FAILED), (b"institut", AFFILIATION)],
+        b'o' => &[(b"organi", AFFILIATION)],
+        b'p' => &[(b"pending", PENDING)],
+        b'r' => &[(b"reference", HIDDEN), (b"reject", FAILED), (b"represents", AFFILIATION)],
+        b's' => &[(b"school", AFFILIATION), (b"sr-only", HIDDEN)],
+        b'u' => &[(b"univ", AFFILIATION), (b"unsolved", FAILED)],
+        b'v' => &[(b"visually-hidden", HIDDEN)],
+        b'w' => &[(b"wrong", FAILED)],
+        _ => return None,
+    };
+    words.iter().find(|(word, _)| class.starts_with(word)).map(|&(_, mark)| mark)
+}
 
 impl Tag {
     pub fn class(&self) -> &[u8] {
@@ -114,10 +110,7 @@ impl Tag {
         }
         let word_starts =
             (0..class.len()).filter(|&at| at == 0 || !class[at - 1].is_ascii_alphabetic());
-        word_starts.map(|at| &class[at..]).find_map(|rest| {
-            let named = |word: &[u8]| rest[0] == word[0] && rest.starts_with(word);
-            CLASSES.iter().find(|(word, _)| named(word)).map(|&(_, mark)| mark)
-        })
+        word_starts.map(|at| &class[at..]).find_map(mark_of_class)
     }
 
     pub fn is_red(&self) -> bool {
@@ -165,9 +158,7 @@ impl<L: Listener> Emitter for Events<'_, L> {
 
     fn emit_string(&mut self, text: &[u8]) {
         match self.raw.as_deref() {
-            None => {
-                self.listener.text(tooltip::in_full(text, || self.tag.tooltip()).unwrap_or(text))
-            }
+            None => self.listener.text(tooltip::in_full(text, self.tag.tooltip()).unwrap_or(text)),
             Some(element) => self.listener.raw_text(element, text),
         }
     }
