@@ -16,7 +16,7 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
 /// Every row has texts to ask about, and their first letter settles nearly all.
 fn begins_with_any(text: &str, words: &[&str], is_whole: bool) -> bool {
     let Some(first) = letters(text).next() else { return false };
-    words.iter().filter(|word| word.chars().next() == Some(first)).any(|word| {
+    words.iter().filter(|word| word.starts_with(first)).any(|word| {
         let length = word.chars().count() + usize::from(is_whole);
         letters(text).take(length).eq(word.chars())
     })
