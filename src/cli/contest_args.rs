@@ -38,7 +38,7 @@ pub struct ContestArgs {
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     results: Option<PathBuf>,
 
-    /// Leave out guests, virtual entrants and other unofficial teams
+    /// Leave out guests, virtual entrants, and other unofficial or disqualified teams
     #[arg(long, help_heading = "Reading")]
     official: bool,
 

@@ -143,7 +143,6 @@ fn last_row_note(contest: &Contest, cells: &Cells) -> Option<Message> {
     let [.., above, last] = &contest.teams[..] else { return None };
     let solves = |from_end| solves_in(cells.of_team(contest.teams.len() - from_end)).count();
     let (its, theirs) = (last.printed?, above.printed?);
-
     let is_ranked_last =
         official::has_official_totals(contest) && (its.rank.is_none() || its.rank > theirs.rank);
     (is_ranked_last && last.mark().is_none() && solves(1) > solves(2)).then(|| {

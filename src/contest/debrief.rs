@@ -163,7 +163,7 @@ impl WhatIf<'_> {
         let is_waiver = adjustment.millis().checked_rem(rule.penalty.millis()) == Some(0);
         let faultless = rule.total(solves_in(cells).map(|(time, _)| (time, 0)));
         let least = Some(faultless).filter(|&it| is_waiver && it <= self.own.penalty);
-        score.penalty = score.penalty.max(least.unwrap_or_default());
+        score.penalty = score.penalty.max(least.unwrap_or(self.own.penalty.min(ContestTime::ZERO)));
         let is_ahead =
             |row: &Row| official(row.team, self.standings.cells.of_team(row.team)) < score;
         (score, self.standings.rows.partition_point(is_ahead) as u32 + 1)

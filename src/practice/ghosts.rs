@@ -149,8 +149,8 @@ impl Ghosts {
         count_before(&self.contest.runs, time)
     }
 
-    /// Whether both come from one old contest, perhaps with another length, rule or result, or one with the
-    /// verdicts of the last hour and one without.
+    /// Whether both come from one old contest, perhaps with another length, rule or result, or one
+    /// with the verdicts of the last hour and one without.
     pub(super) fn are_those_of(&self, other: &Self) -> bool {
         let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
         let solves = |ghosts: &Self| {
@@ -158,11 +158,8 @@ impl Ghosts {
                 &ghosts.contest.runs[..ghosts.runs_before(freeze_at(self).min(freeze_at(other)))];
             Vec::from_iter(runs.iter().copied().filter(|run| run.verdict == Verdict::Accepted))
         };
-        self.contest.teams.iter().map(Team::name_key).eq(other
-            .contest
-            .teams
-            .iter()
-            .map(Team::name_key))
+        let [ours, theirs] = [self, other].map(|it| it.contest.teams.iter().map(Team::name_key));
+        ours.eq(theirs)
             && self.contest.problems == other.contest.problems
             && solves(self) == solves(other)
     }

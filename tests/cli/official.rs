@@ -139,6 +139,8 @@ fn a_debrief_ends_at_the_official_rank_and_forgives_no_try_twice() {
     assert!(page.contains("cost 20 minutes"), "{page}");
     let delayed = board(&[&WAIVED.replace("1,55", "1,31")]);
     assert!(output(&["debrief", "--team", "Jays"], delayed).contains("cost 31 minutes"));
+    let in_credit = board(&[WAIVED]).replace("1/20,,1,20", "1/20,,1,-5");
+    assert!(output(&["debrief", "--team", "Larks"], in_credit).contains("<dt>Rank</dt><dd>2 "));
 }
 
 #[test]
