@@ -202,15 +202,18 @@ impl Contest {
 
     /// The length or, if there is overtime, the end of the last run's minute.
     pub fn end(&self) -> ContestTime {
-        let last = self.runs.iter().rev().find_map(|run| run.when.latest());
-        let after_last = last.map(|time| time.floor_to_minute() + ContestTime::MINUTE);
+        let after_last =
+            self.last_run_time().map(|time| time.floor_to_minute() + ContestTime::MINUTE);
         self.length.value.max(after_last.unwrap_or_default())
     }
 
     /// When the official result takes effect: at the end or, after overtime, with the last run.
     pub fn settled_at(&self) -> ContestTime {
-        let last = self.runs.iter().rev().find_map(|run| run.when.latest());
-        self.length.value.max(last.unwrap_or_default())
+        self.length.value.max(self.last_run_time().unwrap_or_default())
+    }
+
+    fn last_run_time(&self) -> Option<ContestTime> {
+        self.runs.iter().rev().find_map(|run| run.when.latest())
     }
 
     /// Each team's place in the order of names. The order of the source would give away the

@@ -40,15 +40,10 @@ impl<'a> Sample<'a> {
                 .find(|text| Tokens::of(text).has_words)
                 .is_none_or(|it| words::is_summary(&it))
         };
-        if !rows.iter().copied().all(is_summary) {
-            rows.retain(|&row| !is_summary(row));
-        }
+        leave_out_unless_all(&mut rows, is_summary);
 
         // The totals of a disqualified team need not be what its cells give.
-        let is_disqualified = |row: Row<'_>| row.cells().any(words::marks_disqualified);
-        if !rows.iter().copied().all(is_disqualified) {
-            rows.retain(|&row| !is_disqualified(row));
-        }
+        leave_out_unless_all(&mut rows, |row| row.cells().any(words::marks_disqualified));
 
         let mut widths: Vec<_> = rows.iter().map(|row| row.width()).collect();
         widths.sort_unstable();
@@ -98,6 +93,12 @@ impl<'a> Sample<'a> {
         self.totals(column).all(|tokens| {
             !tokens.has_words && tokens.list().len() == 1 && tokens.values().count() == 1
         })
+    }
+}
+
+fn leave_out_unless_all(rows: &mut Vec<Row<'_>>, is_unfit: impl Fn(Row<'_>) -> bool) {
+    if !rows.iter().copied().all(&is_unfit) {
+        rows.retain(|&row| !is_unfit(row));
     }
 }
 
