@@ -16,6 +16,8 @@ use crate::formats::{self, ReadOptions, Reading, RuleOptions};
 pub struct ContestArgs {
     /// A scoreboard or feed: a file, a folder or an http(s) URL [default: standard input]
     ///
+    /// A finished practice is one too: give its page's URL, or its database as club.db or club.db#NUMBER.
+    ///
     /// Several are one contest: the pages of a board, the sites of a contest, or the parts of a package.
     ///
     /// A URL may hold a login as user:password@host, or as user@host with the password in

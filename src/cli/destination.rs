@@ -12,6 +12,7 @@ use same_file::Handle;
 use crate::base::InputError;
 use crate::cli::input::named_file;
 use crate::cli::output::{self, Screened};
+use crate::cli::stored_practice;
 use crate::fetch;
 
 pub enum Destination {
@@ -129,6 +130,9 @@ fn is_read(input: Option<&Path>, file: &Handle) -> bool {
     let is_it = |path: Option<&Path>| regular_file(path, Handle::stdin).as_ref() == Some(file);
     match named_file(input) {
         Some(folder) if folder.is_dir() => fetch::files_in(folder).iter().any(|it| is_it(Some(it))),
+        Some(path) if let Some((database, _)) = stored_practice::named(path) => {
+            is_it(Some(&database))
+        }
         path => is_it(path),
     }
 }

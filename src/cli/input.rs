@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::output;
+use super::{output, stored_practice};
 use crate::base::InputError;
 use crate::fetch::{self, Address};
 use crate::formats::Source;
@@ -61,6 +61,9 @@ pub fn contest(argument: Option<&Path>) -> Result<Source, InputError> {
     match (address(argument)?, named_file(argument)) {
         (Some(address), _) => fetch::download(&address, output::note),
         (_, Some(path)) if path.is_dir() => fetch::read_folder(path),
+        (_, Some(path)) if let Some((database, number)) = stored_practice::named(path) => {
+            stored_practice::read(&database, number)
+        }
         (_, path) => {
             let reader = reader(argument, "a scoreboard or a feed")?;
             Source::from_reader(reader, path.and_then(fetch::size_of_file))

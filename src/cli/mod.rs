@@ -23,6 +23,7 @@ mod replay;
 mod serve;
 mod server_args;
 mod standings;
+mod stored_practice;
 mod table;
 mod timeline;
 mod user;

@@ -90,6 +90,16 @@ pub fn differences(contest: &Contest, cells: &Cells) -> Vec<Difference> {
     (0..contest.teams.len()).filter_map(difference).collect()
 }
 
+/// The differences that no ruling settles, so that the standings may not be the published ones.
+pub fn doubts(contest: &Contest, cells: &Cells) -> Vec<Difference> {
+    let mut differences = differences(contest, cells);
+    differences.retain(|it| {
+        it.cause != Cause::Disqualified
+            && contest.teams[it.team].adjustment.penalty == ContestTime::ZERO
+    });
+    differences
+}
+
 /// Tells of the disqualified, and of the first few totals that disagree with the cells.
 pub fn notes(contest: &Contest, cells: &Cells) -> Vec<Message> {
     const NAMED: usize = 3;

@@ -8,8 +8,8 @@ mod unsupported;
 
 use super::source::{self, Archive};
 use super::{
-    Folder, ReadOptions, Reading, Source, board, clics, codeforces, ejudge, ghost, pc2, pcms,
-    spotboard, srk, xcpcio, xml, yandex,
+    Folder, ReadOptions, Reading, Source, board, clics, codeforces, ejudge, ghost, native, pc2,
+    pcms, spotboard, srk, xcpcio, xml, yandex,
 };
 use crate::base::InputError;
 use json::JsonFormat;
@@ -67,6 +67,7 @@ fn read_file(bytes: &[u8], options: &ReadOptions, zipped: bool) -> Result<Readin
         Some(JsonFormat::Scoreboard) => clics::read_scoreboard(&text),
         Some(JsonFormat::Codeforces) => codeforces::read(&text),
         Some(JsonFormat::Srk) => srk::read(&text),
+        Some(JsonFormat::Native) => native::read(&text),
         None => match xml::root(&text).as_deref() {
             Some(clics::XML_ROOT) => clics::read_xml_feed(&text),
             Some("runlog") => ejudge::read(&text),

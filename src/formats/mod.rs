@@ -10,6 +10,7 @@ mod ejudge;
 pub mod export;
 mod ghost;
 mod ledger;
+pub mod native;
 mod pc2;
 mod pcms;
 mod reading;

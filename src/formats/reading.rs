@@ -77,6 +77,10 @@ pub struct Reading {
     pub precedent: Option<Precedent>,
     /// The file says outright that it has no teams.
     pub may_be_empty: bool,
+    /// The length that the contest had, or is assumed to have had, whatever the user gave.
+    pub own_length: ContestTime,
+    /// The rule and the official result are known, so nothing is worked out from totals.
+    pub(super) is_settled: bool,
     /// The user's options changed what a solve costs.
     pub(super) is_rescored: bool,
 }
@@ -84,6 +88,7 @@ pub struct Reading {
 impl Reading {
     pub fn new(format: impl Into<String>, evidence: Evidence, contest: Contest) -> Self {
         Self {
+            own_length: contest.length.value,
             contest,
             format: format.into(),
             evidence,
@@ -91,6 +96,7 @@ impl Reading {
             example: None,
             precedent: None,
             may_be_empty: false,
+            is_settled: false,
             is_rescored: false,
         }
     }
@@ -114,6 +120,7 @@ impl Reading {
                 "export the whole contest again, after it has begun",
             ));
         }
+        self.own_length = self.contest.length.value;
         if let Some(length) = options.length {
             self.contest.length = Learned::new(length, Origin::Given);
         }
@@ -121,6 +128,10 @@ impl Reading {
         self.contest.sort_runs();
         limits::check(&self.contest)?;
         tidy_names(&mut self.contest);
+        if self.is_settled {
+            self.apply_options(options);
+            return Ok(self);
+        }
         let made_up =
             if options.trusts_times { 0 } else { forget_made_up_times(&mut self.contest) };
         if made_up > 0 {
@@ -158,7 +169,9 @@ impl Reading {
         if options.recount || self.is_rescored {
             return official::drop_adjustments(contest);
         }
-        official::adjust(contest, options.rule.tie_break.is_none());
+        if !self.is_settled {
+            official::adjust(contest, options.rule.tie_break.is_none());
+        }
     }
 
     /// Takes the verdicts that are missing from a final board, whose totals may tell another rule.

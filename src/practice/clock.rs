@@ -3,8 +3,8 @@
 //! It is the list of the times it was set. So it needs no ticking, goes on while the server is down,
 //! and can tell what it showed when a submission was sent.
 
-use jiff::Timestamp;
-use serde::Deserialize;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
 
 use crate::base::InputError;
 use crate::base::dates::Moment;
@@ -12,7 +12,7 @@ use crate::contest::ContestTime;
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
     /// In the future for a start that is scheduled.
     pub since: Timestamp,
@@ -20,7 +20,7 @@ pub struct Setting {
 }
 
 /// What a clock shows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClockState {
     /// Negative while it counts down to a scheduled start.
     pub at: ContestTime,
@@ -53,7 +53,7 @@ impl ClockState {
 }
 
 impl Setting {
-    fn state_at(&self, wall_millis: i64, length: ContestTime) -> ClockState {
+    pub(super) fn state_at(&self, wall_millis: i64, length: ContestTime) -> ClockState {
         let ClockState { at, running, speed } = self.state;
         let elapsed = match wall_millis - self.since.as_millisecond() {
             _ if !running => 0,
@@ -100,11 +100,27 @@ impl Clock {
             }
             _ => (now, old.at.max(ContestTime::ZERO)),
         };
-        let since = Timestamp::from_millisecond(since.as_millisecond()).unwrap_or(since);
-        // A new start begins the story anew, and any other setting replaces a scheduled one.
-        self.settings.retain(|earlier| change.start.is_none() && earlier.since < since);
-        self.settings.push(Setting { since, state: ClockState { at, running, speed } });
+        // A new start begins the story anew.
+        if change.start.is_some() {
+            self.settings.clear();
+        }
+        self.set(since, ClockState { at, running, speed });
         Ok(())
+    }
+
+    /// It replaces what was set for later, such as a scheduled start.
+    pub(super) fn set(&mut self, since: Timestamp, state: ClockState) {
+        let since = Timestamp::from_millisecond(since.as_millisecond()).unwrap_or(since);
+        self.settings.retain(|earlier| earlier.since < since);
+        self.settings.push(Setting { since, state });
+    }
+
+    /// When the time is or was up, unless the clock is stopped before that.
+    pub(super) fn end(&self, length: ContestTime) -> Option<Timestamp> {
+        let Setting { since, state } = self.settings.last()?;
+        let left = ((length - state.at).millis() as f64 / state.speed) as i64;
+        let end = since.checked_add(SignedDuration::from_millis(left)).ok();
+        end.filter(|_| state.running || state.at >= length)
     }
 
     /// The Unix second of 0:00, going by the first time that the clock ran.
@@ -115,15 +131,9 @@ impl Clock {
 
     /// The Unix seconds outside which [`Self::time_of`] gives nothing.
     pub(super) fn seconds(&self, length: ContestTime) -> std::ops::Range<i64> {
-        let (Some(first), Some(last)) = (self.settings.first(), self.settings.last()) else {
-            return 0..0;
-        };
-        let left = length - last.state.at;
-        let end = match last.state.running || left == ContestTime::ZERO {
-            true => last.since.as_second() + (left.seconds() as f64 / last.state.speed) as i64 + 3,
-            false => i64::from(u32::MAX) + 1,
-        };
-        first.since.as_second()..end
+        let Some(first) = self.settings.first() else { return 0..0 };
+        let end = self.end(length).map_or(i64::from(u32::MAX), Timestamp::as_second);
+        first.since.as_second()..end + 2
     }
 
     /// The time of a submission in a Unix second, if the contest was on. A pause stops the clock

@@ -21,6 +21,8 @@ pub struct Command {
     teams: Vec<OwnTeam>,
     problems: Option<Codes>,
     pub follows: bool,
+    /// Where the judge's feed is, without a password.
+    feed: Option<String>,
     /// Whether the settings have been changed by other means.
     pub is_overruled: bool,
 }
@@ -35,6 +37,7 @@ impl Command {
             teams,
             problems,
             follows: plan.follows,
+            feed: plan.feed.clone(),
             is_overruled: false,
         }
     }
@@ -64,9 +67,12 @@ impl Plan {
             known == self.teams.len() && self.teams.is_empty() == command.teams.is_empty();
         let is_done =
             practice.is_over(now) && (practice.revealed.is_all || practice.freeze_at().is_none());
+        let has_same_judge = self.follows
+            && command.follows
+            && (command.feed.is_none() || command.feed == self.feed);
         match known {
-            // With no teams named, nothing says that last week's practice is meant.
-            0 if is_done => None,
+            // With no teams named, only the judge can say that last week's practice is meant.
+            0 if is_done && !has_same_judge => None,
             _ if is_same => Some(Fit::SameTeams),
             _ if practice.is_over(now) => None,
             0 => Some(Fit::InProgress),
@@ -111,6 +117,13 @@ impl Plan {
             let note = "nothing had happened in it yet, so these teams replace the earlier ones";
             let drops_a_team = old.teams.iter().any(|team| new.team(team).is_none());
             return Ok(drops_a_team.then(|| note.to_owned()).into_iter().collect());
+        }
+        if practice.is_locked() {
+            practice.change(Changes {
+                title: self.title.filter(|_| new.title != old.title),
+                ..Changes::default()
+            })?;
+            return Ok(vec!["its results are locked, so they stay as they are".to_owned()]);
         }
         let mut teams = practice.setup.teams.clone();
         for team in new.teams.iter().filter(|&team| old.team(team) != Some(team)) {

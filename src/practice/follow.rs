@@ -1,17 +1,29 @@
 //! Takes in what a followed judge says.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::names::{Names, judge_id};
-use super::{ClockChange, OwnRun, OwnTeam, Practice};
-use crate::base::dates::Moment;
+use super::{Clock, ClockState, OwnRun, OwnTeam, Practice};
+
 use crate::base::names::folded;
 use crate::base::{InputError, limits, names};
 use crate::contest::ContestTime;
 use crate::formats::LiveUpdate;
+
+/// What a practice remembers of its judge, besides the runs. This is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Judge {
+    /// The start that the judge gave the clock, until the coach sets the clock.
+    pub(super) start: Option<Timestamp>,
+    /// The ids of its teams that have counted. One that no longer does was taken out by the coach.
+    known: BTreeSet<String>,
+}
 
 impl Practice {
     /// The same news again changes nothing.
@@ -20,7 +32,7 @@ impl Practice {
         let mut known: HashMap<_, _> = followed.collect();
         for item in news {
             match item {
-                LiveUpdate::Start(start) => self.start_with_the_judge(Moment(start), now)?,
+                LiveUpdate::Start(start) => self.start_with_the_judge(Some(start), now),
                 LiveUpdate::Removed { id } => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
                 LiveUpdate::Run { id, team, problem, time, verdict } => {
                     let feed_id = Some(id.clone());
@@ -38,7 +50,7 @@ impl Practice {
                 }
             }
         }
-        if self.setup.takes_all { self.admit_followed_teams() } else { Ok(()) }
+        if self.setup.takes_all && !self.is_locked() { self.admit_followed_teams() } else { Ok(()) }
     }
 
     pub(super) fn followed(&self) -> impl Iterator<Item = &OwnRun> + Clone {
@@ -47,13 +59,33 @@ impl Practice {
 
     /// A clock that the coach has started is the coach's, and a judge's contest that is long
     /// over must not run this one to its end.
-    fn start_with_the_judge(&mut self, start: Moment, now: Timestamp) -> Result<(), InputError> {
-        let has_time_left = now.as_second() - start.0.as_second() < self.length().seconds();
-        if self.clock_state(now).at > ContestTime::ZERO || !has_time_left {
-            return Ok(());
+    fn start_with_the_judge(&mut self, start: Option<Timestamp>, now: Timestamp) {
+        let is_coachs = self.judge.start.is_none() && self.clock_state(now).at > ContestTime::ZERO;
+        let is_long_over =
+            start.is_some_and(|it| now.duration_since(it).as_secs() >= self.length().seconds());
+        if start == self.judge.start || is_coachs || is_long_over || self.is_over(now) {
+            return;
         }
-        let change = ClockChange { start: Some(start), speed: Some(1.0), ..ClockChange::default() };
-        self.set_clock(change, now)
+        (self.clock, self.arrivals) = (Clock::default(), Default::default());
+        if let Some(start) = start {
+            self.clock.set(start, ClockState { at: ContestTime::ZERO, running: true, speed: 1.0 });
+        }
+        self.judge.start = start;
+    }
+
+    /// Call it before the teams change.
+    pub(super) fn remember_judges_teams(&mut self) {
+        let names = Names::new(self);
+        let counting = self.followed().filter(|run| names.team(run).is_some());
+        let ids = BTreeSet::from_iter(counting.filter_map(judge_id));
+        self.judge.known.extend(ids);
+    }
+
+    /// The followed runs that are no team's, but for those of teams that the coach took out.
+    pub(super) fn strangers_runs(&self, names: &Names) -> impl Iterator<Item = &OwnRun> {
+        let is_known =
+            |run: &OwnRun| judge_id(run).is_some_and(|id| self.judge.known.contains(&id));
+        self.followed().filter(move |run| names.team(run).is_none() && !is_known(run))
     }
 
     /// Each is tied to its id on the judge, so that namesakes stay apart and either side can rename it.
@@ -61,7 +93,7 @@ impl Practice {
         let (mut teams, names) = (self.setup.teams.clone(), Names::new(self));
         let mut taken: HashSet<_> = teams.iter().map(|team| folded(&team.name)).collect();
         let mut admitted = HashSet::default();
-        for run in self.followed().filter(|run| names.team(run).is_none()) {
+        for run in self.strangers_runs(&names) {
             let member =
                 judge_id(run).filter(|id| names::name(id).is_ok() && admitted.insert(folded(id)));
             let Some(member) = member.filter(|_| teams.len() < limits::practice::TEAMS) else {

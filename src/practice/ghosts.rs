@@ -1,28 +1,53 @@
 //! The ghosts: an old contest, without all that would tell how it ended.
 
-use foldhash::HashMap;
+use std::sync::OnceLock;
 
-use crate::base::Verdict;
-use crate::contest::{Contest, ContestTime, Learned, Origin, Problem, Run, Team, When, official};
-use crate::formats::Evidence;
+use foldhash::HashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::twins::Fingerprint;
+use crate::base::{Action, Message, Verdict};
+use crate::contest::standings::Cells;
+use crate::contest::{
+    Contest, ContestTime, Learned, Origin, Printed, Problem, Run, Team, When, audit, official,
+};
+use crate::formats::native::Stored;
+use crate::formats::{Evidence, Reading};
 
 /// Invariant: teams are in order of name and numbered so, and runs of one time are in order of team.
-/// Ids, printed totals and badges are gone, since they can be ranks and medals.
+/// Ids, ranks and badges are gone, since they can tell of medals. Only totals that are in doubt are left.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ghosts {
     pub(super) contest: Contest,
     pub(super) kind: Evidence,
+    pub(super) fingerprint: OnceLock<Fingerprint>,
 }
 
 impl Ghosts {
+    /// With notes for the coach. `file` is the name of the file, without its ending.
+    pub fn read(reading: Reading, file: Option<String>) -> (Self, Vec<Message>) {
+        let Reading { mut contest, evidence, own_length, .. } = reading;
+        let mut notes = audit::notes(&contest, &Cells::at_end(&contest));
+        if contest.length.origin == Origin::Assumed {
+            let note = format_args!("the file gives no length, so {own_length} is assumed");
+            notes.push(Message::new(note).offer("to set another", Action::SetDuration));
+        }
+        fit_to_length(&mut contest, own_length);
+        (Self::new(contest, evidence).named(file), notes)
+    }
     /// With a length that the user gave, the ghosts stop there too.
-    pub fn new(mut source: Contest, kind: Evidence) -> Self {
+    pub(super) fn new(mut source: Contest, kind: Evidence) -> Self {
         let length = source.length.value;
         let is_late = |run: &Run| run.when.latest().is_some_and(|time| time > length);
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
             source.runs.retain(|run| run.when != When::Unknown && !is_late(run));
-            source.freeze_length.take_if(|freeze| *freeze * 2 > length);
+
             official::drop_adjustments(&mut source);
+        }
+        let mut doubts = audit::doubts(&source, &Cells::at_end(&source)).into_iter().peekable();
+        for (index, team) in source.teams.iter_mut().enumerate() {
+            let doubt = doubts.next_if(|it| it.team == index);
+            team.printed = doubt.map(|it| Printed { rank: None, stands: false, ..it.printed });
         }
         let contest = Contest {
             start: None,
@@ -30,7 +55,7 @@ impl Ghosts {
             rule: Learned::stated(source.rule.value),
             ..source
         };
-        let mut ghosts = Self { contest, kind };
+        let mut ghosts = Self { contest, kind, fingerprint: OnceLock::new() };
         ghosts.renumber(&ghosts.spoiler_free_order());
         ghosts
     }
@@ -68,14 +93,13 @@ impl Ghosts {
         sort_impartially(runs);
         let renumbered = order.iter().zip(1..).map(|(&old, id): (_, u32)| {
             let team = std::mem::take(&mut teams[old]);
-            Team { id: id.to_string(), badges: Vec::new(), printed: None, ..team }
+            Team { id: id.to_string(), badges: Vec::new(), ..team }
         });
         *teams = renumbered.collect();
     }
 
     /// Gives it the name of its file, unless it has a title that says more than "Scoreboard".
-    #[must_use]
-    pub fn named(mut self, file: Option<String>) -> Self {
+    fn named(mut self, file: Option<String>) -> Self {
         const EMPTY_WORDS: [&str; 9] = [
             "final",
             "contest",
@@ -108,16 +132,8 @@ impl Ghosts {
         &self.contest
     }
 
-    /// The source's, else the last hour or, if that would be most of the contest, the last fifth.
     pub(super) fn usual_freeze(&self) -> ContestTime {
-        let (length, hour) = (self.contest.length.value, ContestTime::from_minutes(60));
-        let stated =
-            self.contest.freeze_length.filter(|it| (ContestTime::ZERO..length).contains(it));
-        stated.unwrap_or(if hour * 2 <= length {
-            hour
-        } else {
-            ContestTime::from_minutes(length.minutes() / 5)
-        })
+        usual_freeze(self.contest.freeze_length, self.contest.length.value)
     }
 
     /// Whether wrong tries have their true times, going only by what is public before the freeze.
@@ -149,8 +165,8 @@ impl Ghosts {
         count_before(&self.contest.runs, time)
     }
 
-    /// Whether both come from one old contest, perhaps with another length, rule or result, or one
-    /// with the verdicts of the last hour and one without.
+    /// Whether both come from one file, perhaps with another length, rule or result, or one with the
+    /// verdicts of the last hour and one without.
     pub(super) fn are_those_of(&self, other: &Self) -> bool {
         let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
         let solves = |ghosts: &Self| {
@@ -166,6 +182,42 @@ impl Ghosts {
 
     pub(super) fn pending_runs(&self) -> usize {
         self.contest.runs.iter().filter(|run| run.verdict == Verdict::Pending).count()
+    }
+}
+
+impl Serialize for Ghosts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::new(&self.contest, self.kind).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ghosts {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (contest, kind) =
+            Stored::deserialize(deserializer)?.unpack().map_err(de::Error::custom)?;
+        Ok(Self { contest, kind, fingerprint: OnceLock::new() })
+    }
+}
+
+/// The stated one, else the last hour or, if that would be most of the contest, the last fifth.
+fn usual_freeze(stated: Option<ContestTime>, length: ContestTime) -> ContestTime {
+    let hour = ContestTime::from_minutes(60);
+    let stated = stated.filter(|it| (ContestTime::ZERO..length).contains(it));
+    stated.unwrap_or(if hour * 2 <= length {
+        hour
+    } else {
+        ContestTime::from_minutes(length.minutes() / 5)
+    })
+}
+
+/// A contest that is cut short is frozen for the same share of its length, and its totals no longer apply.
+pub(super) fn fit_to_length(contest: &mut Contest, own_length: ContestTime) {
+    let length = contest.length.value;
+    if length < own_length {
+        let freeze = usual_freeze(contest.freeze_length, own_length) * length.minutes();
+        contest.freeze_length =
+            Some(ContestTime::from_minutes(freeze.millis() / own_length.millis()));
+        contest.teams.iter_mut().for_each(|team| team.printed = None);
     }
 }
 

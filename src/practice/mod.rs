@@ -7,37 +7,49 @@ mod clock;
 mod command;
 mod follow;
 mod ghosts;
+mod lock;
 mod names;
 mod own_runs;
 pub mod picker;
 mod plan;
 mod reveal;
+mod settings;
 mod setup;
-mod stored;
+mod shadows;
+
 mod submissions;
 #[cfg(test)]
 mod tests;
 mod ticker;
+mod twins;
 mod view;
 mod warnings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 pub use clock::{Clock, ClockChange, ClockState, Setting};
 pub use command::Command;
+pub use follow::Judge;
 pub use ghosts::Ghosts;
+pub use lock::Lock;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use reveal::{Reveal, Revealed, Step};
-pub use setup::{Changes, Codes, OwnTeam, Setup};
+pub use settings::Changes;
+pub use setup::{Codes, OwnTeam, Setup};
+pub use submissions::Arrivals;
 pub use ticker::TickerEntry;
 pub use view::{Stage, View, ViewKey};
 
 use crate::base::InputError;
 use crate::contest::ContestTime;
+use crate::site::Site;
+
+/// How long after its end a practice that nobody reveals goes on hiding things outside its own pages.
+const PATIENCE: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Practice {
@@ -46,8 +58,12 @@ pub struct Practice {
     pub created: Timestamp,
     pub ghosts: Arc<Ghosts>,
     pub setup: Setup,
+    /// As the practice was run. Looking back at a locked one does not change it.
     pub clock: Clock,
     pub revealed: Revealed,
+    pub lock: Lock,
+    pub judge: Judge,
+    pub arrivals: Arrivals,
     /// Nothing, unless `upsolve practice` made it.
     pub command: Option<Command>,
     /// Those that were entered or followed. The site's submissions are looked up, not copied.
@@ -74,20 +90,90 @@ impl Practice {
         self.command.as_ref().is_some_and(|command| command.follows)
     }
 
+    /// What the coach calls it.
+    pub fn title(&self) -> &str {
+        self.shown_title(true)
+    }
+
+    /// Unless the coach has set one, the title is the old contest's, by which teams could look it up.
+    pub fn shown_title(&self, may_name_the_contest: bool) -> &str {
+        let old = self.ghosts.contest().title.as_deref().filter(|_| may_name_the_contest);
+        self.setup.title.as_deref().or(old).unwrap_or("Practice")
+    }
+
+    /// The title for one who has no link to it.
+    pub fn public_title(&self, all: &[Arc<Self>], now: Timestamp) -> &str {
+        self.shown_title(
+            self.setup.title.is_none() && self.is_over(now) && !self.is_guarded(all, now),
+        )
+    }
+
+    /// What the room's clock shows.
     pub fn clock_state(&self, now: Timestamp) -> ClockState {
-        self.clock.state(now, self.length())
+        match self.lock {
+            Lock::Locked { shown: Some(shown), .. } => {
+                shown.state_at(now.as_millisecond(), self.length())
+            }
+            _ => self.clock.state(now, self.length()),
+        }
     }
 
+    /// It stays over while the coach looks back.
     pub fn is_over(&self, now: Timestamp) -> bool {
-        self.clock_state(now).at >= self.length()
+        self.is_locked() || self.clock.state(now, self.length()).at >= self.length()
     }
 
-    pub fn set_clock(&mut self, change: ClockChange, now: Timestamp) -> Result<(), InputError> {
-        self.clock.change(change, now, self.length())?;
+    fn is_long_over(&self, now: Timestamp) -> bool {
+        self.clock.end(self.length()).is_some_and(|end| now.duration_since(end) > PATIENCE)
+    }
+
+    /// Whether it has results yet to show, and somebody may be waiting for them.
+    fn is_under_way(&self, now: Timestamp) -> bool {
+        !self.is_over(now)
+            || self.freeze_at().is_some() && !self.revealed.is_all && !self.is_long_over(now)
+    }
+
+    pub fn set_clock(
+        &mut self,
+        change: ClockChange,
+        site: &Site,
+        now: Timestamp,
+    ) -> Result<(), InputError> {
+        let mut clock = match self.lock {
+            Lock::Locked { shown: Some(shown), .. } => Clock { settings: vec![shown] },
+            _ => self.clock.clone(),
+        };
+        clock.change(change, now, self.length())?;
+        let is_over = clock.state(now, self.length()).at >= self.length();
+        // A board may be final with no reveal, if nothing was frozen.
+        if !is_over && self.lock == Lock::Open && self.results(site, now).is_ok() {
+            self.revealed.is_all = true;
+            self.lock_results(site);
+        }
+        if let Lock::Locked { shown, .. } = &mut self.lock {
+            *shown = clock.settings.pop();
+            return Ok(());
+        }
+        match change.start {
+            Some(_) => self.arrivals.clear(),
+            None => self.fix_arrivals(site, now),
+        }
+        (self.clock, self.judge.start) = (clock, None);
         // Otherwise a rehearsal of the reveal would spoil the real one.
-        if !self.is_over(now) {
-            self.revealed = Revealed::default();
+        if !is_over {
+            (self.revealed, self.lock) = Default::default();
         }
         Ok(())
+    }
+
+    /// Carries on from where the clock would be, had the system's not been set back from `expected` to `now`.
+    pub fn outlast_step_back(&mut self, expected: Timestamp, site: &Site, now: Timestamp) {
+        let [state, stepped] = [expected, now].map(|wall| self.clock.state(wall, self.length()));
+        let is_ahead = self.clock.settings.last().is_some_and(|last| last.since > now);
+        // A scheduled start is a time of day, and moves with the system's clock.
+        if state.at >= ContestTime::ZERO && (state != stepped || is_ahead) {
+            self.fix_arrivals(site, now);
+            self.clock.set(now, state);
+        }
     }
 }

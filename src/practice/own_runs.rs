@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Practice;
 use super::names::Names;
@@ -41,7 +41,8 @@ pub struct NewRun {
     pub tag: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Source {
     Entered(RunId),
     Followed,
@@ -93,6 +94,9 @@ impl Practice {
 
     /// All that count, in order of time, whatever the clock shows.
     pub fn own_runs(&self, site: &Site) -> Vec<Placed> {
+        if let Some(runs) = self.locked_runs() {
+            return runs;
+        }
         let names = Names::new(self);
         let stored = self.runs.iter().filter(|(_, run)| self.is_in_time(run));
         let stored = stored.filter_map(|(&id, run)| {
@@ -101,7 +105,15 @@ impl Practice {
         });
         let mut runs: Vec<_> = stored.collect();
         self.add_submissions(site, &mut runs);
-        runs.sort_by_key(|placed| placed.run.when.order());
+        // A judge gives its runs in order. A coach may enter them in any, and no team tries after its solve.
+        runs.sort_by_key(|&Placed { run, source }| {
+            let turn = match source {
+                Source::Entered(_) if run.verdict == Verdict::Accepted => 1,
+                Source::Entered(_) => -1,
+                Source::Followed | Source::Site => 0,
+            };
+            (run.when.order(), turn)
+        });
         runs
     }
 

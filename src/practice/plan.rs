@@ -7,13 +7,13 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Changes, Clock, ClockChange, Codes, Command, Ghosts, OwnTeam, Practice, Revealed, Setup,
+    Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Practice,
+    Revealed, Setup,
 };
 use crate::base::InputError;
 use crate::base::dates::Moment;
 use crate::base::limits::log::TITLE_LENGTH;
-use crate::contest::{Contest, ContestTime, Learned, Origin, Rule, TieBreak, VerdictSet, limits};
-use crate::formats::Evidence;
+use crate::contest::{Contest, ContestTime, Learned, Rule, TieBreak, VerdictSet, limits};
 
 /// As on uHunt, where every try before a solve costs 20 minutes.
 const VIRTUAL_RULE: Rule =
@@ -36,6 +36,8 @@ pub struct Plan {
     pub ghosts: Option<Ghosts>,
     /// Whether a judge is followed. With no teams, every team that submits there joins.
     pub follows: bool,
+    /// Where the judge's feed is, without a password.
+    pub feed: Option<String>,
     /// Set by `upsolve practice` alone.
     pub command: Option<Wish>,
 }
@@ -49,22 +51,6 @@ pub enum Wish {
 }
 
 impl Plan {
-    /// Takes the ghosts, and whatever else was not asked for, from a practice that is over.
-    pub fn shadow(&mut self, past: &Practice, mut results: Contest) {
-        if let Some(length) = self.duration {
-            results.length = Learned::new(length, Origin::Given);
-        }
-        // They may well take part again.
-        for team in &mut results.teams[past.ghosts.contest().teams.len()..] {
-            team.name.push_str(" (shadow)");
-        }
-        let is_timed = past.ghosts.times_wrong_tries(past.length());
-        self.ghosts =
-            Some(Ghosts::new(results, if is_timed { Evidence::Log } else { Evidence::Untimed }));
-        let codes = past.setup.codes.iter().map(|code| code.clone().unwrap_or_default());
-        self.problems.get_or_insert_with(|| Codes::InOrder(codes.collect()));
-    }
-
     pub fn build(mut self, id: u32, now: Timestamp) -> Result<Practice, InputError> {
         let ghosts = match self.ghosts.take() {
             Some(ghosts) => ghosts,
@@ -72,7 +58,7 @@ impl Plan {
         };
         limits::check(ghosts.contest())?;
         let setup = Setup {
-            title: String::new(),
+            title: None,
             freeze: ghosts.usual_freeze(),
             teams: Vec::new(),
             codes: vec![None; ghosts.contest().problems.len()],
@@ -83,7 +69,7 @@ impl Plan {
             return Err(InputError::new("nobody takes part", "name at least one team or user"));
         }
         let command = self.command.map(|_| Command::of(&self));
-        let title = self.title.or_else(|| ghosts.contest().title.clone()).unwrap_or_default();
+
         let mut practice = Practice {
             id,
             created: Timestamp::from_second(now.as_second()).unwrap_or(now),
@@ -91,19 +77,24 @@ impl Plan {
             setup,
             clock: Clock::default(),
             revealed: Revealed::default(),
+            lock: Lock::Open,
+            judge: Judge::default(),
+            arrivals: Arrivals::new(),
             command,
             runs: BTreeMap::new(),
             last_run: 0,
         };
         practice.change(Changes {
-            title: Some(title.chars().take(TITLE_LENGTH).collect()),
+            title: self.title.map(|title| title.chars().take(TITLE_LENGTH).collect()),
             freeze: self.freeze,
             teams: Some(teams),
             problems: self.problems,
             ..Changes::default()
         })?;
         if self.start.is_some() {
-            practice.set_clock(ClockChange { start: self.start, ..ClockChange::default() }, now)?;
+            let (change, length) =
+                (ClockChange { start: self.start, ..ClockChange::default() }, practice.length());
+            practice.clock.change(change, now, length)?;
         }
         Ok(practice)
     }

@@ -51,7 +51,7 @@ pub struct Reveal {
 pub enum Step {
     Next,
     Back,
-    /// On to just before the next cell of one of our teams.
+    /// On to just before the next cell of one of our teams, if there is one.
     Ours,
     All,
     None,
@@ -107,13 +107,16 @@ impl Reveal {
         self.order.len() - self.done
     }
 
+    /// It comes after the cell whose turn it is.
+    pub fn our_next_turn(&self, first_own_team: usize) -> Option<usize> {
+        (self.done + 1..self.order.len()).find(|&turn| self.order[turn].0 >= first_own_team)
+    }
+
     pub fn after(&self, step: Step, first_own_team: usize) -> Revealed {
         let done = match step {
             Step::Next => self.done + 1,
             Step::Back => self.done.saturating_sub(1),
-            Step::Ours => (self.done + 1..self.order.len())
-                .find(|&turn| self.order[turn].0 >= first_own_team)
-                .unwrap_or(self.order.len().saturating_sub(1).max(self.done + 1)),
+            Step::Ours => self.our_next_turn(first_own_team).unwrap_or(self.done),
             Step::All => self.order.len(),
             Step::None => 0,
         };

@@ -1,4 +1,4 @@
-//! What a coach may change while a practice runs: title, freeze, teams, and the judge's names.
+//! A practice's title, freeze and teams, and the judge's names for its problems.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use super::Practice;
 use super::names::{Labels, Names, judge_id, own_id};
-use super::{Practice, Revealed};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
 use crate::base::text::{listed, quoted};
@@ -17,7 +17,8 @@ use crate::contest::limits::{CELLS, at_most};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
-    pub title: String,
+    /// Nothing, unless the coach has set one.
+    pub title: Option<String>,
     /// How long before the end the board freezes. Zero is never.
     pub freeze: ContestTime,
     /// Their names differ by more than letter case, and nobody is a member of two.
@@ -64,48 +65,9 @@ pub enum Codes {
     ByLabel(BTreeMap<String, String>),
 }
 
-/// What is absent stays as it is.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Changes {
-    pub title: Option<String>,
-    pub freeze: Option<ContestTime>,
-    /// From old name to new. A team that is renamed keeps its runs.
-    #[serde(default)]
-    pub rename: BTreeMap<String, String>,
-    pub teams: Option<Vec<OwnTeam>>,
-    pub problems: Option<Codes>,
-}
-
 impl Practice {
-    /// After an error the practice is half changed, so work on a copy.
-    pub fn change(&mut self, changes: Changes) -> Result<(), InputError> {
-        if let Some(title) = changes.title {
-            self.setup.title = names::title(&title)
-                .map_err(|error| error.at("the title"))?
-                .unwrap_or_else(|| "Practice".to_owned());
-        }
-        if let Some(freeze) = changes.freeze.filter(|&it| it != self.setup.freeze) {
-            if freeze > self.length() {
-                return Err(InputError::new(
-                    format_args!(
-                        "a freeze of {freeze} is longer than the contest, {}",
-                        self.length()
-                    ),
-                    "give the time from the freeze to the end, such as 1:00, or 0 for no freeze",
-                ));
-            }
-            (self.setup.freeze, self.revealed) = (freeze, Revealed::default());
-        }
-        self.rename(&changes.rename, changes.teams)?;
-        if let Some(codes) = changes.problems {
-            self.set_codes(codes)?;
-        }
-        Ok(())
-    }
-
     /// `teams`, if given, has the new names already.
-    fn rename(
+    pub(super) fn rename(
         &mut self,
         names: &BTreeMap<String, String>,
         teams: Option<Vec<OwnTeam>>,
@@ -182,7 +144,7 @@ impl Practice {
         Ok(())
     }
 
-    fn set_codes(&mut self, codes: Codes) -> Result<(), InputError> {
+    pub(super) fn set_codes(&mut self, codes: Codes) -> Result<(), InputError> {
         let count = self.setup.codes.len();
         let codes: Vec<_> = match codes {
             Codes::InOrder(codes) if codes.len() == count => {

@@ -1,28 +1,121 @@
 //! Our teams' runs among the site's own submissions. They are looked up each time, so a rejudge,
 //! a rename or a merge on the site counts at once.
+//!
+//! A submission's time is what the clock showed at its date. Setting the clock can change that only
+//! for a date that is not past, so such a submission's time is written down first.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 use foldhash::HashMap;
+use jiff::Timestamp;
 
 use super::own_runs::placed;
 use super::{Placed, Practice, Source};
-use crate::site::Site;
+use crate::base::names;
+use crate::contest::ContestTime;
+use crate::logs::ProblemInfo;
+use crate::ranking::SubmissionId;
+use crate::site::{Row, Site, SubmissionRef};
+
+/// By a submission's id, its time, or nothing if it came outside the contest. This is stored.
+pub type Arrivals = BTreeMap<u64, Option<ContestTime>>;
+
+/// A team, a problem and a submission.
+type Found<'a> = (usize, usize, SubmissionRef<'a>);
 
 impl Practice {
     pub(super) fn add_submissions(&self, site: &Site, runs: &mut Vec<Placed>) {
-        let members = self.setup.teams.iter().enumerate().flat_map(|(index, team)| {
-            team.members.iter().filter_map(move |it| Some((site.user_by_name(it)?.uid(), index)))
-        });
-        let team_of: HashMap<_, _> = members.collect();
-        let (length, seconds) = (self.length(), self.clock.seconds(self.length()));
-        for (index, code) in self.setup.codes.iter().enumerate().filter(|_| !team_of.is_empty()) {
-            let Some(problem) = code.as_ref().and_then(|code| site.problem_by_code(code)) else {
-                continue;
+        runs.extend(self.counted(site).map(|((team, problem, submission), time)| {
+            // What another practice hides from the site, this one must not show.
+            let verdict = if self.is_frozen_at(time) {
+                submission.true_verdict()
+            } else {
+                submission.verdict()
             };
-            runs.extend(problem.submissions_within(seconds.clone()).filter_map(|submission| {
-                let team = *team_of.get(&submission.user().uid())?;
-                let time = self.clock.time_of(submission.time(), length)?;
-                Some(placed(team, index, time, submission.verdict().in_contest(), Source::Site))
-            }));
+            placed(team, problem, time, verdict.in_contest(), Source::Site)
+        }));
+    }
+
+    /// Call it before the clock is set.
+    pub(super) fn fix_arrivals(&mut self, site: &Site, now: Timestamp) {
+        for (.., submission) in self.submissions(site, now.as_second()..i64::MAX) {
+            self.arrivals
+                .insert(submission.id().0, self.time_of(submission.id(), submission.time()));
         }
+    }
+
+    pub fn depends_on_the_site(&self) -> bool {
+        self.setup.codes.iter().any(Option::is_some)
+    }
+
+    /// Whether the site must keep the verdicts of its frozen submissions to itself.
+    pub fn has_secrets(&self, now: Timestamp) -> bool {
+        self.freeze_at().is_some()
+            && self.is_under_way(now)
+            && self.depends_on_the_site()
+            && self.setup.teams.iter().any(|team| !team.members.is_empty())
+    }
+
+    pub fn frozen_submissions(&self, site: &Site) -> impl Iterator<Item = SubmissionId> {
+        let frozen = self.counted(site).filter(|&(_, time)| self.is_frozen_at(time));
+        frozen.map(|((.., submission), _)| submission.id())
+    }
+
+    /// Whether a submission is one of the [frozen ones](Self::frozen_submissions), or is about to be.
+    pub fn freezes(&self, site: &Site, row: &Row) -> bool {
+        let code = site.problem(row.problem).code();
+        let mut members = self.setup.teams.iter().flat_map(|team| &team.members);
+        self.time_of(row.id, row.time).is_some_and(|time| self.is_frozen_at(time))
+            && self.setup.codes.iter().flatten().any(|it| it == code)
+            && members.any(|name| site.user_by_name(name).is_some_and(|it| it.id() == row.user))
+    }
+
+    /// The board's titles for the problems that have none on the site. They are secret until the start.
+    pub fn titles_for(&self, site: &Site, now: Timestamp) -> impl Iterator<Item = ProblemInfo> {
+        let is_on = self.clock_state(now).has_begun() && !self.is_long_over(now);
+        let problems = self.setup.codes.iter().zip(&self.ghosts.contest().problems);
+        problems.take_while(move |_| is_on).filter_map(|(code, problem)| {
+            let (code, title) = (code.as_ref()?, problem.title.as_ref()?);
+            // A followed judge's codes need not be the site's.
+            let lacks_title =
+                site.problem_by_code(code).map_or(!self.follows(), |it| it.title().is_none());
+            let title = lacks_title.then(|| names::title(title).ok()?)??;
+            Some(ProblemInfo { code: code.clone(), title: Some(title), ..ProblemInfo::default() })
+        })
+    }
+
+    fn time_of(&self, id: SubmissionId, second: u32) -> Option<ContestTime> {
+        self.arrivals
+            .get(&id.0)
+            .copied()
+            .unwrap_or_else(|| self.clock.time_of(second, self.length()))
+    }
+
+    fn counted<'a>(&self, site: &'a Site) -> impl Iterator<Item = (Found<'a>, ContestTime)> {
+        let fixed = self.arrivals.keys().filter_map(|&id| site.submission(SubmissionId(id)));
+        let seconds = (fixed.map(|it| i64::from(it.time())))
+            .fold(self.clock.seconds(self.length()), |all, it| {
+                all.start.min(it)..all.end.max(it + 1)
+            });
+        (self.submissions(site, seconds).into_iter())
+            .filter_map(|found| Some((found, self.time_of(found.2.id(), found.2.time())?)))
+    }
+
+    /// Our members' submissions to our problems, within some Unix seconds.
+    fn submissions<'a>(&self, site: &'a Site, seconds: Range<i64>) -> Vec<Found<'a>> {
+        let members = self.setup.teams.iter().enumerate().flat_map(|(index, team)| {
+            team.members.iter().filter_map(move |it| Some((site.user_by_name(it)?.id(), index)))
+        });
+        let (team_of, mut found) = (HashMap::from_iter(members), Vec::new());
+        for (index, code) in self.setup.codes.iter().enumerate().filter(|_| !team_of.is_empty()) {
+            let problem = code.as_ref().and_then(|code| site.problem_by_code(code));
+            let submissions =
+                problem.into_iter().flat_map(|it| it.submissions_within(seconds.clone()));
+            found.extend(
+                submissions.filter_map(|it| Some((*team_of.get(&it.user_id())?, index, it))),
+            );
+        }
+        found
     }
 }

@@ -9,10 +9,12 @@ use serde::Serialize;
 
 use super::ghosts::{count_before, sort_impartially};
 use super::names::own_id;
-use super::{Practice, Reveal, TickerEntry, ticker};
-use crate::base::Verdict;
+use super::{ClockState, Practice, Reveal, TickerEntry, ticker};
+use crate::base::{InputError, Verdict};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::{Adjustment, Contest, ContestTime, Problem, Run, Team, When, official};
+use crate::formats::Evidence;
+use crate::formats::native::Stored;
 use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -53,11 +55,36 @@ pub struct View {
     pub reveal: Reveal,
     /// Whether the ghosts' tries in the freeze stay out of sight until the end.
     pub has_untimed_tries: bool,
+    /// Whether this is an earlier moment of a practice that is finished.
+    pub is_looking_back: bool,
 }
 
 impl Practice {
     pub fn view_key(&self, site: &Site, now: Timestamp) -> ViewKey {
-        let state = self.clock_state(now);
+        self.key_at(site, self.clock_state(now))
+    }
+
+    /// The final view, once all of it has been shown. Looking back does not change it.
+    pub fn results(&self, site: &Site, now: Timestamp) -> Result<View, InputError> {
+        let end = ClockState { at: self.length(), running: false, speed: 1.0 };
+        self.is_over(now)
+            .then(|| self.view(&self.key_at(site, end)))
+            .filter(|it| it.stage == Stage::Final)
+            .ok_or_else(|| {
+                let cause = format_args!("contest {} is not over, or not yet revealed", self.id);
+                InputError::new(cause, "finish it on the coach's page, or choose one that is")
+            })
+    }
+
+    /// The [results](Self::results) as a contest that any command reads.
+    pub fn exported(&self, results: &View) -> Vec<u8> {
+        // As a log, it would lose the ghosts' solves in overtime.
+        let is_timed = self.ghosts.times_wrong_tries(self.length());
+        Stored::new(&results.contest, if is_timed { Evidence::Board } else { Evidence::Untimed })
+            .to_bytes()
+    }
+
+    fn key_at(&self, site: &Site, state: ClockState) -> ViewKey {
         let sent = self.ghosts.runs_before(state.at + ContestTime::from_millis(1));
         let (stage, ghost_runs) = match state.at {
             at if at >= self.length() => (None, self.ghosts.contest().runs.len()),
@@ -96,6 +123,7 @@ impl Practice {
         let mut standings = Standings::new(&contest, None);
         if stage != Stage::Final {
             hold_back_firsts(&mut standings, &contest, freeze_at);
+            contest.teams.iter_mut().for_each(|team| team.printed = None);
         }
         let ticker = match reveal.shown() {
             [] => ticker::of_runs(&contest, &standings, first_own_team),
@@ -107,6 +135,7 @@ impl Practice {
         View {
             stage,
             has_untimed_tries,
+            is_looking_back: key.stage.is_some() && self.is_locked(),
             contest,
             first_own_team,
             codes: codes.collect(),
@@ -135,7 +164,7 @@ impl Practice {
             ghosts.runs[..key.ghost_runs].iter().copied().chain(own_runs).collect();
         sort_impartially(&mut runs);
         Contest {
-            title: Some(self.setup.title.clone()),
+            title: Some(self.shown_title(key.stage.is_none() || self.is_locked()).to_owned()),
             freeze_length: self.freeze_at().map(|_| self.setup.freeze),
             problems: problems.collect(),
             teams: ghosts.teams.iter().cloned().chain(own_teams).collect(),

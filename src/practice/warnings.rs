@@ -11,8 +11,8 @@ use super::{Placed, Practice};
 use crate::base::names::folded;
 use crate::base::text::{counted, listed, quoted};
 use crate::base::{Action, Message};
-use crate::contest::audit;
 use crate::contest::standings::{Cell, Cells};
+use crate::contest::{ContestTime, audit};
 use crate::site::Site;
 
 /// Nothing, if there are no names.
@@ -38,8 +38,7 @@ impl Practice {
 
     pub fn feed_warnings(&self) -> Vec<String> {
         let names = Names::new(self);
-        let (ours, others): (Vec<_>, Vec<_>) =
-            self.followed().partition(|run| names.team(run).is_some());
+        let ours = Vec::from_iter(self.followed().filter(|run| names.team(run).is_some()));
         let unplaced = ours.iter().filter(|run| names.problem(run).is_none());
         let mut judges_teams: HashMap<_, HashSet<_>> = HashMap::default();
         for run in &ours {
@@ -57,7 +56,7 @@ impl Practice {
             ),
             about(
                 "runs by the judge's",
-                others.iter().filter_map(|run| run.team.first()),
+                self.strangers_runs(&names).filter_map(|run| run.team.first()),
                 " do not count yet; add each as a team or a member under Settings",
             ),
             about(
@@ -119,25 +118,46 @@ impl Practice {
         format!(
             "contest {} is {}: {} long, {freeze}, with {ours} against {}{}",
             self.id,
-            quoted(&self.setup.title),
+            quoted(self.title()),
             self.length(),
             counted(self.ghosts.contest().teams.len(), "ghost"),
             if self.is_over(now) { "; its time is up" } else { "" },
         )
     }
 
-    /// Another practice of the same contest that is ahead of this one gives its future away.
-    pub fn twin_warning(&self, all: &[Arc<Self>], now: Timestamp) -> Option<String> {
-        let is_ahead = |other: &&Arc<Self>| {
-            other.clock_state(now).at > self.clock_state(now).at
-                && other.ghosts.are_those_of(&self.ghosts)
-        };
-        let twin = all.iter().filter(|_| !self.ghosts.contest().teams.is_empty()).find(is_ahead)?;
-        Some(format!(
-            "contest {} has the same ghosts and is further on, so its public pages show this one's future; \
-             delete it, or use another database, if your teams might look",
-            twin.id
-        ))
+    /// Who can see what, where another practice has the same ghosts.
+    pub fn twin_warnings(&self, all: &[Arc<Self>], now: Timestamp) -> Vec<String> {
+        let others = || all.iter().filter(|other| other.id != self.id);
+        let behind = others().find(|other| self.spoils(other, now)).map(|other| {
+            format!(
+                "contest {} has the same ghosts and is not as far, so only this one's own links show its results",
+                other.id
+            )
+        });
+        let ahead = others().find(|other| other.spoils(self, now)).map(|other| {
+            format!(
+                "contest {} has the same ghosts and is further on, so whoever has its link can see this one's future",
+                other.id
+            )
+        });
+        behind.into_iter().chain(ahead).collect()
+    }
+
+    /// What may be a slip in a practice that has just been made.
+    pub fn slips(&self, now: Timestamp) -> Vec<String> {
+        let (length, at) = (self.length(), self.clock_state(now).at);
+        let is_short = length < ContestTime::from_minutes(10);
+        let slips = [
+            is_short.then(|| {
+                format!(
+                    "it lasts only {}; write hours as H:MM",
+                    counted(length.minutes() as usize, "minute")
+                )
+            }),
+            (at >= ContestTime::MINUTE)
+                .then(|| format!("its start is in the past, so its clock is at {at} already")),
+        ];
+        slips.into_iter().flatten().collect()
     }
 
     /// What is odd about the ghosts. It tells of the future, so it is for the coach alone.

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::base::text::counted;
+use crate::base::text::{counted, listed};
 use crate::contest::standings::Standings;
 use crate::contest::{Contest, ContestTime, audit, official};
 
@@ -52,7 +52,19 @@ pub fn fine_print(contest: &Contest, standings: &Standings) -> Vec<String> {
         sentences.push(doubt.to_owned());
     }
     sentences.extend(unjudged(standings));
+    sentences.extend(differing_totals(contest, standings));
     sentences
+}
+
+pub fn differing_totals(contest: &Contest, standings: &Standings) -> Option<String> {
+    let doubts = audit::doubts(contest, &standings.cells);
+    let names = listed(doubts.iter().map(|it| &contest.teams[it.team].name));
+    (!doubts.is_empty()).then(|| {
+        format!(
+            "The source prints other totals than its cells give for {names}. \
+             The cells count here, so ranks may differ from the published ones."
+        )
+    })
 }
 
 pub fn unjudged(standings: &Standings) -> Option<String> {

@@ -3,15 +3,17 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, Service};
-use crate::base::{InputError, Message};
-use crate::practice::{Plan, Stage, Wish};
+use super::{Result, Service};
+use crate::base::Message;
+use crate::practice::{Plan, Wish};
 
 #[derive(Serialize, Deserialize)]
 pub struct Created {
     pub id: u32,
     /// The coach's.
     pub key: String,
+    /// For the room's link.
+    pub pass: String,
     /// Whether it was there already.
     pub resumed: bool,
     pub summary: String,
@@ -22,28 +24,28 @@ pub struct Created {
 
 impl Service {
     pub fn create(&self, mut plan: Plan) -> Result<Created> {
-        let now = Timestamp::now();
+        let (now, mut notes) = (Timestamp::now(), Vec::new());
         if let Some(id) = plan.shadows {
             let past = self.practices.get(id)?.practice();
-            let view = self.view(&past);
-            if view.stage != Stage::Final {
-                let cause = format_args!("contest {id} is not over, or not yet revealed");
-                return Err(Error::Conflict(InputError::new(cause, "choose one that is")));
-            }
-            plan.shadow(&past, view.contest);
+            notes.extend(plan.shadow(&past, self.results(&past)?.contest)?);
         }
         let earlier = match plan.command {
             Some(Wish::Resume) => plan.earlier(&self.practices.all(), now)?,
             _ => None,
         };
-        let (practice, notes) = match earlier {
-            Some(id) => self.change(id, |practice| Ok(plan.apply_to(practice, now)?))?,
-            None => (self.add(|id| Ok(plan.build(id, now)?))?, Vec::new()),
+        let practice = match earlier {
+            Some(id) => {
+                self.change(id, |practice| Ok(notes.extend(plan.apply_to(practice, now)?)))?.0
+            }
+            None => {
+                self.add(|id| Ok(plan.build(id, now)?)).inspect(|it| notes.extend(it.slips(now)))?
+            }
         };
         let runs = practice.own_runs(&self.site());
         Ok(Created {
             id: practice.id,
             key: self.token.coach_key(&practice).reveal().to_owned(),
+            pass: self.token.pass(&practice).reveal().to_owned(),
             resumed: earlier.is_some(),
             summary: practice.summary(now),
             notes: notes.into_iter().map(Message::from).chain(practice.ghost_notes()).collect(),

@@ -10,10 +10,11 @@ mod post;
 mod registry;
 mod run;
 mod token;
+mod upkeep;
 
 use std::sync::Arc;
 
-use parking_lot::{RwLock, RwLockReadGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::oneshot;
 
 pub use crate::store::{Error, Result};
@@ -22,7 +23,9 @@ pub use feed::Feed;
 pub use registry::{Entry, Registry, no_such_contest};
 pub use run::PULSE;
 pub use token::Token;
+pub use upkeep::UPKEEP;
 
+use crate::practice::Practice;
 use crate::site::{Outcome, Site};
 use crate::store::{Receipt, Store, Transaction, Writer};
 
@@ -31,6 +34,8 @@ pub struct Service {
     site: Arc<RwLock<Site>>,
     writer: Writer,
     pub practices: Registry,
+    /// The practices whose frozen verdicts the site withholds.
+    with_secrets: Mutex<Vec<Arc<Practice>>>,
     pub feed: Feed,
     pub token: Token,
 }
@@ -44,7 +49,10 @@ impl Service {
         let (site, announcer) = (Arc::new(RwLock::new(site)), feed.clone());
         let announce = move |outcomes: &[Outcome]| announcer.announce(outcomes);
         let writer = Writer::start(store, site.clone(), announce);
-        Ok(Self { site, writer, practices: Registry::new(practices, last_id), feed, token })
+        let practices = Registry::new(practices, last_id);
+        let service = Self { site, writer, practices, with_secrets: Mutex::default(), feed, token };
+        service.keep_up();
+        Ok(service)
     }
 
     /// Changes wait while the guard is held, and later readers wait behind them. So hold it

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Instant;
 
+use jiff::{SignedDuration, Timestamp};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
@@ -12,6 +13,9 @@ use super::{Error, Result, Service};
 use crate::base::InputError;
 use crate::base::limits::practice::CONTESTS;
 use crate::practice::Practice;
+
+/// The system's clock may differ from the steady one by this much without having been set.
+const JITTER: SignedDuration = SignedDuration::from_secs(1);
 
 pub struct Registry {
     entries: RwLock<BTreeMap<u32, Arc<Entry>>>,
@@ -23,7 +27,8 @@ pub struct Registry {
 pub struct Entry {
     current: watch::Sender<Arc<Practice>>,
     /// Held through each change, so that changes reach memory in the order in which they were stored.
-    turn: Mutex<()>,
+    /// It has the moment at which the system's clock was last looked at.
+    turn: Mutex<(Instant, Timestamp)>,
     /// When the follower of a judge last spoke, and what was wrong with the judge's feed.
     pub(super) pulse: Mutex<Option<(Instant, Option<String>)>>,
 }
@@ -32,7 +37,7 @@ impl Entry {
     fn new(practice: Arc<Practice>) -> Arc<Self> {
         Arc::new(Self {
             current: watch::Sender::new(practice),
-            turn: Mutex::default(),
+            turn: Mutex::new((Instant::now(), Timestamp::now())),
             pulse: Mutex::default(),
         })
     }
@@ -82,6 +87,7 @@ impl Service {
         self.write(move |store| store.save_practice(None, &stored)).wait()?;
         *last_id = practice.id;
         self.practices.entries.write().insert(practice.id, Entry::new(practice.clone()));
+        self.update_site();
         Ok(practice)
     }
 
@@ -92,16 +98,42 @@ impl Service {
         edit: impl FnOnce(&mut Practice) -> Result<T>,
     ) -> Result<(Arc<Practice>, T)> {
         let entry = self.practices.get(id)?;
-        let _turn = entry.turn.lock();
-        // It may have been deleted meanwhile.
-        let old = self.practices.get(id)?.practice();
-        let mut new = Practice::clone(&old);
+        let mut turn = entry.turn.lock();
+        self.keep_time(&entry, &mut turn)?;
+        let mut new = Practice::clone(&entry.practice());
         let outcome = edit(&mut new)?;
-        let new = Arc::new(new);
+        Ok((self.commit(&entry, new)?, outcome))
+    }
+
+    /// Keeps every clock going if the system's has been set back.
+    pub(super) fn keep_all_time(&self) {
+        let entries = Vec::from_iter(self.practices.entries.read().values().cloned());
+        entries.iter().for_each(|entry| _ = self.keep_time(entry, &mut entry.turn.lock()));
+    }
+
+    fn keep_time(&self, entry: &Entry, looked: &mut (Instant, Timestamp)) -> Result<()> {
+        let (expected, steady, now) =
+            (looked.1 + looked.0.elapsed(), Instant::now(), Timestamp::now());
+        if expected > now + JITTER {
+            let mut new = Practice::clone(&entry.practice());
+            new.outlast_step_back(expected, &self.site(), now);
+            if new.clock != entry.practice().clock {
+                self.commit(entry, new)?;
+            }
+        }
+        *looked = (steady, now);
+        Ok(())
+    }
+
+    /// The caller has the entry's turn.
+    fn commit(&self, entry: &Entry, new: Practice) -> Result<Arc<Practice>> {
+        // It may have been deleted meanwhile.
+        let (old, new) = (self.practices.get(new.id)?.practice(), Arc::new(new));
         let stored = new.clone();
         self.write(move |store| store.save_practice(Some(&old), &stored)).wait()?;
         entry.current.send_replace(new.clone());
-        Ok((new, outcome))
+        self.update_site();
+        Ok(new)
     }
 
     pub fn remove(&self, id: u32) -> Result<()> {
@@ -109,6 +141,7 @@ impl Service {
         let _turn = entry.turn.lock();
         self.write(move |store| store.remove_practice(id)).wait()?;
         self.practices.entries.write().remove(&id);
+        self.update_site();
         Ok(())
     }
 }

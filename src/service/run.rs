@@ -17,11 +17,16 @@ pub const PULSE: Duration = Duration::from_secs(3);
 
 impl Service {
     pub fn set_clock(&self, id: u32, change: ClockChange) -> Result<Arc<Practice>> {
-        Ok(self.change(id, |practice| Ok(practice.set_clock(change, Timestamp::now())?))?.0)
+        Ok(self.change(id, |it| Ok(it.set_clock(change, &self.site(), Timestamp::now())?))?.0)
+    }
+
+    pub fn reopen(&self, id: u32) -> Result<()> {
+        self.change(id, |it| Ok(it.reopen(&self.site(), Timestamp::now())?)).map(drop)
     }
 
     pub fn change_settings(&self, id: u32, changes: Changes) -> Result<Arc<Practice>> {
         let change = |practice: &mut Practice| {
+            practice.check_conflicts(&changes).map_err(Error::Conflict)?;
             practice.command.iter_mut().for_each(|command| command.is_overruled = true);
             Ok(practice.change(changes)?)
         };
@@ -29,21 +34,29 @@ impl Service {
     }
 
     pub fn enter(&self, id: u32, run: &NewRun) -> Result<(RunId, Arc<OwnRun>)> {
-        let now = Timestamp::now();
-        let (practice, run) = self.change(id, |practice| Ok(practice.enter(run, now)?))?;
+        let (practice, run) = self.change(id, |practice| {
+            practice.check_open().map_err(Error::Conflict)?;
+            Ok(practice.enter(run, Timestamp::now())?)
+        })?;
         Ok((run, practice.runs[&run].clone()))
     }
 
-    pub fn rejudge(&self, id: u32, run: RunId, verdict: Verdict) -> Result<Arc<OwnRun>> {
+    pub fn rejudge(
+        &self,
+        id: u32,
+        run: RunId,
+        verdict: Verdict,
+        was: Option<Verdict>,
+    ) -> Result<Arc<OwnRun>> {
         let rejudge = |practice: &mut Practice| {
-            entered(practice, run).map(|run| Arc::make_mut(run).verdict = verdict)
+            entered(practice, run, was).map(|run| Arc::make_mut(run).verdict = verdict)
         };
         Ok(self.change(id, rejudge)?.0.runs[&run].clone())
     }
 
-    pub fn undo(&self, id: u32, run: RunId) -> Result<()> {
+    pub fn undo(&self, id: u32, run: RunId, was: Option<Verdict>) -> Result<()> {
         let undo = |practice: &mut Practice| {
-            entered(practice, run)?;
+            entered(practice, run, was)?;
             Ok(practice.runs.remove(&run))
         };
         self.change(id, undo).map(drop)
@@ -52,12 +65,17 @@ impl Service {
     /// Returns how many frozen cells are now shown, and how many are left.
     pub fn reveal(&self, id: u32, step: Step) -> Result<(usize, usize)> {
         let reveal = |practice: &mut Practice| {
-            let View { stage, reveal, first_own_team, .. } = self.view(practice);
+            // The site is not held while the view is made.
+            let key = practice.view_key(&self.site(), Timestamp::now());
+            let View { stage, reveal, first_own_team, .. } = practice.view(&key);
             if !matches!(stage, Stage::Revealing | Stage::Final) {
                 let remedy = "wait, or move the clock to the end";
                 return Err(Error::Conflict(InputError::new("the contest is not over", remedy)));
             }
             practice.revealed = reveal.after(step, first_own_team);
+            if practice.revealed.is_all {
+                practice.lock_results(&self.site());
+            }
             let shown = practice.revealed.cells.len();
             Ok((shown, reveal.shown().len() + reveal.left() - shown))
         };
@@ -76,18 +94,16 @@ impl Service {
         Ok(())
     }
 
+    pub fn results(&self, practice: &Practice) -> Result<View> {
+        practice.results(&self.site(), Timestamp::now()).map_err(Error::Conflict)
+    }
+
     /// `runs` are the practice's [own runs](Practice::own_runs).
     pub fn warnings(&self, practice: &Practice, runs: &[Placed]) -> Vec<String> {
         let now = Timestamp::now();
         let mut warnings = practice.warnings(&self.site(), runs, now);
-        warnings.extend(practice.twin_warning(&self.practices.all(), now));
+        warnings.extend(practice.twin_warnings(&self.practices.all(), now));
         warnings
-    }
-
-    pub(super) fn view(&self, practice: &Practice) -> View {
-        // The site is not held while the view is made.
-        let key = practice.view_key(&self.site(), Timestamp::now());
-        practice.view(&key)
     }
 }
 
@@ -104,10 +120,17 @@ impl Entry {
     }
 }
 
-/// Only such a run can be changed here: a judge would send its own again.
-fn entered(practice: &mut Practice, id: RunId) -> Result<&mut Arc<OwnRun>> {
-    practice.runs.get_mut(&id).filter(|run| run.feed_id.is_none()).ok_or_else(|| {
+/// Only such a run can be changed here: a judge would send its own again. `was` is the verdict that
+/// the sender last saw.
+fn entered(practice: &mut Practice, id: RunId, was: Option<Verdict>) -> Result<&mut Arc<OwnRun>> {
+    practice.check_open().map_err(Error::Conflict)?;
+    let run = practice.runs.get_mut(&id).filter(|run| run.feed_id.is_none()).ok_or_else(|| {
         let cause = format_args!("no run {id} was entered here, or it has been undone");
         Error::NotFound(InputError::new(cause, "a judge's runs are changed on that judge"))
-    })
+    })?;
+    if was.is_some_and(|was| was != run.verdict) {
+        let cause = format_args!("the run's verdict has been changed to {}", run.verdict.code());
+        return Err(Error::Conflict(InputError::new(cause, "look at it again under Runs")));
+    }
+    Ok(run)
 }

@@ -64,10 +64,19 @@ impl Token {
 
     /// The key of a practice's coach. Being derived, it is in no database, and a new token ends it.
     pub fn coach_key(&self, practice: &Practice) -> Self {
+        Self(format!("{}.{}", practice.id, self.derived("coach", practice, 18)))
+    }
+
+    /// What a practice's links carry, so that they show its results even while it is guarded.
+    pub fn pass(&self, practice: &Practice) -> Self {
+        Self(self.derived("pass", practice, 9))
+    }
+
+    fn derived(&self, role: &str, practice: &Practice, bytes: usize) -> String {
         let key = hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes());
-        let purpose = format!("coach {} {}", practice.id, practice.created.as_second());
+        let purpose = format!("{role} {} {}", practice.id, practice.created.as_second());
         let tag = hmac::sign(&key, purpose.as_bytes());
-        Self(format!("{}.{}", practice.id, BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..18])))
+        BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..bytes])
     }
 
     /// Only for its owner's eyes, or for the server that it belongs to.

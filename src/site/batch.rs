@@ -17,9 +17,9 @@ type Group<'a> = (&'a mut ProblemData, &'a [(usize, &'a Row)]);
 
 impl Site {
     /// Takes rows whose ids rise from above all that are known.
-    pub(super) fn add_newest(&mut self, rows: &[&Row], outcomes: &mut Vec<Outcome>) {
+    pub(super) fn add_newest(&mut self, rows: &[Row], outcomes: &mut Vec<Outcome>) {
         // Only the rankings that have work are borrowed, in order, so that they can be shared out.
-        let mut by_problem: Vec<_> = rows.iter().copied().enumerate().collect();
+        let mut by_problem: Vec<_> = rows.iter().enumerate().collect();
         by_problem.sort_unstable_by_key(|&(at, row)| (row.problem, at));
         let (mut own, mut other) = (Vec::new(), Vec::new());
         let (mut problems, mut passed) = (self.problems.iter_mut(), 0);

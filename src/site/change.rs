@@ -67,8 +67,10 @@ impl Site {
         let mut newest = Vec::new();
         for change in changes {
             match change {
-                Change::Submission(row) if are_newest => newest.push(row),
-                Change::Submission(row) => outcomes.push(self.submit(row)),
+                Change::Submission(row) => match self.screen(row) {
+                    row if are_newest => newest.push(row),
+                    row => outcomes.push(self.submit(&row)),
+                },
                 Change::User(user, name) => self.name_user(*user, name.clone()),
                 Change::FormerName(user, name) => {
                     self.users_by_name.insert(name.clone(), *user);

@@ -1,6 +1,7 @@
 //! The judge site in memory: an index of the database that answers every query at once. No I/O.
 //!
-//! Invariant: everything here equals a recount of the stored rows, in whatever order they came.
+//! Invariant: everything here equals a recount of the stored rows, in whatever order they came, with
+//! those that are [`withheld`] as pending ones.
 //! Queries are O(log n) or bounded by what they return. A submission takes 9 to 16 bytes in the
 //! [`log`], and 4 in each list that holds its slot: its user's, its problem's and, if it is a
 //! first solve, its user's solves.
@@ -24,6 +25,7 @@ mod search;
 mod solves;
 mod submission;
 mod user;
+mod withheld;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -38,6 +40,7 @@ pub use submission::{History, SubmissionRef, VerdictCounts};
 #[cfg(test)]
 pub use user::ACTIVITY_DAYS;
 pub use user::UserRef;
+pub use withheld::Secrecy;
 
 use crate::base::text::quoted;
 use crate::logs::ProblemList;
@@ -70,6 +73,7 @@ pub struct Site {
     /// Those that are yet to enter their problems' lists. It is empty between changes.
     late: Vec<Slot>,
     kept_attempts: KeptAttempts,
+    withheld: withheld::Withheld,
 }
 
 impl Site {

@@ -10,7 +10,7 @@ use crate::ranking::{Millis, SubmissionId, User};
 /// A submission on a site. A field is unpacked only when it is asked for.
 #[derive(Clone, Copy)]
 pub struct SubmissionRef<'a> {
-    site: &'a Site,
+    pub(super) site: &'a Site,
     slot: Slot,
 }
 

@@ -1,9 +1,10 @@
-//! Saves and loads practices. `contests.sql` has their tables.
+//! Saves and loads practices. `contests.sql` and `locks.sql` have their tables. An empty title is none.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,18 +19,21 @@ impl Transaction<'_> {
     pub fn save_practice(&mut self, old: Option<&Practice>, new: &Practice) -> Result<()> {
         let Setup { title, freeze, teams, codes, takes_all } = &new.setup;
         self.execute(
-            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 new.id,
                 new.created.as_second(),
-                title,
+                title.as_deref().unwrap_or_default(),
                 freeze.millis(),
                 json(teams),
                 json(codes),
                 takes_all,
                 json(&new.revealed),
                 json(&new.command),
-                new.last_run
+                new.last_run,
+                json(&new.lock),
+                json(&new.judge),
+                json(&new.arrivals)
             ],
         )?;
         if old.is_none_or(|old| !Arc::ptr_eq(&old.ghosts, &new.ghosts)) {
@@ -103,6 +107,14 @@ fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
         .map_err(|error| Error::damaged(format_args!("a contest's {column}: {error}")))
 }
 
+/// A column that an earlier schema lacks. A database that is only read is not migrated.
+fn added<T: DeserializeOwned + Default>(row: &Row, column: &str) -> Result<T> {
+    match row.get_ref(column) {
+        Ok(ValueRef::Null) | Err(_) => Ok(T::default()),
+        Ok(_) => from_json(row, column),
+    }
+}
+
 fn time(row: &Row, column: &str) -> Result<ContestTime> {
     Ok(ContestTime::from_millis(row.get(column)?))
 }
@@ -132,7 +144,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
         created: Timestamp::from_second(row.get("created")?).map_err(Error::damaged)?,
         ghosts: Arc::new(from_json(row, "field")?),
         setup: Setup {
-            title: row.get("title")?,
+            title: Some(row.get::<_, String>("title")?).filter(|it| !it.is_empty()),
             freeze: time(row, "freeze_ms")?,
             teams: from_json(row, "teams")?,
             codes: from_json(row, "codes")?,
@@ -140,6 +152,9 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
         },
         clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
         revealed: from_json(row, "revealed")?,
+        lock: added(row, "lock")?,
+        judge: added(row, "judge")?,
+        arrivals: added(row, "arrivals")?,
         command: from_json(row, "command")?,
         runs: runs.query_and_then([id], run)?.collect::<Result<_>>()?,
         last_run: row.get("last_run")?,

@@ -1,4 +1,4 @@
-//! The site's SQLite database, which is the truth. `schema.sql` and `contests.sql` have its tables.
+//! The site's SQLite database, which is the truth. The `.sql` files here have its tables.
 //!
 //! One process at a time may write, and any number may read beside it. A commit is on disk when
 //! it returns.
@@ -34,7 +34,8 @@ use writer_lock::WriterLock;
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
 /// Step `n` turns schema version `n` into `n + 1`.
-const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("contests.sql")];
+const MIGRATIONS: [&str; 3] =
+    [include_str!("schema.sql"), include_str!("contests.sql"), include_str!("locks.sql")];
 
 pub struct Store {
     connection: Connection,

@@ -1,4 +1,5 @@
-//! Who may do what. The token may do all. A coach's key runs one contest and may make new ones.
+//! Who may do what. The token may do all. A coach's key runs one contest and may make new ones. A
+//! pass shows one contest's results while they are kept from the public.
 //!
 //! A handler takes one of these before its body, which is then read only if they have passed.
 
@@ -9,7 +10,7 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 
-use super::rooms::Room;
+use super::rooms::{Room, Scene};
 use super::{ApiError, App};
 use crate::base::InputError;
 use crate::base::text::quoted;
@@ -80,14 +81,37 @@ async fn contest_id(request: &mut Parts, app: &App) -> Result<u32, ApiError> {
     Ok(id.parse().map_err(|_| no_such_contest(quoted(id)))?)
 }
 
-/// The room of the contest that the path names.
-pub struct Public(pub Arc<Room>);
+/// One who asks about the contest that the path names.
+pub struct Viewer {
+    pub room: Arc<Room>,
+    /// Whether the request carries that contest's pass, its coach's key or the token.
+    pub has_pass: bool,
+}
 
-impl FromRequestParts<App> for Public {
+impl FromRequestParts<App> for Viewer {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        Ok(Self(app.rooms.get(contest_id(request, app).await?)?))
+        let room = app.rooms.get(contest_id(request, app).await?)?;
+        let mut pairs = request.uri.query().unwrap_or_default().split('&');
+        let given = pairs.find_map(|pair| pair.strip_prefix("pass="));
+        let has_pass = given.is_some_and(|given| app.token.pass(&room.entry.practice()).is(given))
+            || Coach::from_request_parts(request, app).await.is_ok();
+        Ok(Self { room, has_pass })
+    }
+}
+
+impl Viewer {
+    pub async fn scene(&self) -> Result<Arc<Scene>, ApiError> {
+        let scene = self.room.scene().await;
+        if scene.is_guarded && !self.has_pass {
+            let error = InputError::new(
+                "these results are not public for now",
+                "open the link that the coach has for the room, which ends in ?pass=…",
+            );
+            return Err(ApiError::new(StatusCode::FORBIDDEN, error));
+        }
+        Ok(scene)
     }
 }
 

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::background::in_background;
 use super::rooms::Rooms;
-use crate::service::Service;
+use crate::service::{Service, UPKEEP};
 
 /// The service, and what HTTP adds to it. Cheap to clone.
 #[derive(Clone)]
@@ -42,6 +42,13 @@ impl App {
     ) -> T {
         let service = self.service.clone();
         in_background(move || work(&service)).await
+    }
+
+    pub(super) async fn keep_up(self) {
+        loop {
+            tokio::time::sleep(UPKEEP).await;
+            self.call(Service::keep_up).await;
+        }
     }
 
     /// Unix seconds.

@@ -51,6 +51,7 @@ pub fn serve(
         if let Some(demo) = demo {
             tokio::spawn(demo::keep_submitting(app.clone(), demo));
         }
+        tokio::spawn(app.clone().keep_up());
         let places = Arc::new(Semaphore::new(CONNECTIONS as usize));
         log::info(format_args!("listening on {}", listener.local_addr()?));
         ready();

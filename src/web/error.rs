@@ -26,6 +26,10 @@ impl ApiError {
         Self { status, message: message.to_string(), data: None }
     }
 
+    pub fn status(&self) -> StatusCode {
+        self.status
+    }
+
     /// With the error beside its text, as `data`.
     pub fn with_data(error: service::Error) -> Self {
         Self { data: Some(Box::new(error.clone().into())), ..error.into() }

@@ -16,7 +16,7 @@ pub fn router(app: App) -> Router {
     };
     Router::new()
         .route("/healthz", get(async || "ok\n"))
-        .merge(pages::routes())
+        .merge(pages::routes(&app))
         .merge(v1::routes())
         .merge(advice::routes())
         .merge(contests::routes())

@@ -265,6 +265,7 @@ fn names_stay_text_and_secrets_stay_secret_all_over_the_site() {
     );
     server.post(&contest("clock"), &json!({"at": "5:00"}));
     server.post(&contest("reveal"), &json!({"step": "all"}));
+    server.write("POST", &contest("reopen"), "");
     let start = jiff::Timestamp::now().as_second() - 2000;
     let plan = json!({"title": name("title"), "users": [name("ann")], "problems": [name("P")], "start": start});
     server.post("/api/v1/contests", &plan);

@@ -1,5 +1,9 @@
 //! A practice over HTTP.
 
+mod changes;
+mod results;
+mod spoilers;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -53,6 +57,20 @@ fn enter(server: &Server, problem: &str, verdict: &str) -> Value {
         &json!({"team": "us", "problem": problem, "verdict": verdict}),
     )
 }
+
+fn reveal(server: &Server, step: &str) {
+    server.post(&format!("{CONTEST}/reveal"), &json!({ "step": step }));
+}
+
+fn reopen(server: &Server) {
+    assert_eq!(server.write("POST", &format!("{CONTEST}/reopen"), "").status, 204);
+}
+
+fn sent_now(id: u64, user: &str, problem: &str, verdict: &str) -> Value {
+    sent_at(id, jiff::Timestamp::now().as_second(), user, problem, verdict)
+}
+
+const MEMBERS: [&str; 6] = ["--team", "Us", "--members", "Us=ann", "--problems", "100,101"];
 
 fn rows(server: &Server, id: u32) -> String {
     let board = server.json(&format!("/api/v1/contests/{id}/board"));
@@ -139,7 +157,7 @@ fn a_mistake_is_refused_with_what_would_do() {
         let error = server.write("POST", &format!("{CONTEST}{path}"), &body.to_string()).error(400);
         assert!(error.contains(words), "{error}");
     }
-    assert_eq!(server.json(CONTEST)["title"], "board");
+    assert_eq!(server.desk(1)["contest"]["title"], "board");
     server.write("POST", &format!("{CONTEST}/reveal"), r#"{"step": "all"}"#).error(409);
     for path in [
         "/contests/2",
@@ -232,7 +250,7 @@ fn a_coachs_key_runs_one_contest_and_makes_others() {
         (&made["id"], &made["coach"]),
         (&json!(2), &json!(format!("/contests/2/coach#{second}")))
     );
-    assert_eq!(server.json("/api/v1/contests/2")["title"], "Again");
+    assert_eq!(server.desk(2)["contest"]["title"], "Again");
 
     let routes = [
         ("POST", ""),
@@ -244,6 +262,7 @@ fn a_coachs_key_runs_one_contest_and_makes_others() {
         ("DELETE", "/runs/1"),
         ("POST", "/feed"),
         ("POST", "/reveal"),
+        ("POST", "/reopen"),
     ];
     for (method, path) in routes {
         for key in ["", second, &second.replacen('2', "1", 1)] {
@@ -361,6 +380,8 @@ fn a_virtual_contest_takes_the_sites_submissions_and_can_be_shadowed() {
     server.write("POST", "/api/v1/contests", &shadowed.to_string()).error(409);
     server.post(&format!("{CONTEST}/reveal"), &json!({"step": "all"}));
     server.submit(&[sent_at(2, start + 60, "bo", "100", "AC")]);
+    assert_eq!(rows(&server, 1), "bo 1 22, ann 1 58", "the results are locked");
+    reopen(&server);
     assert_eq!(rows(&server, 1), "bo 1 1, ann 1 58", "a rejudge on the site counts");
 
     server.post("/api/v1/contests", &shadowed);

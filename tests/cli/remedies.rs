@@ -13,8 +13,12 @@ fn board(name: &str) -> String {
     fs::read_to_string(format!("tests/fixtures/dialects/{name}")).unwrap()
 }
 
+const ASSUMED: &str = "the file gives no length, so 5:00 is assumed; to set another, delete this contest and upload the file with a Duration";
+
+/// But for the one that nearly every board gets.
 fn notes(made: &Value) -> String {
-    made["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap()).collect()
+    let notes = made["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap());
+    notes.filter(|&note| note != ASSUMED).collect()
 }
 
 #[test]
@@ -22,7 +26,7 @@ fn no_upload_is_answered_with_a_flag_or_a_command() {
     let (server, mut offers) = (Server::empty(), 0);
     for entry in fs::read_dir("tests/fixtures/dialects").unwrap() {
         let file = fs::read_to_string(entry.unwrap().path()).unwrap();
-        let reply = server.write("POST", UPLOAD, &file).body;
+        let reply = server.write("POST", UPLOAD, &file).body.replace(ASSUMED, "");
         assert!(!reply.contains(" --") && !reply.contains("upsolve"), "{reply}");
         // Whatever the command offers about a file, the form offers too.
         let flags = run(&["standings"], file).stderr.matches("give --").count();
@@ -42,7 +46,7 @@ fn the_forms_choices_settle_a_reading() {
     assert!(upload("cells=hours", "refused-two-readings.csv").error(400).contains("tries-first"));
     assert!(upload("Cells=m:ss", "refused-two-readings.csv").error(400).contains("`cells`"));
     assert!(upload("table=3", "table-two-boards.html").error(400).contains("Table set to"));
-    assert_eq!(notes(&upload("table=2", "table-two-boards.html").json()), "");
+    assert_eq!(upload("table=2", "table-two-boards.html").json()["notes"], json!([ASSUMED]));
 }
 
 #[test]

@@ -121,6 +121,7 @@ fn version_2_opens_whole() {
         board(&server, 1),
         ["1 Ants 1 20", "2 Owls 1 25", "3 Bees 0 0", "3 Cats 0 0", "3 Larks 0 0"]
     );
+    server.write("POST", "/api/v1/contests/1/reopen", "");
     let run = json!({"team": "Owls", "problem": "A", "verdict": "WA"});
     assert_eq!(
         server.post("/api/v1/contests/1/runs", &run)["id"],
@@ -133,6 +134,25 @@ fn version_2_opens_whole() {
     assert_eq!(board(&server, 2), ["1 bo 2 90", "2 anna 1 30"]);
     let plan = json!({"users": ["bo"], "problems": ["100"]});
     assert_eq!(server.post("/api/v1/contests", &plan)["id"], 4, "nor is a deleted contest's");
+}
+
+#[test]
+fn a_practice_of_version_2_is_read_as_it_is_and_locked_if_it_was_revealed() {
+    let folder = copy_of_version_2();
+    let standings = output_in(folder.path(), &["standings", "upsolve.db#2", "--format", "csv"]);
+    assert!(standings.contains("bo,") && standings.contains(",2,90,"), "{standings}");
+    assert!(fs::read(folder.path().join("upsolve.db")).unwrap() == fs::read(VERSION_2).unwrap());
+
+    let database = Connection::open(folder.path().join("upsolve.db")).unwrap();
+    database
+        .execute_batch(
+            r#"UPDATE contests SET revealed = '{"cells": [], "is_all": true}' WHERE id = 1"#,
+        )
+        .unwrap();
+    drop(database);
+    let server = Server::in_folder(folder.path(), &["serve"]);
+    assert_eq!(columns(&server.json("/api/v1/contests"), &["locked"]), ["true", "false"]);
+    assert_eq!(server.desk(1)["run_count"], 5);
 }
 
 /// Version 1 is version 2 without contests.

@@ -9,10 +9,10 @@ import { setUpVerdicts } from "./verdicts.js";
  * @typedef {{minute: number | null, attempts: number, pending: number}} Cell
  * @typedef {{id: string, name: string, members: string[], rank: number, cells: Cell[]}} Team
  * @typedef {{id: number | null, source: string, team: number, problem: number, at: string, at_ms: number, verdict: string}} Run
- * @typedef {{title: string, duration_ms: number, freeze: string, stage: import("./practice.js").Stage,
+ * @typedef {{title: string, duration_ms: number, freeze: string, locked: boolean, stage: import("./practice.js").Stage,
  *   clock: import("./practice.js").ClockState}} Contest
  * @typedef {{contest: Contest, teams: Team[], problems: {label: string, code: string | null}[], runs: Run[],
- *   run_count: number, warnings: string[], judge: {trouble: string | null} | null,
+ *   run_count: number, set_title: string | null, can_skip: boolean, pass: string, warnings: string[], judge: {trouble: string | null} | null,
  *   reveal: {shown: number, left: number, next: {team: string, problem: string} | null}}} Desk
  */
 
@@ -20,6 +20,8 @@ const STAGE_WORDS = { waiting: "", open: "", frozen: "frozen", revealing: "time 
 const AUTOPLAY_PAUSE = 1600;
 
 const id = `${find("#contest").dataset.contest}`;
+/** Where this browser keeps the coach's key, so that the list of contests leads back here. */
+const KEY = `key of contest ${id}`;
 const clock = new Clock();
 const [slider, speed, dialog] = [find("#slider", HTMLInputElement), find("#speed", HTMLSelectElement), find("#verdicts", HTMLDialogElement)];
 /** @type {string[]} */
@@ -57,7 +59,9 @@ async function act(method, path, body) {
 
 async function refresh() {
   try {
-    show(await ask("GET", "/desk"));
+    const next = await ask("GET", "/desk");
+    if (!desk) localStorage.setItem(KEY, next.key);
+    show(next);
     showTrouble(null, "refresh");
     find("#unlock").hidden = true;
   } catch (error) {
@@ -78,27 +82,50 @@ function show(next) {
   clock.duration = contest.duration_ms;
   find("#desk").hidden = false;
   find("#new-contest", HTMLAnchorElement).hash = location.hash;
+  find("#room", HTMLAnchorElement).href = pageOf("");
+  find("#replay", HTMLAnchorElement).href = pageOf("/replay");
   say(find("#title"), contest.title);
   const warnings = [...notes, ...next.warnings, ...(judge?.trouble ? [`no runs come from the judge: ${judge.trouble}`] : [])];
   rebuild("#warnings", warnings, () => warnings.map((text) => make("p", { className: "notice" }, sentence(text))));
 
   const isOver = contest.clock.at_ms >= contest.duration_ms;
-  say(find("#run"), contest.stage === "waiting" ? (contest.clock.running ? "Start now" : "Start") : contest.clock.running ? "Pause" : "Resume");
+  const begin = contest.locked ? "Play back" : contest.stage === "waiting" ? "Start" : "Resume";
+  say(find("#run"), !contest.clock.running ? begin : contest.stage === "waiting" ? "Start now" : "Pause");
   find("#run").hidden = isOver;
   const speedText = `${contest.clock.speed}`;
   if (![...speed.options].some((option) => option.value === speedText)) speed.add(new Option(`${speedText}×`, speedText));
   if (document.activeElement !== speed) speed.value = speedText;
   showClock();
 
+  showLock(contest, isOver);
   showVerdicts(next);
   find("#reveal").hidden = !isOver || reveal.shown + reveal.left === 0;
   say(find("#reveal-state"), reveal.next ? `${reveal.left} left. Next: \u2068${reveal.next.team}\u2069, problem ${reveal.next.problem}` : "All shown");
   for (const button of find("#reveal").querySelectorAll("button")) {
-    button.disabled = ["back", "none"].includes(`${button.dataset.step}`) ? !reveal.shown : !reveal.left;
+    button.disabled = !({ back: reveal.shown, none: reveal.shown, ours: next.can_skip }[`${button.dataset.step}`] ?? reveal.left);
   }
   if (!reveal.left) setAutoplay(false);
-  find("#debriefs").hidden = contest.stage !== "final";
+  find("#debriefs").hidden = contest.stage !== "final" && (isOver || !contest.locked);
   rebuild("#debriefs ul", teams.map(({ name }) => name), () => teams.map(debriefItem));
+}
+
+/** The address of one of the contest's public pages. @param {string} path */
+const pageOf = (path) => `/contests/${id}${path}?pass=${desk?.pass}`;
+
+/** @param {Contest} contest @param {boolean} isAtTheEnd */
+function showLock({ locked, stage }, isAtTheEnd) {
+  const state = !locked
+    ? "The board is final, but runs and rejudges still change it."
+    : `The results are locked.${isAtTheEnd ? "" : " You are looking back, and no new run counts."}`;
+  find("#lock").hidden = !locked && stage !== "final";
+  say(find("#lock p"), state);
+  say(find("#lock button"), locked ? "Reopen" : "Lock the results");
+  find("#lock button").onclick = () => {
+    shield();
+    const question = isAtTheEnd ? "Let runs and rejudges change the results again?" : `Take the practice up again at ${clockText(clock.at)}, with the later results hidden?`;
+    if (!locked) act("POST", "/reveal", { step: "all" });
+    else if (confirm(question)) act("POST", "/reopen");
+  };
 }
 
 function showClock() {
@@ -113,21 +140,23 @@ function showClock() {
 
 /** @param {Team} team */
 function debriefItem(team) {
-  const href = `/contests/${id}/debrief/${team.id}`;
+  const href = pageOf(`/debrief/${team.id}`);
   const save = make("a", { className: "button", href, download: `Debrief ${team.name}.html` }, "Save to send");
   return make("li", {}, make("a", { className: "grow", href, target: "_blank" }, make("bdi", {}, team.name)), save);
 }
 
-/** A slip of the finger must neither show the room the future nor lose the contest's time. @param {string} at */
+/** A slip of the finger must not show the room the future, or lose the contest's time or the reveal. @param {string} at */
 function seek(at) {
   const isFar = Math.abs(typedTime(at) - Math.max(clock.at, 0)) > 60_000;
-  return (!isFar || confirm(`Move the room's clock from ${clockText(clock.at)} to ${at}?`)) && act("POST", "/clock", { at });
+  const loses = desk?.reveal.shown && !desk.contest.locked && typedTime(at) < clock.duration;
+  const question = `Move the room's clock from ${clockText(clock.at)} to ${at}?${loses ? " The reveal will start again." : ""}`;
+  return (!(isFar || loses) || confirm(question)) && act("POST", "/clock", { at });
 }
 
 /** @param {string} step */
 function step(step) {
-  const isSure = step !== "all" || confirm("Show the room every result at once?");
-  return isSure && act("POST", "/reveal", { step });
+  const question = { all: "Show the room every result at once?", none: "Hide every result that has been revealed, and start again?" }[step];
+  return (!question || confirm(question)) && act("POST", "/reveal", { step });
 }
 
 /** @param {boolean} isOn */
@@ -188,7 +217,12 @@ addEventListener("hashchange", () => {
   showTrouble(null, "change");
   refresh();
 });
-setUpSettings(() => desk, act);
+find("#forget").onclick = () => {
+  localStorage.removeItem(KEY);
+  location.replace("/contests");
+};
+if (!location.hash && localStorage.getItem(KEY)) location.replace(`#${localStorage.getItem(KEY)}`);
+setUpSettings(() => desk, act, (error) => showTrouble(error, "change"));
 setInterval(showClock, 100);
 for (;;) {
   if (!document.hidden) await refresh();

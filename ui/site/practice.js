@@ -119,6 +119,14 @@ export function typedTime(text) {
   return ((hours * 60 + minutes) * 60 + seconds) * 1000;
 }
 
+/** A small number alone would be minutes, where a person may mean hours. @param {string} what @param {string} text */
+export function checkSpan(what, text) {
+  if (/^0*[1-9]$/.test(text.trim())) {
+    const count = Number(text);
+    throw new Error(`Is a ${what} of ${count} in hours or in minutes? Write ${count}:00 or 0:0${count}.`);
+  }
+}
+
 let shieldTimer = 0;
 /** Lets no tap through for a moment. */
 export function shield() {

@@ -1,6 +1,7 @@
-// The settings on the coach's page. They are filled in when opened, so that no refresh undoes typing.
+// The settings on the coach's page. They are filled in when opened, so that no refresh undoes typing,
+// and only what was changed is sent, so that no other device's change is undone.
 
-import { find, make, parts, typedTime } from "./practice.js";
+import { checkSpan, find, make, parts, typedTime } from "./practice.js";
 
 /** @param {string} name @param {string[]} members */
 function teamRow(name, members) {
@@ -12,45 +13,78 @@ function teamRow(name, members) {
   return row;
 }
 
-/**
- * @param {() => import("./coach.js").Desk | undefined} current
- * @param {(method: string, path: string, body?: unknown) => Promise<boolean>} act
- */
-export function setUpSettings(current, act) {
-  const settings = find("#settings", HTMLDetailsElement);
-  const [title, freeze] = ["title", "freeze"].map((name) => find(`#settings [name=${name}]`, HTMLInputElement));
+/** @typedef {import("./coach.js").Desk} Desk */
 
-  settings.ontoggle = () => {
-    const desk = current();
-    if (!settings.open || !desk) return;
-    title.value = desk.contest.title;
-    freeze.value = desk.contest.freeze.replace(/:00$/, "");
-    find("#team-rows").replaceChildren(...desk.teams.map(({ name, members }) => teamRow(name, members)));
-    const codes = desk.problems.map(({ label, code }) => make("label", {}, label, make("input", { value: code ?? "", autocapitalize: "none" })));
-    find("#codes").replaceChildren(...codes);
+const field = (/** @type {string} */ name) => find(`#settings [name=${name}]`, HTMLInputElement);
+const isChanged = (/** @type {HTMLInputElement} */ input) => input.value !== input.defaultValue;
+
+/** @param {Desk} desk */
+function fill({ contest, set_title, teams, problems }) {
+  Object.assign(field("title"), { defaultValue: set_title ?? "", placeholder: set_title ? "" : contest.title });
+  field("freeze").defaultValue = contest.freeze.replace(/:00$/, "");
+  find("#settings form", HTMLFormElement).reset();
+  find("#team-rows").replaceChildren(...teams.map(({ name, members }) => teamRow(name, members)));
+  const codes = problems.map(({ label, code }) => make("label", {}, label, make("input", { name: `code ${label}`, defaultValue: code ?? "", autocapitalize: "none" })));
+  find("#codes").replaceChildren(...codes);
+}
+
+/** What differs from the desk that filled the form, and what each of those things was. @param {Desk} seen */
+function changesFrom(seen) {
+  const rows = [...find("#team-rows").children].map((row) => [...row.querySelectorAll("input")]);
+  const kept = new Map(rows.map((row) => [row[0].defaultValue, row]));
+  const touched = seen.teams.filter(({ name }) => kept.get(name)?.some(isChanged) ?? true);
+  const old = rows.filter(([name]) => name.defaultValue);
+  const codes = [...find("#codes").querySelectorAll("input")].filter(isChanged);
+  const values = (/** @type {"value" | "defaultValue"} */ which) => ({
+    ...Object.fromEntries([field("title"), field("freeze")].filter(isChanged).map((input) => [input.name, input[which]])),
+    problems: Object.fromEntries(codes.map((input) => [input.name.slice("code ".length), input[which]])),
+  });
+  return {
+    ...values("value"),
+    rename: Object.fromEntries(old.filter(([name]) => isChanged(name)).map(([name]) => [name.defaultValue, name.value])),
+    members: Object.fromEntries(old.filter(([, members]) => isChanged(members)).map(([name, members]) => [name.defaultValue, parts(members.value, ",")])),
+    remove: touched.map(({ name }) => name).filter((name) => !kept.has(name)),
+    add: rows.filter((row) => !old.includes(row)).map(([name, members]) => ({ name: name.value, members: parts(members.value, ",") })),
+    was: { ...values("defaultValue"), members: Object.fromEntries(touched.map(({ name, members }) => [name, members])) },
   };
+}
+
+/** Asks first if a new freeze would show results, or undo a reveal. @param {Desk} desk */
+function mayChangeFreeze({ contest, reveal }) {
+  const [old, typed] = [contest.freeze, field("freeze").value].map(typedTime);
+  if (!isChanged(field("freeze")) || typed === old || contest.locked) return true;
+  checkSpan("freeze", field("freeze").value);
+  const effects = [
+    typed < old && ["frozen", "revealing"].includes(contest.stage) && "shows the room results that are frozen now",
+    reveal.shown && "starts the reveal again",
+  ].filter(Boolean);
+  return !effects.length || confirm(`A freeze of ${typed / 60_000} min ${effects.join(", and ")}. Go on?`);
+}
+
+/**
+ * @param {() => Desk | undefined} current
+ * @param {(method: string, path: string, body?: unknown) => Promise<boolean>} act
+ * @param {(error: unknown) => void} complain
+ */
+export function setUpSettings(current, act, complain) {
+  const settings = find("#settings", HTMLDetailsElement);
+  /** @type {Desk | undefined} */
+  let seen;
+
+  settings.ontoggle = () => settings.open && (seen = current()) && fill(seen);
 
   find("#add-team").onclick = () => find("#team-rows").appendChild(teamRow("", [])).querySelector("input")?.focus();
 
   find("#settings form").onsubmit = async (event) => {
     event.preventDefault();
-    const contest = current()?.contest;
-    const isFrozen = contest?.stage === "frozen" || contest?.stage === "revealing";
-    const minutes = typedTime(freeze.value) / 60_000;
-    const isShorter = isFrozen && typedTime(freeze.value) < typedTime(contest.freeze);
-    if (isShorter && !confirm(`A freeze of ${minutes} min shows the room results that are frozen now. Go on?`)) return;
-    const rows = [...find("#team-rows").children].map((row) => [...row.querySelectorAll("input")]);
-    const renamed = rows.filter(([name]) => name.defaultValue && name.value !== name.defaultValue);
-    const membersOf = (/** @type {HTMLInputElement[]} */ [name, members]) =>
-      // Left alone, they stay whole even with a comma in a name.
-      (members.value === members.defaultValue && current()?.teams.find((team) => team.name === name.defaultValue)?.members) || parts(members.value, ",");
-    settings.open = !(await act("POST", "", {
-      title: title.value,
-      freeze: freeze.value,
-      rename: Object.fromEntries(renamed.map(([name]) => [name.defaultValue, name.value])),
-      teams: rows.map((row) => ({ name: row[0].value, members: membersOf(row) })),
-      problems: [...find("#codes").querySelectorAll("input")].map((input) => input.value),
-    }));
+    const form = find("#settings form");
+    try {
+      form.inert = true;
+      if (seen && mayChangeFreeze(current() ?? seen)) settings.open = !(await act("POST", "", changesFrom(seen)));
+    } catch (error) {
+      complain(error);
+    }
+    form.inert = false;
   };
 
   find("#delete").onclick = async () => {

@@ -41,7 +41,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
   /** @param {{id: number | null, team: string, problem: string, verdict: string, at: string}} run */
   async function undo({ id, ...run }) {
     shield();
-    if (!(await act("DELETE", `/runs/${id}`))) return;
+    if (!(await act("DELETE", `/runs/${id}?was=${encodeURIComponent(run.verdict)}`))) return;
     shield();
     toast(run.team, `${run.verdict} on ${run.problem} is undone`, "Restore", () => act("POST", "/runs", run));
   }
@@ -73,7 +73,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
       const verdict = target.value;
       const isNew = !settles.checked || (verdict === "?" && !rejudged);
       buttons.inert = true;
-      const sent = isNew ? enter(name, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict });
+      const sent = isNew ? enter(name, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict, was: open?.verdict });
       await sent.then(close, (error) => say(find("#verdicts p"), error.message));
       buttons.inert = false;
       await refresh();
@@ -133,6 +133,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
     teams.forEach(showTeam);
     rebuild("#runs", [runs, runs.filter(isAhead).length, names], () => runs.map(runItem));
     say(find("#run-count"), run_count > runs.length ? `The last ${runs.length} of ${run_count}` : `${run_count || "None yet"}`);
+    for (const button of document.querySelectorAll("#teams button, #runs button")) button.toggleAttribute("disabled", next.contest.locked);
     find("#judge").hidden = !judge;
     find("#judge").dataset.state = judge?.trouble ? "trouble" : "live";
     say(find("#judge"), judge?.trouble ? "The judge is out of reach" : "Following the judge");

@@ -15,8 +15,7 @@ use super::{input, output};
 use crate::base::InputError;
 use crate::base::names::folded;
 use crate::base::text::quoted;
-use crate::contest::standings::Cells;
-use crate::contest::{ContestTime, audit};
+use crate::contest::ContestTime;
 use crate::fetch::Follower;
 use crate::fetch::server::Client;
 use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Wish};
@@ -41,11 +40,11 @@ pub struct Args {
     #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "follow")]
     team: Vec<String>,
 
-    /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00, or a fifth of a contest under 2:00]
+    /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00; it shrinks with --duration]
     #[arg(long, value_name = "TIME")]
     freeze: Option<ContestTime>,
 
-    /// What the pages call it [default: the file's title, else its name]
+    /// What the pages call it [default: Practice, and after the end the file's title or name]
     #[arg(long)]
     title: Option<String>,
 
@@ -134,19 +133,25 @@ fn plan(args: &Args) -> Result<Plan> {
     let (teams, problems) =
         (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
     let reading = args.contest.read()?;
-    audit::notes(&reading.contest, &Cells::at_end(&reading.contest))
-        .iter()
-        .for_each(output::advise);
+
     // The name of a URL could hold its password.
     let stem = file.filter(|file| file.exists()).and_then(Path::file_stem);
     let name = stem.map(|stem| stem.to_string_lossy().into_owned());
+    let (ghosts, notes) = Ghosts::read(reading, name);
+    notes.iter().for_each(output::advise);
     Ok(Plan {
         title: args.title.clone(),
         follows: args.follow.is_some(),
+        feed: args
+            .follow
+            .as_deref()
+            .map(|feed| input::name(Some(feed)))
+            .transpose()
+            .context("--follow")?,
         teams,
         problems,
         freeze: args.freeze,
-        ghosts: Some(Ghosts::new(reading.contest, reading.evidence).named(name)),
+        ghosts: Some(ghosts),
         command: Some(if args.new { Wish::New } else { Wish::Resume }),
         ..Plan::default()
     })

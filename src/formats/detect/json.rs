@@ -20,6 +20,7 @@ pub enum JsonFormat {
     Scoreboard,
     Codeforces,
     Srk,
+    Native,
 }
 
 /// The format of a JSON text, or `None` for other text. JSON of no known format is an error.
@@ -85,6 +86,8 @@ impl Outline {
                 JsonFormat::Scoreboard
             } else if self.has(&[&["/rows/*/user"], &["/contest/title", "/rows"]]) {
                 JsonFormat::Srk
+            } else if self.has(&[&["/length_ms", "/penalty_ms"]]) {
+                JsonFormat::Native
             } else {
                 return None;
             },

@@ -15,6 +15,43 @@ fn the_freeze_is_the_sources_else_the_last_hour() {
 }
 
 #[test]
+fn a_shorter_practice_is_frozen_for_the_same_share() {
+    let freeze = |length, stated: Option<i64>| {
+        let mut reading = Reading::new(
+            "",
+            Evidence::Log,
+            Contest { freeze_length: stated.map(minutes), ..ghosts() },
+        );
+        reading.contest.length = Learned::new(minutes(length), Origin::Given);
+        Ghosts::read(reading, None).0.usual_freeze().minutes()
+    };
+    let freezes = [(120, None), (120, Some(60)), (150, Some(30)), (120, Some(0)), (360, Some(60))];
+    assert_eq!(freezes.map(|(length, stated)| freeze(length, stated)), [24, 24, 15, 0, 60]);
+}
+
+#[test]
+fn shadows_have_runs_only_on_the_problems_that_they_saw() {
+    let mut past =
+        practice_of(log_of(&[(0, 0, 10, Verdict::Accepted), (0, 1, 20, Verdict::Accepted)]), true);
+    past.change(parsed(json!({"problems": ["100", "101", "102"]}))).unwrap();
+    let results = view_at(&mut past, 300).contest;
+    let solves = |problems| {
+        let mut plan: Plan = parsed(json!({"problems": problems}));
+        let note = plan.shadow(&past, results.clone()).ok()?;
+        let runs = plan.ghosts?.contest.runs.into_iter();
+        Some((
+            Vec::from_iter(runs.map(|run| (run.problem, run.when.order().0 / 60_000))),
+            note.is_some(),
+        ))
+    };
+    assert_eq!(solves(json!(null)), Some((vec![(0, 10), (1, 20)], false)));
+    assert_eq!(solves(json!(["101", "100"])), Some((vec![(1, 10), (0, 20)], false)));
+    assert_eq!(solves(json!(["7", "8", "100"])), Some((vec![(2, 10)], true)));
+    assert_eq!(solves(json!({"A": "7"})), Some((vec![(1, 20)], true)));
+    assert_eq!(solves(json!(["7", "8", "9"])), None);
+}
+
+#[test]
 fn the_picker_leaves_out_what_anyone_has_tried() {
     // Problem n has n solvers.
     let solves =
@@ -51,7 +88,8 @@ fn command(options: serde_json::Value) -> Plan {
 #[test]
 fn a_command_returns_to_the_practice_of_its_own_teams() {
     let made = |id, options| Arc::new(command(options).build(id, wall(0)).unwrap());
-    let mut done = command(json!({"follows": true, "freeze": 0})).build(3, wall(0)).unwrap();
+    let mut done =
+        command(json!({"follows": true, "feed": "week1", "freeze": 0})).build(3, wall(0)).unwrap();
     set(&mut done, 0, json!({"at": 300}));
     let uploaded = Practice { id: 4, ..practice_of(ghosts(), true) };
     let all = [
@@ -65,7 +103,8 @@ fn a_command_returns_to_the_practice_of_its_own_teams() {
     assert_eq!(earlier(json!({"teams": ["Wrens", "Late"]}), &all), Ok(Some(2)));
     assert!(earlier(json!({"teams": ["Late"]}), &all).is_err());
     assert_eq!(earlier(json!({"teams": ["Us", "Them"]}), &all[2..]), Ok(None));
-    assert_eq!(earlier(json!({"follows": true}), &all[2..]), Ok(None));
+    assert_eq!(earlier(json!({"follows": true, "feed": "week1"}), &all[2..]), Ok(Some(3)));
+    assert_eq!(earlier(json!({"follows": true, "feed": "week2"}), &all[2..]), Ok(None));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod commands;
 mod runs;
 mod secrecy;
+mod twins;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -12,7 +13,7 @@ use crate::base::Verdict;
 use crate::contest::standings::Standings;
 use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, When};
 use crate::formats::standings_json::Board;
-use crate::formats::{BoardCell, Evidence};
+use crate::formats::{BoardCell, Evidence, Reading};
 use crate::logs::{Record, Submission};
 use crate::ranking::SubmissionId;
 use crate::site::Site;
@@ -71,7 +72,7 @@ fn practice_of(source: Contest, is_log: bool) -> Practice {
 }
 
 fn set(practice: &mut Practice, second: i64, change: serde_json::Value) {
-    practice.set_clock(parsed(change), wall(second)).unwrap();
+    practice.set_clock(parsed(change), &Site::default(), wall(second)).unwrap();
 }
 
 fn enter(practice: &mut Practice, (team, problem, minute, verdict): Try) {

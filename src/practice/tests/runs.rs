@@ -20,7 +20,7 @@ fn the_clock_runs_pauses_speeds_up_and_stops_at_the_end() {
     set(&mut practice, 9000, json!({"start": EPOCH + 9100, "speed": 1}));
     set(&mut practice, 9010, json!({"speed": 2}));
     assert_eq!([state(&practice, 9040), state(&practice, 9110)], [(-60, true), (20, true)]);
-    assert!(practice.set_clock(parsed(json!({"speed": 0})), wall(0)).is_err());
+    assert!(practice.set_clock(parsed(json!({"speed": 0})), &Site::default(), wall(0)).is_err());
 }
 
 #[test]
@@ -150,4 +150,61 @@ fn a_member_takes_over_a_judges_team_that_joined_by_itself() {
     practice.follow(parsed(json!([followed_run("1", ["team7", "7"], "A", 1)])), wall(0)).unwrap();
     practice.setup.teams[0].members.push("team7".into());
     assert_eq!(own_spots(&practice), [("Us", 0)]);
+}
+
+#[test]
+fn a_judges_team_that_the_coach_removed_stays_out() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.setup.takes_all = true;
+    practice.follow(parsed(json!([followed_run("1", ["Jury", "7"], "A", 1)])), wall(0)).unwrap();
+    practice.change(parsed(json!({"remove": ["Jury"]}))).unwrap();
+    practice.follow(parsed(json!([followed_run("2", ["Jury", "7"], "B", 2)])), wall(0)).unwrap();
+    assert_eq!((practice.setup.teams.len(), practice.feed_warnings()), (2, vec![]));
+    practice.change(parsed(json!({"add": ["Jury"]}))).unwrap();
+    assert_eq!(own_spots(&practice), [("Jury", 0), ("Jury", 1)]);
+}
+
+#[test]
+fn the_clock_follows_a_judges_start_until_the_coach_sets_it() {
+    let mut practice = practice_of(ghosts(), true);
+    let start = |practice: &mut Practice, start: Option<i64>, now| {
+        practice.follow(parsed(json!([{"start": start.map(wall)}])), wall(now)).unwrap();
+        let ClockState { at, running, .. } = practice.clock_state(wall(now));
+        (at.seconds(), running)
+    };
+    assert_eq!(start(&mut practice, Some(0), 120), (120, true));
+    assert_eq!(start(&mut practice, Some(900), 130), (-770, true));
+    assert_eq!(start(&mut practice, Some(100), 140), (40, true));
+    set(&mut practice, 150, json!({"running": false}));
+    assert_eq!(start(&mut practice, Some(900), 160), (50, false));
+}
+
+#[test]
+fn solves_keep_their_times_when_the_systems_clock_steps_back() {
+    let plan = json!({"users": ["ann"], "problems": ["100", "101", "102"]});
+    let mut started = parsed::<Plan>(plan).build(1, wall(0)).unwrap();
+    set(&mut started, 1000, json!({"running": true}));
+    let sent = [(990, "102"), (1600, "100"), (-100, "101")];
+    let site =
+        |count| {
+            let sent = (1..).zip(&sent[..count]);
+            site_of(sent.map(|(id, &(second, code))| {
+                submission(id, second, "ann", code, Verdict::Accepted)
+            }))
+        };
+    let times = |practice: &Practice| {
+        let runs = practice.own_runs(&site(3)).into_iter();
+        Vec::from_iter(runs.map(|it| (it.run.problem, it.run.when.order().0 / 1000)))
+    };
+
+    // At 2000 it is set back to -400, under a running server.
+    let mut practice = started.clone();
+    practice.outlast_step_back(wall(2000), &site(2), wall(-400));
+    assert_eq!(practice.clock_state(wall(-400)).at.seconds(), 1000);
+    assert_eq!(times(&practice), [(0, 600), (1, 1300)]);
+
+    // The server was down meanwhile, and the coach puts the clock right.
+    let mut practice = started;
+    practice.set_clock(parsed(json!({"at": "0:16:40"})), &site(2), wall(-400)).unwrap();
+    assert_eq!(times(&practice), [(0, 600), (1, 1300)]);
 }

@@ -82,7 +82,9 @@ proptest! {
     fn the_open_board_is_the_standings_at_that_time(theirs in tries(0..30), ours in tries(0..30), minute in 1..240i64) {
         let mut practice = practice_of(log_of(&theirs), true);
         ours.iter().for_each(|&run| enter(&mut practice, run));
-        let ours = ours.iter().map(|run| (5 + run.0 % 2, run.1, run.2, run.3));
+        // In whatever order they were entered, a wrong try comes before a solve of the same time.
+        let mut ours = Vec::from_iter(ours.iter().map(|run| (5 + run.0 % 2, run.1, run.2, run.3)));
+        ours.sort_by_key(|run| run.3 == Verdict::Accepted);
         let mut whole = log_of(&theirs.iter().copied().chain(ours).collect::<Vec<_>>());
         whole.teams.extend(["Us", "Them"].map(|name| Team { name: name.into(), ..Team::default() }));
         view_at(&mut practice, 300);
@@ -115,6 +117,20 @@ proptest! {
     }
 
     #[test]
+    fn a_finished_practice_reads_as_its_final_board(theirs in tries(0..32), ours in tries(0..30), is_log: bool) {
+        let mut log = adjusted(log_of(&theirs));
+        log.teams[2] = Team { disqualified: true, adjustment: Default::default(), ..log.teams[2].clone() };
+        let mut practice = practice_of(if is_log { log } else { final_board_of(&log) }, is_log);
+        ours.iter().for_each(|&run| enter(&mut practice, run));
+        practice.revealed = view_at(&mut practice, 300).reveal.after(Step::All, 5);
+        let view = practice.results(&Site::default(), wall(0)).unwrap();
+        let file = crate::formats::Source::File(practice.exported(&view));
+        let read = crate::formats::read(file, &Default::default()).unwrap().contest;
+        prop_assert_eq!(&read.runs, &view.contest.runs);
+        prop_assert_eq!(scores(&read, &Standings::new(&read, None)), scores(&view.contest, &view.standings));
+    }
+
+    #[test]
     fn a_stored_field_comes_back_whole(theirs in tries(0..30), is_log: bool) {
         let mut log = adjusted(log_of(&theirs));
         log.teams[2] = Team { disqualified: true, adjustment: Default::default(), ..log.teams[2].clone() };
@@ -135,12 +151,22 @@ fn a_final_board_does_not_betray_a_late_solve_by_having_its_time() {
 }
 
 #[test]
-fn going_back_from_the_end_hides_what_was_revealed() {
-    let mut practice = practice_of(log_of(&[(0, 0, 250, Verdict::Accepted)]), true);
-    practice.revealed = view_at(&mut practice, 300).reveal.after(Step::All, 5);
-    assert_eq!(view_at(&mut practice, 300).stage, Stage::Final);
-    view_at(&mut practice, 0);
-    assert_eq!(view_at(&mut practice, 300).stage, Stage::Revealing);
+fn going_back_from_the_end_undoes_a_reveal_only_until_it_is_complete() {
+    let late = [(0, 0, 250, Verdict::Accepted), (0, 1, 260, Verdict::Accepted)];
+    let left = [Step::Next, Step::All].map(|step| {
+        let mut practice = practice_of(log_of(&late), true);
+        practice.revealed = view_at(&mut practice, 300).reveal.after(step, 5);
+        view_at(&mut practice, 0);
+        view_at(&mut practice, 300).reveal.left()
+    });
+    assert_eq!(left, [2, 0]);
+}
+
+#[test]
+fn skipping_to_our_next_cell_shows_nothing_if_we_have_none() {
+    let late = [0, 1, 2].map(|team| (team, 0, 250, Verdict::Accepted));
+    let view = view_at(&mut practice_of(log_of(&late), true), 300);
+    assert_eq!(view.reveal.after(Step::Ours, 5), Revealed::default());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The coach's changes to a practice. Each is on disk when it is answered.
 
 use axum::Json;
-use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::rejection::{PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -29,7 +29,12 @@ pub async fn set_clock(app: State<App>, Coach(id): Coach, body: RequestBody) -> 
 pub async fn change(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Summary> {
     let changes = body.json(r#"{"title": "Week 3", "freeze": "1:00", "teams": ["Us"]}"#)?;
     let practice = app.call(move |it| it.change_settings(id, changes)).await?;
-    Ok(Json(Summary::new(&practice, None)))
+    Ok(Json(Summary::new(&practice, practice.title(), None)))
+}
+
+pub async fn reopen(app: State<App>, Coach(id): Coach) -> Done {
+    app.call(move |it| it.reopen(id)).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 pub async fn remove(app: State<App>, Coach(id): Coach) -> Done {
@@ -54,15 +59,26 @@ pub async fn rejudge(
     #[serde(deny_unknown_fields)]
     struct Rejudge {
         verdict: Verdict,
+        was: Option<Verdict>,
     }
-    let (Path((_, number)), Rejudge { verdict }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
-    let run = app.call(move |it| it.rejudge(id, number, verdict)).await?;
+    let (Path((_, number)), Rejudge { verdict, was }) = (path?, body.json(r#"{"verdict": "AC"}"#)?);
+    let run = app.call(move |it| it.rejudge(id, number, verdict, was)).await?;
     Ok(run_json(number, &run))
 }
 
-pub async fn undo(app: State<App>, Coach(id): Coach, path: RunPath) -> Done {
-    let Path((_, number)) = path?;
-    app.call(move |it| it.undo(id, number)).await?;
+#[derive(Deserialize)]
+pub struct Seen {
+    was: Option<Verdict>,
+}
+
+pub async fn undo(
+    app: State<App>,
+    Coach(id): Coach,
+    path: RunPath,
+    query: Result<Query<Seen>, QueryRejection>,
+) -> Done {
+    let (Path((_, number)), Query(Seen { was })) = (path?, query?);
+    app.call(move |it| it.undo(id, number, was)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

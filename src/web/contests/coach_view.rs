@@ -12,12 +12,16 @@ use super::public::Summary;
 use crate::contest::ContestTime;
 use crate::practice::{Placed, Source};
 use crate::web::App;
-use crate::web::access::{Coach, Public};
+use crate::web::access::{Coach, Viewer};
 
 /// The newest ones.
 const LISTED_RUNS: usize = 200;
 
-pub async fn show(State(app): State<App>, _: Coach, Public(room): Public) -> impl IntoResponse {
+pub async fn show(
+    State(app): State<App>,
+    _: Coach,
+    Viewer { room, .. }: Viewer,
+) -> impl IntoResponse {
     let scene = room.scene().await;
     let (practice, view) = (&scene.practice, &scene.view);
     let runs = practice.own_runs(&app.site());
@@ -48,15 +52,18 @@ pub async fn show(State(app): State<App>, _: Coach, Public(room): Public) -> imp
         json!({"team": view.contest.teams[team].name, "problem": view.contest.problems[problem].label})
     });
     let desk = json!({
-        "contest": Summary::new(practice, Some(view.stage)),
+        "contest": Summary::new(practice, practice.title(), Some(view.stage)),
+        "set_title": practice.setup.title,
         "teams": teams.collect::<Vec<_>>(),
         "problems": problems.collect::<Vec<_>>(),
         "runs": runs.iter().rev().take(LISTED_RUNS).map(run).collect::<Vec<_>>(),
         "run_count": runs.len(),
         "reveal": {"shown": view.reveal.shown().len(), "left": view.reveal.left(), "next": next},
+        "can_skip": view.reveal.our_next_turn(view.first_own_team).is_some(),
         "warnings": app.warnings(practice, &runs),
         "judge": room.entry.following().map(|trouble| json!({ "trouble": trouble })),
         "key": app.token.coach_key(practice).reveal(),
+        "pass": app.token.pass(practice).reveal(),
     });
     ([(header::CACHE_CONTROL, "no-store")], Json(desk))
 }

@@ -7,8 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::base::{Action, InputError, Message, Wording};
-use crate::contest::standings::Cells;
-use crate::contest::{audit, limits};
+use crate::contest::limits;
 use crate::formats::{self, ReadOptions, Source};
 use crate::practice::{Ghosts, Plan};
 use crate::service::{self, Created};
@@ -20,8 +19,8 @@ use crate::web::{ApiError, App};
 const EXAMPLE: &str = r#"{"users": ["ann", "bo"], "problems": ["100", "101"], "duration": "2:00"}"#;
 
 /// The paths of the room's page and of the coach's.
-pub fn paths_of(Created { id, key, .. }: &Created) -> [String; 2] {
-    [format!("/contests/{id}"), format!("/contests/{id}/coach#{key}")]
+pub fn paths_of(Created { id, key, pass, .. }: &Created) -> [String; 2] {
+    [format!("/contests/{id}?pass={pass}"), format!("/contests/{id}/coach#{key}")]
 }
 
 fn reply(created: &Created, wording: Wording) -> Json<Value> {
@@ -148,8 +147,8 @@ impl Upload {
                 open(results).and_then(|it| formats::add_results(&mut reading, it, &options));
             reading.notes.extend(notes.map_err(|it| it.at("Results"))?);
         }
-        reading.notes.extend(audit::notes(&reading.contest, &Cells::at_end(&reading.contest)));
-        plan.ghosts = Some(Ghosts::new(reading.contest, reading.evidence).named(self.name));
-        Ok((plan, reading.notes))
+        let on_reading = std::mem::take(&mut reading.notes);
+        let (ghosts, notes) = Ghosts::read(reading, self.name);
+        Ok((Plan { ghosts: Some(ghosts), ..plan }, [on_reading, notes].concat()))
     }
 }

@@ -12,6 +12,7 @@ use axum::routing::{get, post};
 
 use super::App;
 pub use create::paths_of;
+pub use public::or_results;
 
 pub fn routes() -> Router<App> {
     let contest = |rest| format!("/api/v1/contests/{{id}}{rest}");
@@ -28,5 +29,6 @@ pub fn routes() -> Router<App> {
         .route(&contest("/feed"), post(coach::follow))
         .route(&contest("/feed/pulse"), post(coach::take_pulse))
         .route(&contest("/reveal"), post(coach::reveal))
+        .route(&contest("/reopen"), post(coach::reopen))
         .route("/contests/{id}/events", get(public::events))
 }

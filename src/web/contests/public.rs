@@ -2,9 +2,10 @@
 
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::{Query, Request, State};
 use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,9 +13,11 @@ use serde_json::{Value, json};
 use crate::base::InputError;
 use crate::base::limits::practice::PICKED_PROBLEMS;
 use crate::contest::ContestTime;
+use crate::formats::native;
 use crate::practice::picker::{self, Level};
 use crate::practice::{Practice, Stage};
-use crate::web::access::Public;
+use crate::service::Service;
+use crate::web::access::Viewer;
 use crate::web::rooms::ClockJson;
 use crate::web::{ApiError, App};
 
@@ -28,37 +31,42 @@ pub struct Summary {
     clock: ClockJson,
     ghosts: usize,
     teams: Vec<String>,
+    locked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stage: Option<Stage>,
 }
 
 impl Summary {
-    pub fn new(practice: &Practice, stage: Option<Stage>) -> Self {
+    pub fn new(practice: &Practice, title: &str, stage: Option<Stage>) -> Self {
         Self {
             id: practice.id,
-            title: practice.setup.title.clone(),
+            title: title.to_owned(),
             duration: practice.length(),
             duration_ms: practice.length().millis(),
             freeze: practice.setup.freeze,
             clock: practice.clock_state(Timestamp::now()).into(),
             ghosts: practice.ghosts.contest().teams.len(),
             teams: practice.setup.teams.iter().map(|team| team.name.clone()).collect(),
+            locked: practice.is_locked(),
             stage,
         }
     }
 }
 
 pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
-    Json(app.practices.all().iter().map(|practice| Summary::new(practice, None)).collect())
+    let (all, now) = (app.practices.all(), Timestamp::now());
+    Json(all.iter().map(|it| Summary::new(it, it.public_title(&all, now), None)).collect())
 }
 
-pub async fn summary(Public(room): Public) -> Json<Summary> {
-    let scene = room.scene().await;
-    Json(Summary::new(&scene.practice, Some(scene.view.stage)))
+pub async fn summary(viewer: Viewer) -> Json<Summary> {
+    let scene = viewer.room.scene().await;
+    let may_see = viewer.has_pass || !scene.is_guarded;
+    let title = scene.practice.shown_title(may_see && scene.practice.is_over(Timestamp::now()));
+    Json(Summary::new(&scene.practice, title, Some(scene.view.stage)))
 }
 
-pub async fn board(Public(room): Public) -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], room.scene().await.board_json().await)
+pub async fn board(viewer: Viewer) -> Result<impl IntoResponse, ApiError> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], viewer.scene().await?.board_json().await))
 }
 
 /// `user` may be repeated, which a struct of parameters cannot take.
@@ -94,6 +102,27 @@ pub async fn untried(
     Ok(Json(json!({ "problems": entry.collect::<Vec<_>>() })))
 }
 
-pub async fn events(Public(room): Public) -> impl IntoResponse {
-    room.events()
+pub async fn events(viewer: Viewer) -> Result<impl IntoResponse, ApiError> {
+    viewer.scene().await?;
+    Ok(viewer.room.events(viewer.has_pass))
+}
+
+/// Gives a command the finished practice itself, in place of one of its pages.
+pub async fn or_results(
+    State(app): State<App>,
+    viewer: Result<Viewer, ApiError>,
+    request: Request,
+    page: Next,
+) -> Result<Response, ApiError> {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
+    let vary = [(header::VARY, "Accept")];
+    if !accepted.is_some_and(|it| it.contains(native::MEDIA_TYPE)) {
+        return Ok((vary, page.run(request).await).into_response());
+    }
+    let export = async {
+        let practice = viewer?.scene().await?.practice.clone();
+        let export = move |it: &Service| it.results(&practice).map(|it| practice.exported(&it));
+        Ok::<_, ApiError>(app.call(export).await?)
+    };
+    Ok((vary, [(header::CONTENT_TYPE, native::MEDIA_TYPE)], export.await).into_response())
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use askama::Template;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::response::{Html, Response};
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
 use jiff::Timestamp;
 
 use super::format;
@@ -19,9 +20,9 @@ use crate::contest::standings::Row;
 use crate::formats::board::{CHOICES, Named};
 use crate::practice::{ClockState, Practice, Stage, View};
 use crate::report::{self, Page};
-use crate::web::App;
-use crate::web::background::in_background;
-use crate::web::rooms::Scene;
+use crate::service::Service;
+use crate::web::access::Viewer;
+use crate::web::{ApiError, App};
 
 const NO_SUCH_CONTEST: &str = "There is no such contest.";
 
@@ -39,9 +40,13 @@ pub fn list(visit: &Visit<'_>) -> Outcome {
     render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
 }
 
+pub fn title<'a>(visit: &Visit<'_>, practice: &'a Practice) -> &'a str {
+    practice.public_title(&visit.practices.all(), Timestamp::now())
+}
+
 pub fn progress(practice: &Practice) -> String {
     match practice.clock_state(Timestamp::now()) {
-        state if state.at >= practice.length() => "Over".to_owned(),
+        _ if practice.is_over(Timestamp::now()) => "Over".to_owned(),
         state if state.at < ContestTime::ZERO => {
             format!("Starts in {}", ContestTime::ZERO - state.at)
         }
@@ -87,20 +92,32 @@ struct Room<'a> {
     rows: Vec<&'a Row>,
 }
 
-type Subject<T> = Result<Path<T>, PathRejection>;
-
-async fn scene(app: &App, id: Option<u32>) -> Option<Arc<Scene>> {
-    Some(app.rooms.get(id?).ok()?.scene().await)
+/// Turns a refusal into a page with its status.
+fn refused(app: &App, error: &ApiError) -> Response {
+    let message = match error.status() {
+        StatusCode::FORBIDDEN => {
+            "These results are not public for now. Open the link that the coach has for the room."
+        }
+        StatusCode::CONFLICT => {
+            return missing(
+                app,
+                "This page opens once the contest is over and its results are revealed.",
+            );
+        }
+        _ => NO_SUCH_CONTEST,
+    };
+    (error.status(), missing(app, message)).into_response()
 }
 
 fn missing(app: &App, message: &str) -> Response {
     respond(app, String::new(), HashMap::new(), |visit| Err(visit.missing(message, "")))
 }
 
-pub async fn room(State(app): State<App>, id: Subject<u32>) -> Response {
+pub async fn room(State(app): State<App>, viewer: Result<Viewer, ApiError>) -> Response {
     const LEADERS: usize = 25;
-    let Some(scene) = scene(&app, id.ok().map(|Path(id)| id)).await else {
-        return missing(&app, NO_SUCH_CONTEST);
+    let scene = match async { viewer?.scene().await }.await {
+        Ok(scene) => scene,
+        Err(error) => return refused(&app, &error),
     };
     let (practice, view) = (&*scene.practice, &scene.view);
     let rows = view.standings.rows.iter().enumerate();
@@ -110,39 +127,46 @@ pub async fn room(State(app): State<App>, id: Subject<u32>) -> Response {
     respond(&app, String::new(), HashMap::new(), |_| render(&room))
 }
 
-pub async fn debrief(State(app): State<App>, path: Subject<(u32, String)>) -> Response {
-    let (id, team) = path.ok().map(|Path(path)| path).unzip();
+pub async fn debrief(
+    State(app): State<App>,
+    viewer: Result<Viewer, ApiError>,
+    path: Result<Path<(String, String)>, PathRejection>,
+) -> Response {
+    let team = path.ok().map(|Path((_, team))| team);
     let page = move |view: &View| {
         let team = view.contest.teams.iter().position(|it| Some(&it.id) == team.as_ref())?;
         Some(report::debrief(&view.contest, team))
     };
-    once_final(app, id, page).await
+    once_final(app, viewer, page).await
 }
 
-pub async fn replay(State(app): State<App>, id: Subject<u32>) -> Response {
+pub async fn replay(State(app): State<App>, viewer: Result<Viewer, ApiError>) -> Response {
     let page = |view: &View| {
         let ours: Vec<_> = (view.first_own_team..view.contest.teams.len()).collect();
         Some(report::replay(&view.contest, &ours))
     };
-    once_final(app, id.ok().map(|Path(id)| id), page).await
+    once_final(app, viewer, page).await
 }
 
 async fn once_final(
     app: App,
-    id: Option<u32>,
+    viewer: Result<Viewer, ApiError>,
     make: impl FnOnce(&View) -> Option<Page> + Send + 'static,
 ) -> Response {
-    let Some(scene) = scene(&app, id).await else { return missing(&app, NO_SUCH_CONTEST) };
-    if scene.view.stage != Stage::Final {
-        return missing(
-            &app,
-            "This page opens once the contest is over and its results are revealed.",
-        );
-    }
-    match in_background(move || make(&scene.view)).await {
-        Some(Page { html, policy }) => {
+    let page = async {
+        let scene = viewer?.scene().await?;
+        let make = move |service: &Service| match scene.view.stage {
+            Stage::Final => Ok(make(&scene.view)),
+            // The coach may be looking back.
+            _ => service.results(&scene.practice).map(|view| make(&view)),
+        };
+        Ok(app.call(make).await?)
+    };
+    match page.await {
+        Ok(Some(Page { html, policy })) => {
             guarded(&format!("{policy}; frame-ancestors 'none'"), Html(html))
         }
-        None => missing(&app, "This contest has no such team."),
+        Ok(None) => missing(&app, "This contest has no such team."),
+        Err(error) => refused(&app, &error),
     }
 }

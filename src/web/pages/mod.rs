@@ -21,12 +21,20 @@ mod user_tables;
 mod visit;
 
 use axum::Router;
+use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 
 use super::App;
+use super::contests::or_results;
 use visit::page;
 
-pub fn routes() -> Router<App> {
+pub fn routes(app: &App) -> Router<App> {
+    let of_a_contest = Router::new()
+        .route("/contests/{id}", get(contests::room))
+        .route("/contests/{id}/coach", page(contests::coach))
+        .route("/contests/{id}/debrief/{team}", get(contests::debrief))
+        .route("/contests/{id}/replay", get(contests::replay))
+        .route_layer(from_fn_with_state(app.clone(), or_results));
     Router::new()
         .route("/", page(home::show))
         .route("/search", page(home::search))
@@ -43,10 +51,7 @@ pub fn routes() -> Router<App> {
         .route("/events", get(live::events))
         .route("/contests", page(contests::list))
         .route("/contests/new", page(contests::new))
-        .route("/contests/{id}", get(contests::room))
-        .route("/contests/{id}/coach", page(contests::coach))
-        .route("/contests/{id}/debrief/{team}", get(contests::debrief))
-        .route("/contests/{id}/replay", get(contests::replay))
+        .merge(of_a_contest)
         .merge(assets::routes())
         .fallback(page(|visit| Err(visit.missing("There is no such page.", ""))))
 }

@@ -135,5 +135,6 @@ fn news(view: &View) -> Value {
         "ticker": ticker.collect::<Vec<_>>(),
         "reveal": {"last": view.reveal.shown().last(), "next": view.reveal.next(), "left": view.reveal.left()},
         "has_untimed_tries": view.has_untimed_tries,
+        "is_looking_back": view.is_looking_back,
     })
 }

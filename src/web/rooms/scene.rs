@@ -16,6 +16,8 @@ pub struct Scene {
     pub practice: Arc<Practice>,
     key: ViewKey,
     pub view: View,
+    /// Whether it would give away another practice, so that it takes the pass.
+    pub is_guarded: bool,
     board: OnceLock<Bytes>,
 }
 
@@ -32,8 +34,12 @@ impl Latest {
             return scene.clone();
         }
         let (checked, practice) = (Instant::now(), entry.practice());
-        let key = practice.view_key(&service.site(), Timestamp::now());
-        let is_current = |it: &Arc<Scene>| Arc::ptr_eq(&it.practice, &practice) && it.key == key;
+        let now = Timestamp::now();
+        let key = practice.view_key(&service.site(), now);
+        let is_guarded = practice.is_guarded(&service.practices.all(), now);
+        let is_current = |it: &Arc<Scene>| {
+            Arc::ptr_eq(&it.practice, &practice) && it.key == key && it.is_guarded == is_guarded
+        };
         let scene = match latest.take().map(|(_, scene)| scene).filter(is_current) {
             Some(scene) => scene,
             None => {
@@ -41,6 +47,7 @@ impl Latest {
                     view: practice.view(&key),
                     practice,
                     key,
+                    is_guarded,
                     board: OnceLock::new(),
                 };
                 Arc::new(in_background(make).await)

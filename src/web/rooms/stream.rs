@@ -41,7 +41,8 @@ fn event(name: &str, json: &str) -> Bytes {
 }
 
 impl Room {
-    pub fn events(self: Arc<Self>) -> impl IntoResponse {
+    /// Without the pass, the stream ends once the practice is guarded.
+    pub fn events(self: Arc<Self>, has_pass: bool) -> impl IntoResponse {
         let mut frames = (self.channel.lock())
             .get_or_insert_with(|| {
                 let channel = Channel::new(None);
@@ -50,12 +51,16 @@ impl Room {
             })
             .subscribe();
         frames.mark_changed();
-        let messages =
-            stream::unfold((frames, None), async |(mut frames, sent): (_, Option<u64>)| {
+        let messages = stream::unfold(
+            (frames, None),
+            move |(mut frames, sent): (_, Option<u64>)| async move {
                 if let Ok(Err(_)) = timeout(HEARTBEAT, frames.changed()).await {
                     return None;
                 }
                 let frame = frames.wait_for(Option::is_some).await.ok()?.clone()?;
+                if frame.scene.is_guarded && !has_pass {
+                    return None;
+                }
                 let board = match sent {
                     Some(sent) if sent == frame.serial => Bytes::new(),
                     Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
@@ -64,7 +69,8 @@ impl Room {
                 let clock = ClockJson::from(frame.scene.practice.clock_state(Timestamp::now()));
                 let clock = event("clock", &serde_json::to_string(&clock).ok()?);
                 Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
-            });
+            },
+        );
         let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
         let headers = [
             (header::CONTENT_TYPE, "text/event-stream"),
@@ -113,7 +119,9 @@ async fn broadcast(room: Arc<Room>, channel: Channel) {
 /// A change that the public cannot see, such as a rejudge in the freeze, sends nothing at all.
 fn publish(channel: &Channel, old: Option<&Scene>, scene: Arc<Scene>) {
     let change = old.and_then(|old| frame::change(&old.view, &scene.view));
-    if change.is_none() && old.is_some_and(|old| old.practice.clock == scene.practice.clock) {
+    let now = Timestamp::now();
+    let setting = |it: &Scene| (it.practice.clock_state(now), it.is_guarded);
+    if change.is_none() && old.is_some_and(|old| setting(old) == setting(&scene)) {
         return;
     }
     let change = change.map_or_else(Bytes::new, |json| event("board", &json));

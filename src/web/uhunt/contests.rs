@@ -17,9 +17,11 @@ const NOT_OF_THE_SITE: i64 = 2_000_000_000;
 const SECRET: i64 = -1;
 
 pub fn list(out: &mut Json, app: &App) {
-    let (site, now) = (app.site(), Timestamp::now());
-    out.array(app.practices.all(), |out, practice| {
-        heading(out, &site, &practice, practice.clock_state(now).has_begun());
+    let (all, site, now) = (app.practices.all(), app.site(), Timestamp::now());
+    out.array(&all, |out, practice| {
+        // The problems of a guarded practice are those of one that may not have begun.
+        let is_open = practice.clock_state(now).has_begun() && !practice.is_guarded(&all, now);
+        heading(out, &site, practice, practice.public_title(&all, now), is_open);
         out.raw("}");
     });
 }
@@ -32,7 +34,18 @@ pub async fn one(app: App, id: i64) -> Vec<u8> {
     in_background(move || {
         let (practice, view, mut out) = (&scene.practice, &scene.view, Json::new());
         let site = app.site();
-        heading(&mut out, &site, practice, view.stage != Stage::Waiting);
+        if scene.is_guarded {
+            heading(&mut out, &site, practice, practice.shown_title(false), false);
+            out.raw(r#","subs":[]}"#);
+            return out.into_bytes();
+        }
+        heading(
+            &mut out,
+            &site,
+            practice,
+            view.contest.shown_title(),
+            view.stage != Stage::Waiting,
+        );
         let numbers = Numbers::new(&site, practice, view);
         drop(site);
         numbers.subs(&mut out, practice, view);
@@ -50,14 +63,14 @@ fn nums(site: &Site, codes: &[Option<String>]) -> Vec<i64> {
 }
 
 /// Leaves the object open. A contest that has never run has its start at 0.
-fn heading(out: &mut Json, site: &Site, practice: &Practice, has_begun: bool) {
+fn heading(out: &mut Json, site: &Site, practice: &Practice, title: &str, is_open: bool) {
     let start = practice.clock.start().unwrap_or(0);
     out.raw(r#"{"id":"#).number(practice.id);
-    out.raw(r#","name":"#).text(&practice.setup.title);
+    out.raw(r#","name":"#).text(title);
     out.raw(r#","starttime":"#).number(start);
     out.raw(r#","endtime":"#).number(start + practice.length().seconds());
     let nums = nums(site, &practice.setup.codes).into_iter();
-    out.raw(r#","problems":"#).numbers(nums.map(|num| if has_begun { num } else { SECRET }));
+    out.raw(r#","problems":"#).numbers(nums.map(|num| if is_open { num } else { SECRET }));
 }
 
 /// What the rows of a contest need of the site, so that it is not held while they are written.

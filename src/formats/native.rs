@@ -1,20 +1,20 @@
-//! The ghosts as JSON, for the database and for handing a practice to a running server.
+//! upsolve's own JSON for a contest: a practice's ghosts in the database, and its results over HTTP.
 //!
 //! Every later version must read this, so a field may be added only with a default.
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::Ghosts;
-use crate::base::Verdict;
+use super::{Evidence, Reading};
+use crate::base::{InputError, Verdict};
 use crate::contest::{
-    Adjustment, Contest, ContestTime, Learned, Problem, Rounding, Rule, Run, Team, TieBreak, When,
-    limits,
+    Adjustment, Contest, ContestTime, Learned, Printed, Problem, Rounding, Rule, Run, Team,
+    TieBreak, When, limits,
 };
-use crate::formats::Evidence;
+/// A client that accepts this gets it in place of a finished practice's page.
+pub const MEDIA_TYPE: &str = "application/vnd.upsolve.contest+json";
 
 #[derive(Serialize, Deserialize)]
-struct StoredGhosts {
+pub struct Stored {
     title: Option<String>,
     length_ms: i64,
     freeze_ms: Option<i64>,
@@ -35,14 +35,16 @@ struct StoredGhosts {
     /// a tie, and whether it is disqualified.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rulings: Vec<(usize, i64, u32, bool)>,
+    /// For each team that has a printed total: its index, its solves, and its penalty in milliseconds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    totals: Vec<(usize, Option<u32>, Option<i64>)>,
 }
 
 /// Team, problem, milliseconds, whether those are exact or only a bound, and verdict.
 type StoredRun = (u32, u16, Option<i64>, bool, Verdict);
 
-impl Serialize for Ghosts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let contest = self.contest();
+impl Stored {
+    pub fn new(contest: &Contest, kind: Evidence) -> Self {
         let rule = contest.rule.value;
         let free = Verdict::NAMED_REJECTIONS.into_iter().filter(|&it| rule.free.contains(it));
         let team = |it: &Team| (it.name.clone(), it.affiliation.clone(), it.unofficial);
@@ -51,7 +53,11 @@ impl Serialize for Ghosts {
                 (run.when.latest().map(ContestTime::millis), run.when.exact().is_some());
             (run.team, run.problem, millis, is_exact, run.verdict)
         };
-        let stored = StoredGhosts {
+        let total = |(index, team): (usize, &Team)| {
+            let Printed { solved, penalty, .. } = team.printed?;
+            Some((index, solved, penalty.map(ContestTime::millis)))
+        };
+        Self {
             title: contest.title.clone(),
             length_ms: contest.length.value.millis(),
             freeze_ms: contest.freeze_length.map(ContestTime::millis),
@@ -60,7 +66,7 @@ impl Serialize for Ghosts {
             free: free.collect(),
             tie_break: rule.tie_break,
             hides_seconds: contest.hides_seconds,
-            kind: self.kind,
+            kind,
             problems: (contest.problems.iter())
                 .map(|it| (it.label.clone(), it.title.clone()))
                 .collect(),
@@ -72,15 +78,16 @@ impl Serialize for Ghosts {
                     (index, adjustment.penalty.millis(), adjustment.tie_place, *disqualified)
                 })
                 .collect(),
-        };
-        stored.serialize(serializer)
+            totals: contest.teams.iter().enumerate().filter_map(total).collect(),
+        }
     }
-}
 
-impl<'de> Deserialize<'de> for Ghosts {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredGhosts::deserialize(deserializer)?;
-        let (teams, problems) = (stored.teams.len(), stored.problems.len());
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("it has no keys but strings")
+    }
+
+    pub fn unpack(self) -> Result<(Contest, Evidence), InputError> {
+        let (teams, problems) = (self.teams.len(), self.problems.len());
         let run = |(team, problem, millis, is_exact, verdict): (_, _, Option<i64>, _, _)| {
             let when = match millis.map(ContestTime::from_millis) {
                 Some(time) if is_exact => When::At(time),
@@ -93,7 +100,7 @@ impl<'de> Deserialize<'de> for Ghosts {
                 && (verdict != Verdict::Accepted || when.exact().is_some());
             is_sound.then_some(Run { team, problem, when, verdict })
         };
-        let runs: Option<Vec<_>> = stored.runs.into_iter().map(run).collect();
+        let runs: Option<Vec<_>> = self.runs.into_iter().map(run).collect();
         let runs = runs.filter(|runs| runs.is_sorted_by_key(|run| run.when.order()));
         let team = |((name, affiliation, unofficial), id): (_, u32)| Team {
             id: id.to_string(),
@@ -103,30 +110,45 @@ impl<'de> Deserialize<'de> for Ghosts {
             ..Team::default()
         };
         let mut contest = Contest {
-            title: stored.title,
+            title: self.title,
             start: None,
-            length: Learned::stated(ContestTime::from_millis(stored.length_ms)),
-            freeze_length: stored.freeze_ms.map(ContestTime::from_millis),
+            length: Learned::stated(ContestTime::from_millis(self.length_ms)),
+            freeze_length: self.freeze_ms.map(ContestTime::from_millis),
             rule: Learned::stated(Rule {
-                penalty: ContestTime::from_millis(stored.penalty_ms),
-                rounding: stored.rounding,
-                free: stored.free.into_iter().collect(),
-                tie_break: stored.tie_break,
+                penalty: ContestTime::from_millis(self.penalty_ms),
+                rounding: self.rounding,
+                free: self.free.into_iter().collect(),
+                tie_break: self.tie_break,
             }),
-            hides_seconds: stored.hides_seconds,
-            problems: (stored.problems.into_iter())
+            hides_seconds: self.hides_seconds,
+            problems: (self.problems.into_iter())
                 .map(|(label, title)| Problem { label, title })
                 .collect(),
-            teams: stored.teams.into_iter().zip(1..).map(team).collect(),
-            runs: runs.ok_or_else(|| Error::custom("a run is out of order or out of range"))?,
+            teams: self.teams.into_iter().zip(1..).map(team).collect(),
+            runs: runs.ok_or_else(|| damaged("a run is out of order or out of range"))?,
         };
-        for (team, millis, tie_place, disqualified) in stored.rulings {
-            let team = (contest.teams.get_mut(team))
-                .ok_or_else(|| Error::custom("a ruling is on no team"))?;
+        for (team, millis, tie_place, disqualified) in self.rulings {
+            let team =
+                (contest.teams.get_mut(team)).ok_or_else(|| damaged("a ruling is on no team"))?;
             team.adjustment = Adjustment { penalty: ContestTime::from_millis(millis), tie_place };
             team.disqualified = disqualified;
         }
-        limits::check(&contest).map_err(Error::custom)?;
-        Ok(Self { contest, kind: stored.kind })
+        for (team, solved, millis) in self.totals {
+            let team =
+                contest.teams.get_mut(team).ok_or_else(|| damaged("a total is of no team"))?;
+            let penalty = millis.map(ContestTime::from_millis);
+            team.printed = Some(Printed { solved, penalty, ..Printed::default() });
+        }
+        limits::check(&contest)?;
+        Ok((contest, self.kind))
     }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> InputError {
+    InputError::new(cause, "take it from the practice again")
+}
+
+pub fn read(text: &str) -> Result<Reading, InputError> {
+    let (contest, kind) = serde_json::from_str::<Stored>(text).map_err(damaged)?.unpack()?;
+    Ok(Reading { is_settled: true, ..Reading::new("upsolve practice", kind, contest) })
 }
