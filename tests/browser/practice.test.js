@@ -1,69 +1,18 @@
 // A whole practice in Chromium, with the room's page and the coach's open.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkLooks, openPage } from "./page.js";
-import { TOKEN, launchBrowser, newDatabase, newFolder, startSite } from "./site.js";
+import { PHONE, PROJECTOR, assertRoomShowsTheBoard, cellBecomes, enter, scoreboard, setClock, startPractice } from "./practice.js";
+import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
-const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
-const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "light" };
 const MARKUP = `<img src=x onerror=alert(1)> "فريق 3)`;
 
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-// A final board of invented teams, in which better teams solve more and sooner.
-function scoreboard(t, teams) {
-  const rows = Array.from({ length: teams }, (_, team) => {
-    const cells = [0, 1, 2, 3, 4, 5].map((problem) => ({
-      minute: Math.round(8 + problem * 38 + (team * 190) / teams + ((team * 7 + problem * 13) % 23)),
-      tries: 1 + (((team + problem) * 5) % 3),
-    }));
-    const solved = cells.filter(({ minute }) => minute < 300);
-    const penalty = solved.reduce((sum, { minute, tries }) => sum + minute + 20 * (tries - 1), 0);
-    const texts = cells.map(({ minute, tries }) => (minute < 300 ? `${tries}/${minute}` : tries > 2 ? "2/--" : ""));
-    return [["二分探索", "Łódź 🚣", "فريق البحث"][team] ?? `Ghost ${team}`, ...texts, solved.length, penalty].join(",");
-  });
-  const path = join(newFolder(t), "Old Final.csv");
-  writeFileSync(path, ["Team,A,B,C,D,E,F,Solved,Penalty", ...rows].join("\n"));
-  return path;
-}
-
-async function startPractice(t, args, port) {
-  const site = await startSite(args, port, "practice");
-  t.after(() => site.stop());
-  const [room, coach] = site.printed.match(/http:\S+/g);
-  return { ...site, room, coach };
-}
-
-const setClock = (site, clock) =>
-  fetch(`${site.url}/api/v1/contests/1/clock`, { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(clock) });
-
-// The rows that the room has drawn are those of the API, in the same places.
-async function assertRoomShowsTheBoard(room, site) {
-  for (let tries = 0; ; tries++) {
-    const { rows } = await (await fetch(`${site.url}/api/v1/contests/1/board`)).json();
-    const drawn = await room.locator(".board-list .board-row").evaluateAll((all) =>
-      all.map((row) => [".board-rank", ".board-name", ".board-solved", ".board-penalty"].map((it) => row.querySelector(it).textContent)));
-    const first = Math.max(0, rows.findIndex((row) => row.team === drawn[0]?.[1]));
-    const expected = rows.slice(first, first + Math.max(drawn.length, 5)).map((row) => [row.rank, row.team, row.solved, row.penalty].map(String));
-    if (`${drawn}` === `${expected}` || tries > 100) return assert.deepEqual(drawn, expected);
-    await sleep(100);
-  }
-}
-
-const ourCell = (room, team, problem) => room.locator(".board-strip .board-row", { hasText: team }).locator(`[data-label="${problem}"]`);
-const cellBecomes = (room, team, problem, kind) => ourCell(room, team, problem).and(room.locator(`[data-kind${kind ? "*" : ""}="${kind}"]`)).waitFor();
-
-async function enter(coach, team, problem, verdict) {
-  await coach.getByRole("button", { name: `${team}, ${problem}` }).click();
-  await coach.getByRole("button", { name: verdict }).click();
-  await coach.locator("dialog").waitFor({ state: "hidden" });
-}
 
 test("a practice goes from its start to its debrief", async (t) => {
   const site = await startPractice(t, [scoreboard(t, 12), "--team", "Owls", MARKUP, ...newDatabase(t)]);
@@ -129,27 +78,6 @@ test("a practice goes from its start to its debrief", async (t) => {
   await room.locator("#debriefs").getByRole("link", { name: "Owls" }).click();
   assert.match(await room.locator("h1").innerText(), /Owls/);
   assert.ok(requested.every((text) => !text.includes(site.coach.split("#")[1])), "the key is in no address or referrer");
-});
-
-test("the room of 5,000 teams draws only what is in sight, and outlives a restart", async (t) => {
-  const args = [scoreboard(t, 5000), "--team", "Owls", ...newDatabase(t)];
-  const site = await startPractice(t, args);
-  const room = await openPage(t, browser, site, { ...PHONE, reducedMotion: "reduce" });
-  await room.goto(site.room);
-  await room.getByLabel("Find a team").fill("Ghost 2500");
-  for (const at of [100, 101, 102, 30]) {
-    await setClock(site, { at });
-    await assertRoomShowsTheBoard(room, site);
-  }
-  assert.ok((await room.locator(".board-row").count()) < 40);
-  await checkLooks(room, "room-phone");
-
-  await site.stop();
-  await room.getByText("reconnecting").waitFor();
-  await startPractice(t, args, site.port);
-  await setClock(site, { at: 200 });
-  await room.locator("#clock", { hasText: "1:40:00" }).waitFor();
-  await assertRoomShowsTheBoard(room, site);
 });
 
 test("a coach uploads a file for another practice, and changes its settings", async (t) => {
@@ -245,25 +173,4 @@ test("two pages are uploaded as one board, and the room ends at its official res
     assert.equal(`${await page.locator(".board-list .board-name").allTextContents()}`, order);
   }
   await checkLooks(page, "room-rulings");
-});
-
-test("a tour visits our team's rivals, and a clicker on the room's page steps the reveal", async (t) => {
-  const site = await startPractice(t, [scoreboard(t, 60), "--team", "Owls", ...newDatabase(t)]);
-  await setClock(site, { at: "3:00" });
-  // Both pages must be in one browser, as on a laptop with a projector.
-  const laptop = await browser.newContext({ reducedMotion: "reduce" });
-  t.after(() => laptop.close());
-  const [room, coach] = await Promise.all([openPage(t, laptop, site), openPage(t, laptop, site)]);
-  await Promise.all([room.goto(site.room), coach.goto(site.coach)]);
-  const ourPlace = room.locator(".board-list .board-row", { hasText: "Owls" });
-  await room.locator("#stage", { hasText: "Paused" }).waitFor();
-  assert.equal(await ourPlace.count(), 0);
-  await room.getByRole("button", { name: "Tour" }).click();
-  await ourPlace.waitFor();
-
-  await setClock(site, { at: "5:00" });
-  await room.locator("#stage", { hasText: "Time is up" }).waitFor();
-  const left = parseInt((await room.locator("#remark").innerText()).slice(2));
-  await room.keyboard.press("PageDown");
-  await room.getByText(`${left - 1} frozen results`).waitFor();
 });
