@@ -105,6 +105,7 @@ test("a coach uploads a file for another practice, and changes its settings", as
   await page.locator("#runs", { hasText: "Swifts" }).waitFor();
   assert.equal((await (await fetch(`${site.url}/api/v1/contests/2`)).json()).freeze, "0:30:00");
 
+  await page.evaluate(() => localStorage.clear());
   await page.goto("/contests/1/coach");
   await page.getByLabel("The coach's link").fill(TOKEN);
   await page.keyboard.press("Enter");
