@@ -3,27 +3,22 @@
 //! A server may be silent for the time-out, and take twenty times that in all. A judge keeps
 //! its event feed open, so there these limits end the feed and are no error.
 
-use std::env;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use ureq::config::RedirectAuthHeaders;
-use ureq::tls::TlsConfig;
-use ureq::typestate::WithoutBody;
-
 use super::address::Address;
+use super::diagnosis::diagnose;
+use super::request;
 use crate::base::InputError;
 use crate::formats::{FeedWatch, Source};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(15);
-const TIMEOUTS_IN_ALL: u32 = 20;
-
 /// `note` is told why a feed that stays open was read no further.
 pub fn download(address: &Address, note: fn(String)) -> Result<Source, InputError> {
-    let timeout = timeout()?;
-    let body = get(address, timeout).call().map_err(explain)?.into_body();
+    let timeout = request::timeout()?;
+    let answer = request::get(address, timeout).and_then(|request| request.call());
+    let body = answer
+        .map_err(|error| diagnose(&error, address, timeout).unwrap_or_else(|| explain(error)))?
+        .into_body();
     let length = body.content_length();
     Source::admit(length.unwrap_or(0))?;
     let download = Download {
@@ -36,52 +31,6 @@ pub fn download(address: &Address, note: fn(String)) -> Result<Source, InputErro
         note,
     };
     Source::from_reader(download, None)
-}
-
-/// A request with the address's login and a download's limits of time.
-pub fn get(address: &Address, timeout: Duration) -> ureq::RequestBuilder<WithoutBody> {
-    let mut request = agent(timeout).get(&address.url);
-    if let Some(user) = &address.user {
-        // The variable serves only a URL that names a user, so it reaches no server by accident.
-        let from_variable = || env::var("UPSOLVE_PASSWORD").ok().map(String::into_bytes);
-        let password = address.password.clone().or_else(from_variable);
-        let login = [user, &b":"[..], &password.unwrap_or_default()].concat();
-        let credentials = format!("Basic {}", BASE64_STANDARD.encode(login));
-        request = request.header("Authorization", credentials);
-    }
-    request
-}
-
-pub fn timeout() -> Result<Duration, InputError> {
-    let Ok(text) = env::var("UPSOLVE_TIMEOUT") else {
-        return Ok(DEFAULT_TIMEOUT);
-    };
-    let seconds = (text.trim().parse().ok()).filter(|it| (0.001..=86_400.0).contains(it));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
-        InputError::new(
-            "UPSOLVE_TIMEOUT is not a number of seconds up to a day",
-            "write one such as 60",
-        )
-    })
-}
-
-fn agent(timeout: Duration) -> ureq::Agent {
-    #[allow(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but is the provider built in"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
-    ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .user_agent(concat!("upsolve/", env!("CARGO_PKG_VERSION")))
-        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-        .timeout_resolve(Some(timeout))
-        .timeout_connect(Some(timeout))
-        .timeout_per_read(Some(timeout))
-        .timeout_global(Some(timeout * TIMEOUTS_IN_ALL))
-        .build()
-        .into()
 }
 
 fn explain(error: ureq::Error) -> InputError {

@@ -1,10 +1,14 @@
 //! Gets bytes from folders, URLs and growing files. The only code that opens a connection.
 
 mod address;
+mod diagnosis;
 mod download;
 mod folder;
 mod follow;
+mod proxy;
+mod request;
 pub mod server;
+mod tls;
 
 pub use address::Address;
 pub use download::download;

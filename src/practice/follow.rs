@@ -20,7 +20,9 @@ impl Practice {
         let mut known: HashMap<_, _> = followed.collect();
         for item in news {
             match item {
-                LiveUpdate::Start(start) => self.start_with_the_judge(Moment(start), now)?,
+                LiveUpdate::Start(start) => {
+                    start.map_or(Ok(()), |it| self.start_with_the_judge(Moment(it), now))?
+                }
                 LiveUpdate::Removed { id } => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
                 LiveUpdate::Run { id, team, problem, time, verdict } => {
                     let feed_id = Some(id.clone());

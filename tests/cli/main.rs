@@ -8,6 +8,7 @@ mod dialects;
 mod docs;
 mod durability;
 mod elevator;
+mod following;
 mod hostile_names;
 mod import;
 mod install;

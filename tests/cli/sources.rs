@@ -1,11 +1,13 @@
 //! Where a contest comes from: folders, archives and URLs; and files that are no contest.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Cursor, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use rcgen::{BasicConstraints, Certificate, CertificateParams, IsCa, Issuer, KeyPair};
 use serde_json::json;
 
 use crate::clics::{PACKAGE, event, feed, judged, rows};
@@ -96,16 +98,21 @@ fn what_is_no_contest_is_named() {
     }
 }
 
+/// A request's head in lower case, or as much of it as came.
+pub fn head_of(stream: impl Read) -> String {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    lines.take_while(|line| !line.is_empty()).collect::<String>().to_lowercase()
+}
+
 /// Answers one request on loopback. Returns the port, and the request's head in lower case.
 fn serve(answer: impl FnOnce(&mut TcpStream) + Send + 'static) -> (u16, JoinHandle<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let server = thread::spawn(move || {
         let mut stream = listener.accept().unwrap().0;
-        let lines = BufReader::new(&stream).lines().map(Result::unwrap);
-        let head: String = lines.take_while(|line| !line.is_empty()).collect();
+        let head = head_of(&stream);
         answer(&mut stream);
-        head.to_lowercase()
+        head
     });
     (port, server)
 }
@@ -128,13 +135,22 @@ fn whole(body: &str) -> String {
 }
 
 fn fetch(login: &str, port: u16, timeout: &str) -> Ran {
+    fetch_with(&format!("http://{login}127.0.0.1:{port}/feed"), &[("UPSOLVE_TIMEOUT", timeout)])
+}
+
+fn fetch_with(url: &str, variables: &[(&str, &str)]) -> Ran {
+    run_with(&["timeline", "--format", "json", url], variables)
+}
+
+/// No proxy or certificate of this machine's environment has a say.
+fn run_with(args: &[&str], variables: &[(&str, &str)]) -> Ran {
     let output = assert_cmd::cargo_bin_cmd!("upsolve")
-        .args(["timeline", "--format", "json"])
-        .arg(format!("http://{login}127.0.0.1:{port}/feed"))
-        .env("NO_PROXY", "*")
-        .env("no_proxy", "*")
-        .env("UPSOLVE_TIMEOUT", timeout)
+        .args(args)
+        .env_clear()
+        .envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)))
+        .envs(variables.iter().copied())
         .env("UPSOLVE_PASSWORD", "hunter/2")
+        .timeout(Duration::from_secs(120))
         .output()
         .unwrap();
     let ran = Ran {
@@ -218,5 +234,114 @@ fn an_open_feed_ends_when_it_goes_quiet() {
         let ran = fetch("", port, "1");
         assert_read(&ran);
         assert!(ran.stderr.contains("sent no event"), "{}", ran.stderr);
+    }
+}
+
+/// A download and a followed feed are both refused for this cause.
+#[track_caller]
+fn assert_both_refused(url: &str, variables: &[(&str, &str)], cause: &str) {
+    assert_refused(&fetch_with(url, variables), cause);
+    let folder = tempfile::tempdir().unwrap();
+    let database = folder.path().join("upsolve.db");
+    let practice = ["practice", "examples/scoreboard.html", "--listen", "127.0.0.1:0", "--db"];
+    let args = [&practice[..], &[database.to_str().unwrap(), "--follow", url]].concat();
+    assert_refused(&run_with(&args, variables), cause);
+}
+
+/// Answers every request on loopback, and returns the address.
+pub fn serve_all(answer: impl Fn(TcpStream) + Send + 'static) -> std::net::SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    thread::spawn(move || listener.incoming().flatten().for_each(answer));
+    address
+}
+
+#[test]
+fn a_wrong_contest_id_is_answered_with_the_right_ones() {
+    let judge = serve_all(|mut stream| {
+        let head = head_of(&stream);
+        let answer = match head.starts_with("get /api/contests ") && head.contains(CREDENTIALS) {
+            true => whole(r#"[{"id": "demo", "cid": 2}, {"id": "week-3"}]"#),
+            false => "HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\n".to_owned(),
+        };
+        stream.write_all(answer.as_bytes()).unwrap();
+    });
+    let url = |path| format!("http://coach@{judge}/api/contests/{path}");
+    assert_both_refused(&url("2/event-feed"), &[], r#"in the URL: "demo", "week-3""#);
+    assert_both_refused(&url("demo/event-food"), &[], "status 404");
+}
+
+#[test]
+fn plain_http_goes_through_its_own_proxy_only() {
+    let (proxy, asked) = reply(whole(&small_feed()));
+    let proxy = format!("http://127.0.0.1:{proxy}");
+    let url = format!("http://127.0.0.1:{}/feed", reply(whole(&small_feed())).0);
+    assert_read(&fetch_with(&url, &[("https_proxy", &proxy)]));
+    assert!(!asked.is_finished());
+    assert_read(&fetch_with(&url, &[("http_proxy", &proxy)]));
+    assert!(asked.join().unwrap().starts_with(&format!("get {url} ")));
+    assert_both_refused(&url, &[("all_proxy", "ftp://me:hunter2@127.0.0.1")], "all_proxy is not");
+}
+
+/// Serves a feed under this certificate, and returns its URL.
+fn serve_securely(certificate: &Certificate, key: &KeyPair) -> String {
+    #[allow(deprecated, reason = "it is the provider built in")]
+    let provider = rustls::crypto::ring::default_provider();
+    let key = provider.key_provider.load_private_key(key.serialize_der().try_into().unwrap());
+    // This way takes a key that is not the certificate's.
+    let identity = rustls::sign::CertifiedKey::new(vec![certificate.der().clone()], key.unwrap());
+    let config = rustls::ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(rustls::sign::SingleCertAndKey::from(identity)));
+    let config = Arc::new(config);
+    let judge = serve_all(move |socket| {
+        let session = rustls::ServerConnection::new(config.clone()).unwrap();
+        let mut stream = rustls::StreamOwned::new(session, socket);
+        head_of(&mut stream);
+        _ = stream.write_all(whole(&small_feed()).as_bytes());
+    });
+    format!("https://{judge}/feed")
+}
+
+#[test]
+fn a_server_is_trusted_through_the_systems_store_or_a_named_certificate() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, pem: String| {
+        fs::write(folder.path().join(name), pem).unwrap();
+        folder.path().join(name).to_str().unwrap().to_owned()
+    };
+    // It names no host and is marked as an authority, as self-signed ones often are.
+    let mut authority = CertificateParams::default();
+    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let [campus_key, key] = [(); 2].map(|()| KeyPair::generate().unwrap());
+    let [campus, own] = [&campus_key, &key].map(|key| authority.self_signed(key).unwrap());
+    let issuer = Issuer::from_params(&authority, &campus_key);
+    let issued = |host: &str| {
+        let certificate = CertificateParams::new([host.to_owned()]).unwrap();
+        serve_securely(&certificate.signed_by(&key, &issuer).unwrap(), &key)
+    };
+    let (campus_file, own_file) = (save("campus", campus.pem()), save("own", own.pem()));
+    let nothing = save("nothing", String::new());
+    // SSL_CERT_FILE stands in for the system's store.
+    let trust = |store, named| [("SSL_CERT_FILE", store), ("UPSOLVE_CERTIFICATE", named)];
+
+    let (signed, self_signed) = (issued("127.0.0.1"), serve_securely(&own, &key));
+    assert_read(&fetch_with(&signed, &trust(&*campus_file, "")));
+    assert_read(&fetch_with(&signed, &trust(&campus_file, &own_file)));
+    assert_read(&fetch_with(&signed, &trust(&nothing, &campus_file)));
+    assert_read(&fetch_with(&self_signed, &trust(&nothing, &own_file)));
+
+    const REMEDY: &str = ")\nhelp: set UPSOLVE_CERTIFICATE";
+    for (url, variables, cause) in [
+        (&signed, trust(&own_file, ""), REMEDY),
+        (&self_signed, trust(&nothing, &campus_file), REMEDY),
+        (&issued("another.invalid"), trust(&nothing, &campus_file), "not valid for name"),
+        (&serve_securely(&own, &campus_key), trust(&nothing, &own_file), "BadSignature"),
+        (&signed, trust(&nothing, ""), "no store of trusted certificates"),
+        (&signed, trust(&campus_file, &nothing), "nothing: it holds no certificate"),
+    ] {
+        assert_both_refused(url, &variables, cause);
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const PIECE: usize = 1 << 16;
 const PIECES_AHEAD: usize = 16;
@@ -20,7 +20,6 @@ pub enum Arrival {
 
 pub struct Connection {
     arrivals: Receiver<Arrival>,
-    last_arrival: Instant,
     /// The thread ends when this is gone, even if it has nothing to send.
     _wanted: Arc<()>,
 }
@@ -49,16 +48,10 @@ impl Connection {
                 }
             }
         });
-        Self { arrivals, last_arrival: Instant::now(), _wanted: wanted }
+        Self { arrivals, _wanted: wanted }
     }
 
-    pub fn next(&mut self, wait: Duration) -> Option<Arrival> {
-        let arrival = self.arrivals.recv_timeout(wait).ok()?;
-        self.last_arrival = Instant::now();
-        Some(arrival)
-    }
-
-    pub fn silence(&self) -> Duration {
-        self.last_arrival.elapsed()
+    pub fn next(&self, wait: Duration) -> Option<Arrival> {
+        self.arrivals.recv_timeout(wait).ok()
     }
 }

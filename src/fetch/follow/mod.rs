@@ -15,8 +15,10 @@ use connection::{Arrival, Connection};
 use notices::{Notices, Trouble};
 use origin::{Failure, Origin};
 
-/// After this long without a byte, the source has sent all that it has for now.
-const QUIET: Duration = Duration::from_secs(1);
+/// After this long with nothing but keep-alives, the source has sent all that it has for now.
+/// DOMjudge stops for a second at each gap in its history's numbers.
+const QUIET: Duration = Duration::from_secs(2);
+const FIRST_LOOK: Duration = Duration::from_secs(1);
 /// A source that is never quiet is taken to have caught up after this long.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(30);
 const LONGEST_BATCH: Duration = Duration::from_secs(1);
@@ -30,6 +32,7 @@ pub struct Follower {
     /// The wait before the next try to connect. It doubles until there is news.
     pause: Duration,
     busy_since: Instant,
+    quiet_since: Instant,
 }
 
 impl Follower {
@@ -51,11 +54,12 @@ impl Follower {
             connection: None,
             pause: FIRST_PAUSE,
             busy_since: Instant::now(),
+            quiet_since: Instant::now(),
         };
         match follower.connect() {
             Ok(()) => follower.look_at_start(),
-            Err(Failure { cause, remedy: Some(remedy) }) => Err(InputError::new(cause, remedy)),
-            Err(Failure { cause, remedy: None }) => {
+            Err(Failure::Lasting(error)) => Err(error),
+            Err(Failure::Passing(cause)) => {
                 follower.notices.trouble(&cause);
                 Ok(())
             }
@@ -84,16 +88,19 @@ impl Follower {
             }
             if self.connection.is_none() {
                 self.reconnect();
-            } else if !self.receive(QUIET) && self.connection.is_some() {
-                self.settle();
+            } else {
+                self.receive(QUIET);
             }
         }
     }
 
     fn look_at_start(&mut self) -> Result<(), InputError> {
         let began = Instant::now();
-        while !self.feed.has_events() && began.elapsed() < QUIET && self.receive(QUIET / 4) {}
-        self.feed.settle();
+        while !self.feed.has_events()
+            && began.elapsed() < FIRST_LOOK
+            && self.receive(FIRST_LOOK / 4)
+        {}
+        self.feed.read_unended_line();
         if !self.feed.has_events() && self.feed.has_other_content() {
             return Err(InputError::new(
                 "this is not a CLICS event feed, with a JSON event on each line",
@@ -112,15 +119,19 @@ impl Follower {
         }
         *self.notices.current.lock() = None;
         self.connection = Some(Connection::new(opened.reader));
-        self.busy_since = Instant::now();
+        (self.busy_since, self.quiet_since) = (Instant::now(), Instant::now());
         Ok(())
     }
 
     fn reconnect(&mut self) {
         thread::sleep(self.pause);
         self.pause = (self.pause * 2).min(self.origin.longest_pause());
-        if let Err(failure) = self.connect() {
-            self.notices.trouble(&failure.cause);
+        match self.connect() {
+            Ok(()) => {}
+            Err(Failure::Passing(cause)) => self.notices.trouble(&cause),
+            Err(Failure::Lasting(error)) => {
+                self.notices.trouble(&error.to_string().replace("\nhelp:", ";"))
+            }
         }
     }
 
@@ -129,29 +140,25 @@ impl Follower {
         const BETWEEN_PIECES: Duration = Duration::from_millis(10);
         let began = Instant::now();
         while began.elapsed() < LONGEST_BATCH && self.receive(BETWEEN_PIECES) {}
-        if self.connection.is_some() && self.busy_since.elapsed() > LONGEST_CATCH_UP {
+        let has_caught_up =
+            self.quiet_since.elapsed() > QUIET || self.busy_since.elapsed() > LONGEST_CATCH_UP;
+        if self.connection.is_some() && has_caught_up {
             self.settle();
         }
     }
 
     /// Returns whether bytes came.
     fn receive(&mut self, wait: Duration) -> bool {
-        let Some(connection) = &mut self.connection else {
+        let Some(arrival) = self.connection.as_ref().and_then(|it| it.next(wait)) else {
             return false;
-        };
-        let arrival = match connection.next(wait) {
-            Some(arrival) => arrival,
-            None if self.feed.resume().is_some()
-                && self.origin.is_overdue(connection.silence()) =>
-            {
-                Arrival::Silence
-            }
-            None => return false,
         };
         match arrival {
             Arrival::Bytes(bytes) => {
                 self.notices.recovery();
                 self.feed.push(&bytes);
+                if !bytes.trim_ascii().is_empty() {
+                    self.quiet_since = Instant::now();
+                }
                 return true;
             }
             Arrival::End => {

@@ -11,13 +11,11 @@ use ureq::http::Uri;
 use super::growing_file::{GrowingFile, Pipe};
 use crate::base::InputError;
 use crate::fetch::address::Address;
-use crate::fetch::download;
+use crate::fetch::diagnosis::diagnose;
+use crate::fetch::request;
 use crate::formats::Resume;
 
 pub const WHAT_TO_GIVE: &str = "give the judge's feed, as in https://user@host/api/contests/ID/event-feed, or a file that it is saved to";
-
-/// By default 150 s, since CLICS allows 120 s between keep-alives.
-const TIMEOUTS_OF_SILENCE: u32 = 10;
 
 pub enum Origin {
     Url { address: Address, timeout: Duration },
@@ -32,10 +30,11 @@ pub struct Opened {
     pub is_whole_feed: bool,
 }
 
-pub struct Failure {
-    pub cause: String,
-    /// What the user must do, unless it may mend itself.
-    pub remedy: Option<&'static str>,
+pub enum Failure {
+    /// It may mend itself.
+    Passing(String),
+    /// The user must act.
+    Lasting(InputError),
 }
 
 impl Origin {
@@ -53,7 +52,7 @@ impl Origin {
             if authority.host().is_empty() || has_bad_port {
                 return Err(malformed());
             }
-            return Ok(Self::Url { address, timeout: download::timeout()? });
+            return Ok(Self::Url { address, timeout: request::timeout()? });
         }
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() => {
@@ -71,7 +70,10 @@ impl Origin {
     pub fn open(&self, resume: Option<&Resume>) -> Result<Opened, Failure> {
         let (reader, is_whole_feed): (Box<dyn Read + Send>, _) = match self {
             Self::Url { address, timeout } => {
-                return request(address, *timeout, resume).map_err(Failure::of_request);
+                return ask(address, *timeout, resume).map_err(|error| {
+                    diagnose(&error, address, *timeout)
+                        .map_or_else(|| Failure::of_request(error), Failure::Lasting)
+                });
             }
             Self::File(path) => {
                 (Box::new(GrowingFile::open(path).map_err(Failure::of_file)?), true)
@@ -80,11 +82,6 @@ impl Origin {
             Self::StandardInput => (Box::new(io::stdin()), false),
         };
         Ok(Opened { reader, is_whole_feed })
-    }
-
-    /// Whether a connection that can be resumed, which costs little, has been silent too long.
-    pub fn is_overdue(&self, silence: Duration) -> bool {
-        matches!(self, Self::Url { timeout, .. } if silence > *timeout * 2)
     }
 
     pub fn longest_pause(&self) -> Duration {
@@ -124,25 +121,32 @@ fn is_passing(status: u16) -> bool {
     matches!(status, 408 | 429 | 502..=504)
 }
 
-fn request(
+/// CLICS allows 120 s between keep-alives, and PC² takes up to 125.
+pub fn longest_silence(timeout: Duration) -> Duration {
+    timeout * 10
+}
+
+fn ask(
     address: &Address,
     timeout: Duration,
     resume: Option<&Resume>,
 ) -> Result<Opened, ureq::Error> {
     let resumed = resume.map(|it| address.with_parameter(it.parameter, &it.value));
-    let answer = download::get(resumed.as_ref().unwrap_or(address), timeout)
+    let silence = longest_silence(timeout);
+    let answer = request::get(resumed.as_ref().unwrap_or(address), timeout)?
         // A server that compresses would hold events back.
         .header("Accept-Encoding", "identity")
         .config()
         .timeout_global(None)
-        .timeout_recv_response(Some(timeout))
-        .timeout_per_read(Some(timeout * TIMEOUTS_OF_SILENCE))
+        // PC² sends no head until it has an event or a keep-alive to send.
+        .timeout_recv_response(Some(if resume.is_some() { silence } else { timeout }))
+        .timeout_per_read(Some(silence))
         .build()
         .call();
     match answer {
         // CLICS prescribes 400 for a place that the judge does not know, but not all keep to that.
         Err(StatusCode(status)) if resume.is_some() && !is_passing(status) => {
-            request(address, timeout, None)
+            ask(address, timeout, None)
         }
         answer => Ok(Opened {
             reader: Box::new(answer?.into_body().into_reader()),
@@ -154,44 +158,37 @@ fn request(
 impl Failure {
     fn of_request(error: ureq::Error) -> Self {
         const LOG_IN: &str = "write the URL as https://user@host/… and put the password in UPSOLVE_PASSWORD; if you did, check both and the account's role";
-        let (cause, remedy) = match error {
+        let lasting = |cause: &str, remedy| Self::Lasting(InputError::new(cause, remedy));
+        match error {
             StatusCode(status @ (401 | 403)) => {
-                (format!("the judge refused access (status {status})"), Some(LOG_IN))
+                lasting(&format!("the judge refused access (status {status})"), LOG_IN)
             }
             StatusCode(status) => {
-                let remedy = (status < 500 && !is_passing(status)).then_some(WHAT_TO_GIVE);
-                (format!("the judge answered with status {status}"), remedy)
+                let cause = format!("the judge answered with status {status}");
+                match status < 500 && !is_passing(status) {
+                    true => lasting(&cause, WHAT_TO_GIVE),
+                    false => Self::Passing(cause),
+                }
             }
-            ureq::Error::Timeout(_) => ("the judge does not answer".to_owned(), None),
-            // This is how a failure of TLS comes.
-            ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => (
-                format!("no secure connection can be made ({error})"),
-                Some(
-                    "check the judge's certificate, and whether its URL begins with http:// or https://",
-                ),
-            ),
-            ureq::Error::Io(error) => (format!("the judge cannot be reached ({error})"), None),
-            ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => {
-                (format!("the judge cannot be reached ({error})"), None)
+            ureq::Error::Timeout(_) => Self::Passing("the judge does not answer".to_owned()),
+            ureq::Error::Io(error) => {
+                Self::Passing(format!("the judge cannot be reached ({error})"))
+            }
+            ureq::Error::HostNotFound
+            | ureq::Error::ConnectionFailed
+            | ureq::Error::ConnectProxyFailed(_) => {
+                Self::Passing(format!("the judge cannot be reached ({error})"))
             }
             // Its message would quote the query, which may hold a key.
-            ureq::Error::BadUri(_) => {
-                ("the URL leads to a malformed one".to_owned(), Some(WHAT_TO_GIVE))
-            }
-            error => (format!("the request failed ({error})"), Some(WHAT_TO_GIVE)),
-        };
-        Self { cause, remedy }
+            ureq::Error::BadUri(_) => lasting("the URL leads to a malformed one", WHAT_TO_GIVE),
+            error => lasting(&format!("the request failed ({error})"), WHAT_TO_GIVE),
+        }
     }
 
     fn of_file(error: io::Error) -> Self {
         match error.kind() {
-            ErrorKind::NotFound => {
-                Self { cause: "there is no such file yet".to_owned(), remedy: None }
-            }
-            _ => Self {
-                cause: error.to_string(),
-                remedy: Some("check the file's name and permissions"),
-            },
+            ErrorKind::NotFound => Self::Passing("there is no such file yet".to_owned()),
+            _ => Self::Lasting(InputError::new(error, "check the file's name and permissions")),
         }
     }
 }

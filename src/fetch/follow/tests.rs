@@ -4,6 +4,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver};
 
 use super::*;
+use crate::fetch::request::DEFAULT_TIMEOUT;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 const SETUP: &str = r#"{"type":"teams","id":"x","data":{"name":"Ants"}}
@@ -35,7 +36,7 @@ impl Following {
                 let text = match update {
                     LiveUpdate::Run { id, verdict, .. } => format!("{id} {}", verdict.code()),
                     LiveUpdate::Removed { id } => format!("{id} removed"),
-                    LiveUpdate::Start(start) => start.to_string(),
+                    LiveUpdate::Start(start) => format!("start {start:?}"),
                 };
                 update_sender.send(text)
             })
@@ -70,11 +71,17 @@ impl Judge {
     /// Takes the next request, which must be for `target`, and leaves the answer open.
     #[track_caller]
     fn answer(&self, target: &str, status: u16) -> TcpStream {
+        self.answer_after(Duration::ZERO, target, status)
+    }
+
+    #[track_caller]
+    fn answer_after(&self, delay: Duration, target: &str, status: u16) -> TcpStream {
         let mut stream = self.0.accept().unwrap().0;
         let lines = BufReader::new(&stream).lines().map(Result::unwrap);
         let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
         assert_eq!(head[0], format!("GET {target} HTTP/1.1"));
         assert!(head.iter().any(|line| line.ends_with("Basic Y29hY2g6aHVudGVyMg==")));
+        thread::sleep(delay);
         write!(stream, "HTTP/1.1 {status} X\r\nTransfer-Encoding: chunked\r\n\r\n").unwrap();
         stream
     }
@@ -125,14 +132,42 @@ fn a_dropped_feed_resumes_at_its_token_or_else_from_the_start() {
 }
 
 #[test]
+fn by_default_a_feed_may_be_silent_for_longer_than_clics_allows() {
+    assert!(origin::longest_silence(DEFAULT_TIMEOUT) > Duration::from_secs(125));
+}
+
+#[test]
+fn a_slow_history_gives_only_its_last_start_though_keep_alives_follow() {
+    let judge = Judge::new();
+    let following = Following::new(origin(judge.url()));
+    let stream = judge.answer("/feed?key=k3y", 200);
+    for hour in 10..13 {
+        let data = format!(r#"{{"id":"c","start_time":"2026-01-01T{hour}:00:00Z"}}"#);
+        send(&stream, &format!("{{\"type\":\"contest\",\"data\":{data}}}\n"));
+        thread::sleep(QUIET / 8);
+    }
+    let keep_alive = || {
+        send(&stream, "\n");
+        following.updates.recv_timeout(QUIET / 8).ok()
+    };
+    let first = std::iter::repeat_with(keep_alive).take(80).flatten().next();
+    assert_eq!(first.unwrap(), "start Some(2026-01-01T12:00:00Z)");
+}
+
+#[test]
 fn a_silent_or_closed_feed_is_asked_for_again() {
     let judge = Judge::new();
     let Origin::Url { address, .. } = origin(judge.url()) else { panic!("no URL") };
-    let following = Following::new(Origin::Url { address, timeout: Duration::from_secs(1) });
+    let timeout = Duration::from_millis(500);
+    let following = Following::new(Origin::Url { address, timeout });
     let silent = judge.answer("/feed?key=k3y", 200);
-    send(&silent, &format!("{SETUP}{}", submission(1)));
+    send(&silent, SETUP);
+    send(&silent, &judgement(9, "AC"));
+    // With the default time-out, this would be a minute.
+    thread::sleep(timeout * 4);
+    send(&silent, &submission(1));
     following.expect("1 ?");
-    let closing = judge.answer("/feed?key=k3y&since_token=s%261", 200);
+    let closing = judge.answer_after(timeout * 2, "/feed?key=k3y&since_token=s%261", 200);
     send(&closing, &judgement(1, "AC"));
     send(&closing, "");
     following.expect("1 AC");
@@ -185,6 +220,16 @@ fn a_judge_that_will_never_serve_the_feed_is_refused() {
         assert!(refusal(url).contains(cause), "{status}");
         server.join().unwrap();
     }
+}
+
+#[test]
+fn a_refusal_that_comes_later_keeps_its_remedy() {
+    let judge = Judge::new();
+    let following = Following::new(origin(judge.url()));
+    judge.answer("/feed?key=k3y", 503);
+    judge.answer("/feed?key=k3y", 401);
+    following.expect_note("status 503");
+    following.expect_note("(status 401); write the URL as");
 }
 
 #[test]

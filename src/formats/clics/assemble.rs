@@ -177,7 +177,7 @@ pub fn unknown_verdict(id: &str) -> String {
 }
 
 /// Whether a submission names a team or a problem of which there was never a trace.
-fn is_stray(submission: &Submission, objects: &Objects) -> bool {
+pub fn is_stray(submission: &Submission, objects: &Objects) -> bool {
     let (team, problem) = (&submission.team_id, &submission.problem_id);
     let no_team = objects.teams.get(team).is_none() && !objects.teams.was_removed(team);
     let no_problem =

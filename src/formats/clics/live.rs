@@ -2,6 +2,7 @@
 //!
 //! Invariant: the updates given out, folded together, are the runs of the feed read so far. While
 //! a feed is being read again they are held back, so that no run returns to an earlier state.
+//! The start is held back during any history, since only the last one in it holds.
 //!
 //! An event costs its own length, and a look at each run that depends on what it changed.
 
@@ -16,13 +17,13 @@ use super::scalars::Text;
 use crate::base::Verdict;
 use crate::contest::ContestTime;
 use lines::{Line, Lines};
-use runs::Runs;
+use runs::{Progress, Runs};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LiveUpdate {
-    /// The judge's contest has this start, or it changed.
-    Start(jiff::Timestamp),
+    /// The judge's contest now has this start, or none: it is unset, or its countdown is paused.
+    Start(Option<jiff::Timestamp>),
     /// A submission as it now stands: new, judged or rejudged.
     Run {
         id: String,
@@ -64,6 +65,8 @@ impl Envelope {
         // Without an `op`, the id is an object's and marks no place.
         let (parameter, mark) = match self.token.filled() {
             Some(_) => ("since_token", self.token),
+            // PC² has a name of its own for it, and would send everything again.
+            None if self.id.0.starts_with("pc2-") => ("id", self.op.map(|_| self.id)?),
             None => ("since_id", self.op.map(|_| self.id)?),
         };
         mark.filled().is_some().then_some(Resume { parameter, value: mark.0 })
@@ -81,6 +84,7 @@ pub struct LiveFeed {
     read: usize,
     /// Updates are held back until `read` is this much again.
     read_before: usize,
+    progress: Progress,
     has_skipped: bool,
     notes: Vec<String>,
 }
@@ -96,6 +100,7 @@ impl LiveFeed {
     /// The bytes that follow go on from [`Self::resume`], or from somewhere before it.
     pub fn reconnect(&mut self) {
         self.lines = Lines::default();
+        self.progress = Progress::History;
     }
 
     /// The bytes that follow are a whole feed, which replaces all that was read.
@@ -106,20 +111,30 @@ impl LiveFeed {
         (self.resume, self.first_line) = (None, None);
     }
 
-    /// The source has no more for now, so a feed that came back shorter is taken as it is.
-    pub fn settle(&mut self) {
+    /// Reads the last line, if it lacks nothing but its line break.
+    pub fn read_unended_line(&mut self) {
         let is_whole = |text: &str| feed::first_value::<IgnoredAny>(feed::next_event(text)).is_ok();
         if let Some(line) = self.lines.take_unended(is_whole) {
             self.read_line(line);
         }
+    }
+
+    /// The source has no more for now, so a feed that came back shorter is taken as it is.
+    pub fn settle(&mut self) {
+        self.read_unended_line();
         if self.read > 0 && feed::next_event(self.lines.unended()).is_empty() {
             self.read_before = 0;
+            self.progress = Progress::Quiet;
         }
     }
 
     /// What has changed since the last call.
     pub fn take_updates(&mut self) -> Vec<LiveUpdate> {
-        if self.read < self.read_before { Vec::new() } else { self.runs.updates(&mut self.notes) }
+        if self.read < self.read_before {
+            Vec::new()
+        } else {
+            self.runs.updates(self.progress, &mut self.notes)
+        }
     }
 
     /// What the user should know of the lines since the last call. A note may come again.
@@ -148,6 +163,7 @@ impl LiveFeed {
     fn rewind(&mut self) {
         self.read_before = self.read_before.max(self.read);
         self.read = 0;
+        self.progress = Progress::History;
     }
 
     fn read_line(&mut self, Line { number, text }: Line) {
@@ -181,6 +197,7 @@ impl LiveFeed {
             self.rewind();
         }
         self.read += 1;
+        self.progress = self.progress.min(Progress::Live);
         Ok(())
     }
 }

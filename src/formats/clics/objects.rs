@@ -2,7 +2,7 @@
 //!
 //! Every field may be missing: real systems omit required ones, and a deletion has only an id.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::scalars::{Clock, Minutes, Text, Whole};
@@ -157,6 +157,8 @@ identified!(limits::RUNS; Submission, Judgement);
 pub struct Collection<T> {
     slots: Vec<Option<T>>,
     slot_of: HashMap<Text, usize>,
+    /// The ids that were ever deleted, or in a list that was replaced.
+    removed: HashSet<Text>,
     /// The ids that changed, once [`Self::take_changes`] has shown that someone asks.
     changes: Option<Vec<Text>>,
 }
@@ -188,18 +190,20 @@ impl<T: Identified> Collection<T> {
         self.slots = Vec::new();
         let old = std::mem::take(&mut self.slot_of);
         if let Some(changes) = &mut self.changes {
-            changes.extend(old.into_keys());
+            changes.extend(old.keys().cloned());
         }
+        self.removed.extend(old.into_keys());
         objects.into_iter().try_for_each(|object| self.put(object))
     }
 
     pub fn remove(&mut self, id: &Text) {
         if let Some(&slot) = self.slot_of.get(id) {
             self.slots[slot] = None;
-            if let Some(changes) = &mut self.changes {
-                changes.push(id.clone());
-            }
         }
+        if let Some(changes) = &mut self.changes {
+            changes.push(id.clone());
+        }
+        self.removed.insert(id.clone());
     }
 
     /// The ids of the objects that came, changed or went since the last call.
@@ -218,9 +222,9 @@ impl<T: Identified> Collection<T> {
         self.slots[*self.slot_of.get(id)?].as_ref()
     }
 
-    /// Whether the object was there, and was then deleted.
+    /// Whether the object was deleted. It need not have been there: that is how PC² hides a team.
     pub fn was_removed(&self, id: &Text) -> bool {
-        self.slot_of.contains_key(id) && self.get(id).is_none()
+        self.removed.contains(id) && self.get(id).is_none()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {

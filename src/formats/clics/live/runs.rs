@@ -23,6 +23,18 @@ enum Dependency {
     JudgementTypes,
 }
 
+/// How far a reading has caught up with its source.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    /// What was read may be long out of date.
+    #[default]
+    History,
+    /// Events come as they happen.
+    Live,
+    /// The source has no more for now.
+    Quiet,
+}
+
 pub struct Runs {
     objects: Objects,
     dependents: HashMap<Dependency, HashSet<Text>>,
@@ -31,8 +43,10 @@ pub struct Runs {
     main_group: Text,
     /// Submissions to work out again, besides those that the objects' changes lead to.
     stale: Vec<Text>,
+    /// Submissions whose team or problem may yet be declared, perhaps as hidden.
+    early: Vec<Text>,
     sent: HashMap<Text, LiveUpdate>,
-    sent_start: Option<jiff::Timestamp>,
+    sent_start: Option<LiveUpdate>,
 }
 
 impl Default for Runs {
@@ -43,6 +57,7 @@ impl Default for Runs {
             judgements_of: HashMap::default(),
             main_group: Text::default(),
             stale: Vec::new(),
+            early: Vec::new(),
             sent: HashMap::default(),
             sent_start: None,
         };
@@ -61,7 +76,7 @@ impl Runs {
     pub fn forget_objects(&mut self) {
         let sent = std::mem::take(&mut self.sent);
         let stale = sent.keys().cloned().collect();
-        *self = Self { stale, sent, sent_start: self.sent_start, ..Self::default() };
+        *self = Self { stale, sent, sent_start: self.sent_start.take(), ..Self::default() };
     }
 
     pub fn lacks_judgements(&self) -> bool {
@@ -69,16 +84,18 @@ impl Runs {
         self.sent.len() >= SEVERAL && self.judgements_of.is_empty()
     }
 
-    pub fn updates(&mut self, notes: &mut Vec<String>) -> Vec<LiveUpdate> {
+    pub fn updates(&mut self, progress: Progress, notes: &mut Vec<String>) -> Vec<LiveUpdate> {
         let mut updates = Vec::new();
-        let Objects { state, contest, .. } = &self.objects;
-        // A live contest may begin later than it was meant to.
-        let start = state.started.timestamp().or(contest.start_time.timestamp());
-        if start.is_some() && start != self.sent_start {
-            self.sent_start = start;
-            updates.extend(start.map(LiveUpdate::Start));
+        if progress > Progress::History
+            && let Some(start) = self.start()
+            && self.sent_start.replace(start.clone()).as_ref() != Some(&start)
+        {
+            updates.push(start);
         }
 
+        if progress == Progress::Quiet {
+            self.stale.append(&mut self.early);
+        }
         self.gather_stale();
         let mut stale = std::mem::take(&mut self.stale);
         // Ids that count up come out in the order in which they were given.
@@ -87,7 +104,13 @@ impl Runs {
         stale.iter().for_each(|id| self.list_as_dependent(id));
         let verdicts = Verdicts::new(&self.objects.judgement_types);
         for id in stale {
-            if let Some(update) = self.update(&id, &verdicts, notes)
+            let submission = self.objects.submissions.get(&id);
+            if progress < Progress::Quiet
+                && submission.is_some_and(|it| assemble::is_stray(it, &self.objects))
+                && !self.sent.contains_key(&id)
+            {
+                self.early.push(id);
+            } else if let Some(update) = self.update(&id, &verdicts, notes)
                 && self.sent.get(&id) != Some(&update)
             {
                 self.sent.insert(id, update.clone());
@@ -95,6 +118,18 @@ impl Runs {
             }
         }
         updates
+    }
+
+    /// Nothing, if the feed has not spoken of it.
+    fn start(&self) -> Option<LiveUpdate> {
+        let Objects { state, contest, .. } = &self.objects;
+        // CLICS has the two agree, but DOMjudge leaves the state as it was when a start is moved.
+        let start = if contest.id.filled().is_some() {
+            contest.start_time.timestamp()
+        } else {
+            Some(contest.start_time.timestamp().or(state.started.timestamp())?)
+        };
+        Some(LiveUpdate::Start(start))
     }
 
     fn gather_stale(&mut self) {
@@ -140,7 +175,7 @@ impl Runs {
         }
     }
 
-    /// The submission's state, unless it still waits for an object and nobody has heard of it.
+    /// The submission's state, unless it cannot count and nobody has heard of it.
     fn update(
         &self,
         id: &Text,
@@ -155,12 +190,17 @@ impl Runs {
         let Some(submission) = objects.submissions.get(id) else {
             return gone(objects.submissions.was_removed(id));
         };
-        let team = objects.teams.get(&submission.team_id);
-        let Some((team, problem)) = team.zip(objects.problems.get(&submission.problem_id)) else {
-            return gone(false);
-        };
-        if assemble::is_hidden(team, objects) {
+        let Submission { team_id, problem_id, .. } = submission;
+        let (team, problem) = (objects.teams.get(team_id), objects.problems.get(problem_id));
+        if team.is_some_and(|team| assemble::is_hidden(team, objects))
+            || objects.teams.was_removed(team_id)
+            || objects.problems.was_removed(problem_id)
+        {
             return gone(true);
+        }
+        // The jury's own submissions have no team.
+        if team_id.filled().is_none() || problem_id.filled().is_none() {
+            return gone(false);
         }
         let Some(time) = submission.contest_time.0 else {
             notes.push(format!("left out submission {}, which has no contest time", quoted(&id.0)));
@@ -172,10 +212,24 @@ impl Runs {
             notes.extend(verdict.is_none().then(|| assemble::unknown_verdict(&kind.0)));
             verdict
         });
+        let mut by_id = |kind, id: &Text| {
+            let name = quoted(&id.0);
+            notes.push(format!(
+                "the feed has runs of a {kind} {name} that it does not declare, \
+                 so they are matched by that id alone"
+            ));
+            names(&[id])
+        };
         Some(LiveUpdate::Run {
             id: id.0.clone(),
-            team: names(&[&team.display_name, &team.name, &team.label, &team.id]),
-            problem: names(&[&problem.label, &problem.name, &problem.id]),
+            team: team.map_or_else(
+                || by_id("team", team_id),
+                |it| names(&[&it.display_name, &it.name, &it.label, &it.id]),
+            ),
+            problem: problem.map_or_else(
+                || by_id("problem", problem_id),
+                |it| names(&[&it.label, &it.name, &it.id]),
+            ),
             time,
             verdict: verdict.unwrap_or(Verdict::Pending),
         })

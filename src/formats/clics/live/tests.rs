@@ -28,7 +28,10 @@ impl Folded {
 
     fn runs(&self) -> Vec<Seen> {
         let runs = self.0.values().filter_map(|update| match update {
-            LiveUpdate::Run { team, problem, time, verdict, .. } => {
+            // A whole file leaves out what has only an id.
+            LiveUpdate::Run { team, problem, time, verdict, .. }
+                if team.len() > 1 && problem.len() > 1 =>
+            {
                 Some((team[0].clone(), problem[0].clone(), *time, *verdict))
             }
             _ => None,
@@ -195,26 +198,101 @@ fn a_feed_that_is_read_again_takes_no_run_back_in_time() {
     }
 }
 
+fn contest(start: Option<&str>) -> String {
+    let data = json!({"id": "c", "start_time": start.map(|time| format!("2026-01-01T{time}:00Z"))});
+    format!("{}\n", json!({"type": "contest", "data": data}))
+}
+
+fn start(time: Option<&str>) -> [LiveUpdate; 1] {
+    [LiveUpdate::Start(time.map(|time| format!("2026-01-01T{time}:00Z").parse().unwrap()))]
+}
+
+const STARTED: &str = "{\"type\":\"state\",\"data\":{\"started\":\"2026-01-01T10:00:00+01\"}}\n";
+
 #[test]
-fn the_start_is_the_states_else_the_contests() {
-    let start = |text: &str| [LiveUpdate::Start(text.parse().unwrap())];
-    let contest = "{\"type\":\"contest\",\"data\":{\"start_time\":\"2026-01-01T10:00:00+01\"}}\n";
-    let mut feed = after(contest);
-    assert_eq!(feed.take_updates(), start("2026-01-01T09:00:00Z"));
-    feed.push(b"{\"type\":\"state\",\"data\":{\"started\":\"2026-01-01T09:05:00Z\"}}\n");
-    assert_eq!(feed.take_updates(), start("2026-01-01T09:05:00Z"));
+fn the_start_is_the_contests_whatever_the_state_says() {
+    let mut feed = after(STARTED);
+    feed.settle();
+    assert_eq!(feed.take_updates(), start(Some("09:00")), "there is no contest yet");
+    for time in [Some("09:30"), None, Some("08:45")] {
+        feed.push(contest(time).as_bytes());
+        assert_eq!(feed.take_updates(), start(time));
+        feed.push(contest(time).as_bytes());
+        assert_eq!(feed.take_updates(), []);
+    }
+}
+
+#[test]
+fn a_history_gives_only_its_last_start() {
+    let mut feed = LiveFeed::default();
+    let readings: [(fn(&mut LiveFeed), _); 3] = [
+        (LiveFeed::restart, None),
+        (LiveFeed::reconnect, Some("11:00")),
+        (LiveFeed::restart, Some("12:00")),
+    ];
+    for (place, (begin, last)) in readings.into_iter().enumerate() {
+        begin(&mut feed);
+        for time in [Some(&*format!("09:0{place}")), Some("10:00"), last] {
+            feed.push(contest(time).as_bytes());
+            assert_eq!(feed.take_updates(), []);
+        }
+        feed.settle();
+        assert_eq!(feed.take_updates(), start(last));
+    }
+}
+
+fn undeclared() -> LiveFeed {
+    after(&SOLVE.split_inclusive('\n').skip(2).collect::<String>())
+}
+
+#[test]
+fn what_is_undeclared_goes_by_its_id_once_the_feed_is_quiet() {
+    let mut feed = undeclared();
     assert_eq!(feed.take_updates(), []);
+    feed.settle();
+    let updates = feed.take_updates();
+    let [LiveUpdate::Run { team, problem, verdict: Verdict::Accepted, .. }] = &updates[..] else {
+        panic!("{updates:?}");
+    };
+    assert_eq!([team.concat(), problem.concat()], ["t1", "sum"]);
+    let notes = feed.take_notes();
+    assert!(notes[0].contains("team \"t1\"") && notes[1].contains("problem \"sum\""), "{notes:?}");
+    SOLVE.split_inclusive('\n').take(2).for_each(|line| feed.push(line.as_bytes()));
+    assert_eq!(feed.take_updates(), [solve()]);
+}
+
+#[test]
+fn a_hidden_or_deleted_team_does_not_pass_for_an_undeclared_one() {
+    for events in [
+        r#"{"type":"teams","data":{"id":"t1","hidden":true}}"#,
+        r#"{"type":"teams","id":"pc2-9","op":"delete","data":{"id":"t1"}}"#,
+        r#"{"type":"teams","data":[{"id":"t1"}]} {"type":"teams","data":[]}"#,
+    ] {
+        let mut feed = undeclared();
+        feed.push(events.as_bytes());
+        feed.settle();
+        assert_eq!(feed.take_updates(), [LiveUpdate::Removed { id: "1".into() }], "{events}");
+        assert_eq!(feed.take_notes(), [""; 0]);
+    }
+    let mut of_the_jury = after(&SOLVE.replace("\"team_id\":\"t1\"", "\"team_id\":null"));
+    of_the_jury.settle();
+    assert_eq!(of_the_jury.take_updates(), []);
 }
 
 #[test]
 fn only_a_token_or_an_events_id_marks_a_place() {
-    let place = |text| after(text).resume().map(|it| format!("{}={}", it.parameter, it.value));
-    assert_eq!(place(SOLVE).unwrap(), "since_token=a b");
-    assert_eq!(
-        place("{\"type\":\"x\",\"id\":\"e5\",\"op\":\"create\",\"data\":{}}\n").unwrap(),
-        "since_id=e5"
-    );
-    assert_eq!(place("{\"type\":\"x\",\"id\":\"e5\",\"data\":{}}\n"), None);
+    for (events, expected) in [
+        (SOLVE, Some("since_token=a b")),
+        (r#"{"type":"x","id":"e5","op":"create","data":{}}"#, Some("since_id=e5")),
+        (r#"{"type":"x","id":"pc2-5","op":"create","data":{}}"#, Some("id=pc2-5")),
+        (r#"{"type":"x","id":"7","token":"pc2-5","data":{}}"#, Some("since_token=pc2-5")),
+        (r#"{"type":"x","id":"pc2-5","data":{}}"#, None),
+        (r#"{"contest_id":"c","endpoint":"x","id":"e5","data":{}}"#, None),
+    ] {
+        let feed = after(&format!("{events}\n"));
+        let place = feed.resume().map(|it| format!("{}={}", it.parameter, it.value));
+        assert_eq!(place.as_deref(), expected, "{events}");
+    }
 }
 
 #[test]
