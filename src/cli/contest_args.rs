@@ -20,6 +20,7 @@ pub struct ContestArgs {
     ///
     /// A URL may hold a login as user:password@host, or as user@host with the password in
     /// UPSOLVE_PASSWORD. UPSOLVE_TIMEOUT sets the seconds of silence that end a download.
+    /// UPSOLVE_CERTIFICATE names a PEM file of certificates to trust.
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 

@@ -18,6 +18,8 @@ const CLOSING: &str = "\
 .TP\nUPSOLVE_TOKEN\nThe token that writes to the site need.
 .TP\nUPSOLVE_PASSWORD\nThe password for a URL that names a user.
 .TP\nUPSOLVE_TIMEOUT\nThe seconds of silence that end a download.
+.TP\nUPSOLVE_CERTIFICATE\nA PEM file of certificates to trust besides the system's.
+.TP\nhttp_proxy, https_proxy, all_proxy, no_proxy\nThe proxy for a URL, as in curl.
 ";
 
 #[derive(clap::Args)]

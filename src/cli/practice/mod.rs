@@ -29,7 +29,7 @@ const EXAMPLES: &str = "\
 Examples:
   upsolve practice scoreboard.html --team Ants Bees
   upsolve practice scoreboard.html --team Ants --listen 0.0.0.0:8080
-  upsolve practice scoreboard.html --follow http://coach@judge.local/api/v4/contests/2/event-feed
+  upsolve practice scoreboard.html --follow http://coach@judge.local/api/contests/demo/event-feed
   upsolve practice scoreboard.html --team Ants --members Ants=ann,bo --problems A=100,B=101";
 
 const RUNS: &str = "Runs from a judge (without these, the coach enters verdicts)";
@@ -60,6 +60,9 @@ pub struct Args {
     ///
     /// Teams are matched by name, and problems by label. Without --team, every team that submits
     /// joins. If the judge's contest is on or yet to come, the clock starts with it.
+    ///
+    /// The judge lists its contests' ids at /api/contests. On DOMjudge 9, an id is the contest's
+    /// external ID. UPSOLVE_CERTIFICATE names a PEM file of certificates to trust.
     #[arg(long, value_name = "FEED", help_heading = RUNS)]
     follow: Option<PathBuf>,
 
