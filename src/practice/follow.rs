@@ -32,7 +32,7 @@ impl Practice {
         let mut known: HashMap<_, _> = followed.collect();
         for item in news {
             match item {
-                LiveUpdate::Start(start) => self.start_with_the_judge(Some(start), now),
+                LiveUpdate::Start(start) => self.start_with_the_judge(start, now),
                 LiveUpdate::Removed { id } => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
                 LiveUpdate::Run { id, team, problem, time, verdict } => {
                     let feed_id = Some(id.clone());
@@ -93,7 +93,8 @@ impl Practice {
         let (mut teams, names) = (self.setup.teams.clone(), Names::new(self));
         let mut taken: HashSet<_> = teams.iter().map(|team| folded(&team.name)).collect();
         let mut admitted = HashSet::default();
-        for run in self.strangers_runs(&names) {
+        // One that has only an id was never declared, which is how PC² hides a team.
+        for run in self.strangers_runs(&names).filter(|run| run.team.len() > 1) {
             let member =
                 judge_id(run).filter(|id| names::name(id).is_ok() && admitted.insert(folded(id)));
             let Some(member) = member.filter(|_| teams.len() < limits::practice::TEAMS) else {

@@ -153,6 +153,16 @@ fn a_member_takes_over_a_judges_team_that_joined_by_itself() {
 }
 
 #[test]
+fn a_team_that_the_judge_never_declared_is_named_and_does_not_join() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.setup.takes_all = true;
+    let run =
+        json!({"run": {"id": "1", "team": ["t9"], "problem": ["A"], "ms": 0, "verdict": "AC"}});
+    practice.follow(parsed(json!([run])), wall(0)).unwrap();
+    assert!(practice.setup.teams.len() == 2 && practice.feed_warnings()[0].contains("t9"));
+}
+
+#[test]
 fn a_judges_team_that_the_coach_removed_stays_out() {
     let mut practice = practice_of(ghosts(), true);
     practice.setup.takes_all = true;
@@ -174,6 +184,7 @@ fn the_clock_follows_a_judges_start_until_the_coach_sets_it() {
     };
     assert_eq!(start(&mut practice, Some(0), 120), (120, true));
     assert_eq!(start(&mut practice, Some(900), 130), (-770, true));
+    assert_eq!(start(&mut practice, None, 135), (0, false));
     assert_eq!(start(&mut practice, Some(100), 140), (40, true));
     set(&mut practice, 150, json!({"running": false}));
     assert_eq!(start(&mut practice, Some(900), 160), (50, false));
