@@ -1,4 +1,6 @@
-//! What names, titles and links may hold, and when two spellings are one name.
+//! What names, titles and links may hold, when two spellings are one name, and what a search ignores.
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::InputError;
 use crate::base::limits::log::{LINK_LENGTH, NAME_LENGTH, TITLE_LENGTH};
@@ -64,8 +66,44 @@ pub fn folded(name: &str) -> String {
     }
 }
 
+/// A name as a search sees it: [`folded`], and without accents or full-width forms. No script is
+/// turned into another, and marks that make another letter, as in Japanese or Hindi, stay.
+///
+/// `ui/common/search.js` does the same to what is typed in a page. One fixture tests both.
+pub fn search_key(name: &str) -> String {
+    if name.is_ascii() {
+        return folded(name);
+    }
+    let mut key = String::new();
+    for letter in folded(&String::from_iter(name.nfkd())).chars() {
+        match letter {
+            // Accents, the vowel points of Hebrew and Arabic, and the choice of an emoji's style.
+            '\u{300}'..='\u{36f}' | '\u{5b0}'..='\u{5c2}' | '\u{64b}'..='\u{65f}' | '\u{fe0f}' => {}
+            'æ' => key += "ae",
+            'đ' | 'ð' => key += "d",
+            'ħ' => key += "h",
+            'ı' => key += "i",
+            'ł' => key += "l",
+            'ø' => key += "o",
+            'œ' => key += "oe",
+            'ß' => key += "ss",
+            'þ' => key += "th",
+            _ => key.push(letter),
+        }
+    }
+    key.trim().nfc().collect()
+}
+
 /// A name or a heading without its letter case, its spaces, and all punctuation but `signs`.
 pub fn bare(name: &str, signs: &[char]) -> String {
     let kept = name.chars().filter(|c| c.is_alphanumeric() || signs.contains(c));
     kept.flat_map(char::to_lowercase).collect()
+}
+
+#[test]
+fn a_search_ignores_case_and_accents_and_nothing_more() {
+    let cases = include_str!("../../tests/fixtures/search-keys.json");
+    for (name, key) in serde_json::from_str::<Vec<(String, String)>>(cases).unwrap() {
+        assert_eq!(search_key(&name), key, "{name}");
+    }
 }

@@ -1,7 +1,7 @@
 //! The one model that every reader yields and every output is computed from.
 
 use super::{ContestTime, Rule};
-use crate::base::names::folded;
+use crate::base::names::{folded, search_key};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Verdict};
 
@@ -248,14 +248,17 @@ impl Contest {
         places
     }
 
-    /// The teams with this name, else with this id, else with it in their name or affiliation.
+    /// The teams with this name, else with this id, else with this name but for its accents, else
+    /// with it in their name or affiliation.
     pub fn teams_matching(&self, typed: &str) -> Result<Vec<usize>, InputError> {
-        let wanted = folded(typed);
-        let has_part = |text: &String| folded(text).contains(&wanted);
-        let tests: [&dyn Fn(&Team) -> bool; 3] =
-            [&|team| folded(&team.name) == wanted, &|team| team.id == typed, &|team| {
-                has_part(&team.name) || team.affiliation.iter().any(has_part)
-            }];
+        let (name, key) = (folded(typed), search_key(typed));
+        let has_part = |text: &String| !key.is_empty() && search_key(text).contains(&key);
+        let tests: [&dyn Fn(&Team) -> bool; 4] = [
+            &|team| folded(&team.name) == name,
+            &|team| team.id == typed,
+            &|team| search_key(&team.name) == key,
+            &|team| has_part(&team.name) || team.affiliation.iter().any(has_part),
+        ];
         let matching = |test: &dyn Fn(&Team) -> bool| {
             Vec::from_iter((0..self.teams.len()).filter(|&team| test(&self.teams[team])))
         };

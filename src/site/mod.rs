@@ -116,7 +116,7 @@ impl Site {
         (1..=self.users.len() as u32).filter_map(|uid| self.user_by_uid(uid))
     }
 
-    /// Users whose name holds the text in any letter case: whole names, beginnings, then the rest.
+    /// Users whose name holds the text, case and accents aside: whole names, beginnings, the rest.
     pub fn search_users(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
         let found = search::find(&[&self.user_search], text, limit).into_iter();
         found.map(|at| self.user(User::from_index(at))).collect()

@@ -1,12 +1,18 @@
 //! The users that a mistyped name may have meant. It reads every name.
 
-use super::{Site, UserRef};
-use crate::base::names::folded;
+use super::{Site, UserRef, search};
+use crate::base::names::search_key;
 
 impl Site {
-    /// Names that hold the text in any letter case, then names that are a typo or two away from it.
+    /// The user with this name, else the only one who has it but for letter case and accents.
+    pub fn user_meant_by(&self, text: &str) -> Option<UserRef<'_>> {
+        let alike = || self.user_by_uid(search::only(&self.user_search, text)? + 1);
+        self.user_by_name(text).or_else(alike)
+    }
+
+    /// Names that a search for the text finds, then names that are a typo or two away from it.
     pub fn users_named_like(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
-        let letters = |name: &str| Vec::from_iter(folded(name).chars());
+        let letters = |name: &str| Vec::from_iter(search_key(name).chars());
         let typed = letters(text);
         let mut found = self.search_users(text, limit);
         let mut typos: Vec<_> = (self.users())

@@ -195,6 +195,20 @@ fn a_followed_team_stays_in_view() {
     assert_eq!(after("/\n"), "24 - 37");
 }
 
+#[test]
+fn a_search_ignores_accents_and_prefers_the_exact_name() {
+    let names = ["Łódź", "Lodz", "Łódź Øst", "北京"];
+    let contest = Contest::of_runs(&names.map(|name| (name, 'A', 60, Accepted)));
+    let mut player = player(&contest, 100);
+    let mut found = |typed: &str| {
+        type_text(&mut player, &format!("/\n/{typed}\n"));
+        Vec::from_iter(player.found.iter().map(|&team| names[team])).join(",")
+    };
+    let typed = ["ŁÓDŹ", "lodz", "lódz", "ost", "京", "bei", "\u{301}"];
+    assert_eq!(typed.map(&mut found), ["Łódź", "Lodz", "Lodz,Łódź", "Łódź Øst", "北京", "", ""]);
+    assert!(lines(&mut player, 80, 24)[23].contains("No team matches"));
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 

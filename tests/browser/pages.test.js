@@ -94,6 +94,17 @@ test("live rows arrive, are rejudged in place, wait while paused, and resume aft
   assert.deepEqual(await ids(), [7, 6, 5, 2]);
 });
 
+test("a search and a filter find a name that is typed without its accents", async (t) => {
+  const site = await startSite(newDatabase(t));
+  t.after(() => site.stop());
+  await site.submit({ id: 1, user: "ann" }, { id: 2, user: "Michał" });
+  const page = await open(t, site);
+  for (const address of ["/search?q=CHAL", "/ranklist?group=michal"]) {
+    await page.goto(address);
+    assert.deepEqual(await page.locator("tbody a").allInnerTexts(), ["Michał"], address);
+  }
+});
+
 test("a name stays text, live and on its own page", async (t) => {
   const site = await startSite(newDatabase(t));
   t.after(() => site.stop());

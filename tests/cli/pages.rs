@@ -166,6 +166,24 @@ fn search_leads_straight_to_a_whole_name_and_a_miss_offers_others() {
 }
 
 #[test]
+fn searches_and_filters_ignore_accents_and_prefer_the_exact_name() {
+    let server = Server::empty();
+    let names = ["Joséphine", "jose", "josé", "Łukasz Sø", "北京"];
+    let runs = (1..).zip(names).map(|(id, name)| submission(id, name, "7", "AC", 1));
+    server.submit(&runs.collect::<Vec<_>>());
+    assert_has(&server, "/search?q=JOSE", "jose 1 josé 1 Joséphine 1");
+    assert_has(&server, "/search?q=JOS%C3%89", "josé 1 jose 1 Joséphine 1");
+    assert_has(&server, "/search?q=%E4%BA%AC", "北京 1");
+    assert_has(&server, "/search?q=bei", "No name has that in it.");
+    assert_has(&server, "/ranklist?group=lukasz+so", "Łukasz Sø");
+    let group = server.get("/ranklist?group=JOS%C3%89").body;
+    assert!(group.contains("/users/jos%C3%A9") && !group.contains("/users/jose"), "{group}");
+    let status = |name| server.get(&format!("/problems?user={name}")).status;
+    // The last could be either of two users.
+    assert_eq!(["josephine", "joseph", "jos%C3%A8"].map(status), [200, 404, 404]);
+}
+
+#[test]
 fn markup_in_a_name_or_a_query_stays_text() {
     let server = Server::empty();
     let (name, encoded) = ("\"><script>x</script>", "%22%3E%3Cscript%3Ex%3C%2Fscript%3E");

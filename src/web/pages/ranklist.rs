@@ -41,12 +41,12 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
 
     // Spaces part names too, unless they are inside somebody's name.
     let entries = group.split([',', ';', '\n']).map(str::trim);
-    let mut names = entries.flat_map(|entry| match site.user_by_name(entry) {
+    let mut names = entries.flat_map(|entry| match site.user_meant_by(entry) {
         Some(_) => vec![entry],
         None => entry.split_whitespace().collect(),
     });
     for name in names.by_ref().take(GROUP) {
-        match site.user_by_name(name) {
+        match site.user_meant_by(name) {
             Some(user) => page.rows.push((user.position(), user)),
             None => page.unknown.push(name),
         }

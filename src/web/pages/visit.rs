@@ -121,7 +121,8 @@ impl<'a> Visit<'a> {
     /// The user whom the `user` parameter names, if there is one.
     pub fn viewer(&self) -> Result<Option<UserRef<'a>>, Box<Response>> {
         let name = Some(self.text("user")).filter(|name| !name.is_empty());
-        name.map(|name| self.user_named(name)).transpose()
+        let user = |name| self.site.user_meant_by(name).map_or_else(|| self.user_named(name), Ok);
+        name.map(user).transpose()
     }
 
     /// It offers the users whose names hold `name`. An empty one finds nobody.
