@@ -26,6 +26,7 @@ pub fn replay(contest: &Contest, pinned: &[usize]) -> Page {
     };
     let modules = [
         ui_file!("common/board.js"),
+        ui_file!("common/search.js"),
         ui_file!("report/recording.js"),
         ui_file!("report/charts.js"),
         ui_file!("report/replay.js"),

@@ -10,10 +10,11 @@ export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme:
 export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "light" };
 
 // A final board of invented teams, in which better teams solve more and sooner.
-export function scoreboard(t, teams) {
+export function scoreboard(t, teams, problems = 6) {
+  const labels = Array.from({ length: problems }, (_, problem) => String.fromCharCode(65 + problem));
   const rows = Array.from({ length: teams }, (_, team) => {
-    const cells = [0, 1, 2, 3, 4, 5].map((problem) => ({
-      minute: Math.round(8 + problem * 38 + (team * 190) / teams + ((team * 7 + problem * 13) % 23)),
+    const cells = labels.map((_, problem) => ({
+      minute: Math.round(8 + (problem * 228) / problems + (team * 190) / teams + ((team * 7 + problem * 13) % 23)),
       tries: 1 + (((team + problem) * 5) % 3),
     }));
     const solved = cells.filter(({ minute }) => minute < 300);
@@ -22,7 +23,7 @@ export function scoreboard(t, teams) {
     return [["二分探索", "Łódź 🚣", "فريق البحث"][team] ?? `Ghost ${team}`, ...texts, solved.length, penalty].join(",");
   });
   const path = join(newFolder(t), "Old Final.csv");
-  writeFileSync(path, ["Team,A,B,C,D,E,F,Solved,Penalty", ...rows].join("\n"));
+  writeFileSync(path, [`Team,${labels},Solved,Penalty`, ...rows].join("\n"));
   return path;
 }
 

@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { searchKey } from "../../ui/common/search.js";
 import { checkLooks } from "./page.js";
 import { launchBrowser } from "./site.js";
 
@@ -120,6 +121,23 @@ test("a team is found, pinned, charted and unpinned", async (t) => {
   const ticks = (await page.locator(".rank-label").allTextContents()).map(Number);
   const [, height] = (await page.locator("#rank-lines path").getAttribute("d")).match(/(\d+)H1000$/);
   assert.equal(Math.round(ticks[0] + ((ticks.at(-1) - ticks[0]) * height) / 1000), rank);
+});
+
+test("the pages' search ignores what the command line's does", () => {
+  const cases = JSON.parse(readFileSync("tests/fixtures/search-keys.json", "utf8"));
+  assert.deepEqual(cases.map(([name]) => [name, searchKey(name)]), cases);
+});
+
+test("a search scrolls to its best match, pins it, and says when there is none", async (t) => {
+  const page = await open(t, ["convert", contest(2000, 2), "--to", "html"]);
+  await page.getByRole("searchbox").fill("TĘAM 7");
+  const [list, best] = await Promise.all([".board-list", ".board-list .focus"].map((it) => page.locator(it).boundingBox()));
+  assert.ok(best.y >= list.y && best.y + best.height <= list.y + list.height + 1);
+  await checkLooks(page, "replay-search");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await namesIn(page, ".board-strip"), ["Team 7"]);
+  await page.getByRole("searchbox").fill("erfen");
+  assert.deepEqual([await page.locator("#found").innerText(), await namesIn(page, ".board-list")], ["No team matches.", []]);
 });
 
 test("playing runs from the start to the final board, with the ticker", async (t) => {

@@ -17,8 +17,10 @@ const SLIDE = { duration: 700, easing: "cubic-bezier(.3, 0, .2, 1)" };
 const SPARE_ROWS = 2;
 /** Browsers cut off an element that is much taller, so a longer list scrolls faster instead. */
 const TALLEST = 8e6;
-/** The part of the board's height that pinned teams may take. */
-const STRIP_SHARE = 0.45;
+/** The part of the rows in sight that pinned teams may take, and the part if that shows them all. */
+const [STRIP_SHARE, WHOLE_STRIP_SHARE] = [1 / 2, 2 / 3];
+/** Rows get this low, in em, where the pinned teams or the fewest useful rows would not fit. */
+const [DENSE_ROW, FEWEST_ROWS] = [1.5, 6];
 /** Widths in em: all but the cells of a one-line row, and a cell with and without words. */
 const [LEAD_WIDTH, WORDY_CELL, NARROWEST_CELL] = [21, 2.9, 1.65];
 const MOST_CELL_LINES = 3;
@@ -183,6 +185,15 @@ class Pane {
     for (let place = 0; place < order.length; place++) this.places[order[place]] = place;
   }
 
+  /** The same teams stay in sight. @param {number} height */
+  setRowHeight(height) {
+    if (height === this.rowHeight) return;
+    const top = (this.element.scrollTop * height) / (this.rowHeight || height);
+    this.rowHeight = height;
+    this.render();
+    this.element.scrollTop = top;
+  }
+
   /** How many pixels of rows pass for each pixel scrolled. */
   get #pace() {
     const [full, sight] = [this.order.length * this.rowHeight, this.element.clientHeight];
@@ -341,7 +352,7 @@ export class Board {
   /** Marks these teams, and keeps them in sight above the others. @param {Iterable<number>} teams */
   pin(teams) {
     this.#pinned = new Set(teams);
-    this.#render();
+    this.#layOut();
   }
 
   /** Scrolls to a team and highlights it, and one of its cells if given. @param {number | null} team @param {number | null} [problem] */
@@ -366,12 +377,18 @@ export class Board {
     line.cells.forEach(({ element }, problem) => element.classList.toggle("focus", isFocus && problem === this.#focus.problem));
   }
 
-  /** Where one line is too narrow, the cells go below the name, on as many lines as they need. */
+  /**
+   * Where one line is too narrow, the cells go below the name, on as many lines as they need. Where
+   * the board is too low, the rows are dense.
+   */
   #layOut() {
     const root = this.#root;
-    const width = root.clientWidth / parseFloat(getComputedStyle(root).fontSize) - 1.5;
+    const em = parseFloat(getComputedStyle(root).fontSize);
+    const width = root.clientWidth / em - 1.5;
     const problems = Math.max(1, this.#field.problems.length);
-    const isStacked = width < LEAD_WIDTH + problems * NARROWEST_CELL * 1.2;
+    const [strip, list, pinned] = [this.#strip, this.#list, this.#pinned.size];
+    // Stacked rows are tall, so for many pinned teams the cells are squeezed first.
+    const isStacked = width < LEAD_WIDTH + problems * NARROWEST_CELL * (pinned > FEWEST_ROWS ? 1 : 1.2);
     const lines = isStacked ? clamp(Math.ceil((problems * NARROWEST_CELL) / width), 1, MOST_CELL_LINES) : 1;
     const columns = Math.ceil(problems / lines);
     const cellWidth = clamp((isStacked ? width : width - LEAD_WIDTH) / columns, NARROWEST_CELL, Infinity);
@@ -381,16 +398,24 @@ export class Board {
     root.style.setProperty("--columns", `${columns}`);
     // Spare width is shared between the names and the cells.
     root.style.setProperty("--cell", `${Math.min(cellWidth, WORDY_CELL + (cellWidth - WORDY_CELL) / 3, 4.5)}em`);
-    this.#strip.rowHeight = this.#list.rowHeight = this.#header.element.getBoundingClientRect().height;
+
+    const fullRow = this.#header.element.getBoundingClientRect().height;
+    const height = root.clientHeight - fullRow;
+    const isDense = !isStacked && height / fullRow < Math.max(FEWEST_ROWS, pinned / STRIP_SHARE);
+    const rowHeight = isDense ? Math.round(DENSE_ROW * em) : fullRow;
+    root.classList.toggle("dense", isDense);
+    root.style.setProperty("--row", `${rowHeight}px`);
+    const rows = height / rowHeight;
+    // Half a row in sight shows that there are more.
+    const stripRows = pinned <= Math.max(1, rows * WHOLE_STRIP_SHARE) ? pinned : Math.max(1, Math.floor(rows * STRIP_SHARE - 0.5) + 0.5);
+    strip.element.style.height = `${stripRows * rowHeight}px`;
+    for (const pane of [strip, list]) pane.setRowHeight(rowHeight);
     this.#render();
   }
 
   #render(animate = false) {
     const [strip, list] = [this.#strip, this.#list];
     strip.setOrder(this.#pinned.size ? this.#order.filter((team) => this.#pinned.has(team)) : []);
-    // Half a row in sight shows that there are more.
-    const room = Math.max(1, Math.floor((this.#root.clientHeight * STRIP_SHARE) / strip.rowHeight - 0.5)) + 0.5;
-    strip.element.style.height = `${Math.min(strip.order.length, room) * strip.rowHeight}px`;
     strip.element.hidden = !strip.order.length;
     list.firstRowIndex = strip.firstRowIndex + strip.order.length;
     this.#grid.ariaRowCount = `${1 + strip.order.length + list.order.length}`;

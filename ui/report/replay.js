@@ -3,6 +3,7 @@
 import { Board, clockText, showTicker } from "./board.js";
 import { Charts } from "./charts.js";
 import { Recording } from "./recording.js";
+import { TeamSearch } from "./search.js";
 
 const TICKER_LENGTH = 20;
 const MOST_CHARTED = 6;
@@ -20,9 +21,6 @@ function part(id, type) {
   throw new Error(`the page lacks #${id}`);
 }
 
-/** Text as it is searched: without case, accents or full-width forms. @param {string} text */
-const folded = (text) => text.normalize("NFKD").replace(/\p{Diacritic}/gu, "").toLowerCase();
-
 class Replay {
   #play = part("play", HTMLButtonElement);
   #slider = part("slider", HTMLInputElement);
@@ -33,10 +31,9 @@ class Replay {
   /** The requested frame, while playing. */
   #frame = 0;
   #tickerTimer = 0;
-  /** @type {string[] | undefined} */
-  #searchable;
-  /** Whether each team matches the search, if there is one. @type {boolean[] | undefined} */
-  #matches;
+  /** @type {ReturnType<TeamSearch["find"]>} */
+  #found;
+  #teamSearch;
   #recording;
   #charts;
   #pinned;
@@ -47,6 +44,7 @@ class Replay {
     const { end, problems, pinned } = recording.data;
     this.#recording = recording;
     this.#charts = new Charts(recording);
+    this.#teamSearch = new TeamSearch(recording.teams);
     this.#pinned = new Set(pinned);
     this.#board.onchoose = (team) => this.#togglePin(team);
     this.#board.setField({ problems, teams: recording.teams });
@@ -87,7 +85,7 @@ class Replay {
   }
 
   #draw(animate = false) {
-    const [recording, matches] = [this.#recording, this.#matches];
+    const [recording, matches] = [this.#recording, this.#found?.matches];
     const { order, solvers } = recording;
     const listed = matches && order.filter((team) => matches[team]);
     this.#board.draw({ order, listed, solvers, animate, rowOf: (team) => recording.rowOf(team) });
@@ -129,22 +127,16 @@ class Replay {
   }
 
   #find() {
-    const words = folded(this.#search.value).split(/\s+/).filter(Boolean);
-    let status = "Click a team to pin it.";
-    this.#matches = undefined;
-    if (words.length) {
-      this.#searchable ??= this.#recording.teams.map((team) => folded(`${team.name} ${team.affiliation ?? ""}`));
-      this.#matches = this.#searchable.map((text) => words.every((word) => text.includes(word)));
-      const count = this.#matches.filter(Boolean).length;
-      status = ["No team matches.", "1 team. Enter pins it."][count] ?? `${count} teams. Enter pins the first.`;
-    }
-    part("found", HTMLElement).textContent = status;
+    const found = (this.#found = this.#teamSearch.find(this.#search.value, this.#recording.order));
+    const status = found && (["No team matches.", "1 team. Enter pins it."][found.count] ?? `${found.count} teams. Enter pins the outlined one.`);
+    part("found", HTMLElement).textContent = status ?? "Click a team to pin it.";
     this.#draw();
+    this.#board.focus(found?.best ?? null);
   }
 
   #pinBestMatch() {
-    const team = this.#recording.order.find((team) => this.#matches?.[team] ?? false);
-    if (team === undefined) return;
+    const team = this.#found?.best ?? null;
+    if (team === null) return;
     this.#pinned.add(team);
     this.#showPins();
     this.#search.value = "";

@@ -1,7 +1,8 @@
 // The coach's page: the clock, verdicts and the reveal. It asks the server for its state each second.
 
 import { clockText } from "./board.js";
-import { Clock, Refusal, find, keyIn, make, notesKey, rebuild, request, revealChannel, say, sentence, shield, stepOf, typedTime } from "./practice.js";
+import { hearClicker } from "./clicker.js";
+import { Clock, Refusal, find, keyIn, make, notesKey, rebuild, request, say, sentence, shield, stepOf, typedTime } from "./practice.js";
 import { setUpSettings } from "./settings.js";
 import { setUpVerdicts } from "./verdicts.js";
 
@@ -169,7 +170,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   step(name);
 });
-revealChannel(id).onmessage = ({ data }) => step(data);
+hearClicker(id, () => !find("#desk").hidden, step);
 find("#unlock").onsubmit = (event) => {
   event.preventDefault();
   unlock(keyIn(find("#unlock input", HTMLInputElement).value));

@@ -103,9 +103,6 @@ export const parts = (text, separator) => text.split(separator).map((part) => pa
 /** Where the form for a new contest leaves its notes for the coach's page. @param {string | number} id */
 export const notesKey = (id) => `notes of contest ${id}`;
 
-/** Joins the pages of one contest in one browser. @param {string} id */
-export const revealChannel = (id) => new BroadcastChannel(`reveal of contest ${id}`);
-
 /** The step of a reveal that a key or a clicker asks for. @param {KeyboardEvent} event */
 export function stepOf(event) {
   const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;

@@ -1,7 +1,11 @@
 // The room's page: follows the contest's event stream, and draws what it is sent.
 
 import { Board, clockText, showTicker } from "./board.js";
-import { Clock, find, make, revealChannel, say, stepOf } from "./practice.js";
+import { clickerSender } from "./clicker.js";
+import { Pins } from "./pins.js";
+import { Clock, find, make, say, stepOf } from "./practice.js";
+import { TeamSearch } from "./search.js";
+import { follow } from "./stream.js";
 
 /**
  * @typedef {import("./practice.js").Stage} Stage
@@ -17,16 +21,19 @@ import { Clock, find, make, revealChannel, say, stepOf } from "./practice.js";
  */
 
 const STAGE_WORDS = { waiting: "Not started", open: "Running", frozen: "Frozen", revealing: "Time is up", final: "Final standings" };
-/** The server speaks every ten seconds, so after this much silence the connection is dead. */
-const SILENCE = 25_000;
 /** How long a revealed result stays in the light before the next cell takes it. */
 const LINGER = 1100;
 const TOUR_STAY = 10_000;
 
-const address = `/contests/${document.body.dataset.contest}`;
+const id = `${document.body.dataset.contest}`;
+/** The query may hold the practice's pass. @param {string} path */
+const address = (path) => `/contests/${id}/${path}${location.search}`;
 find("#board").replaceChildren();
 const board = new Board(find("#board"));
 const clock = new Clock();
+const pins = new Pins(`${id} of ${document.body.dataset.created}`);
+const searchBox = find("#find", HTMLInputElement);
+let search = new TeamSearch([]);
 
 /** @type {Field | undefined} */
 let field;
@@ -36,8 +43,6 @@ let latest;
 let rows = [];
 /** @type {number[]} */
 let order = [];
-/** @type {Set<number>} */
-let pinned = new Set();
 /** The team that was searched for, which stays in sight as it moves. @type {number | null} */
 let found = null;
 let [lingering, lastSpotlight, tourStop] = [0, 0, 0];
@@ -48,7 +53,7 @@ function showField(next) {
   field = next;
   const teams = next.teams.map(([name, affiliation, mark]) => ({ name, affiliation, mark }));
   board.setField({ problems: next.problems.map(([label, title]) => ({ label, title })), teams });
-  pinned = new Set([...teams.keys()].slice(next.first_own_team));
+  search = new TeamSearch(teams);
   clock.duration = next.duration_ms;
   document.title = `${next.title} · upsolve`;
   say(find("#title"), next.title);
@@ -64,8 +69,8 @@ function showField(next) {
   find("#problems", HTMLDetailsElement).open = next.problems.some(([, , code]) => code);
 
   const debrief = (/** @type {{name: string}} */ { name }, /** @type {number} */ index) =>
-    make("li", {}, make("a", { href: `${address}/debrief/our-${index + 1}` }, make("bdi", {}, name)));
-  const replay = make("li", {}, make("a", { href: `${address}/replay` }, "Replay the contest"));
+    make("li", {}, make("a", { href: address(`debrief/our-${index + 1}`) }, make("bdi", {}, name)));
+  const replay = make("li", {}, make("a", { href: address("replay") }, "Replay the contest"));
   find("#debriefs ul").replaceChildren(...teams.slice(next.first_own_team).map(debrief), replay);
 }
 
@@ -99,9 +104,10 @@ function showBoard(message) {
     cells: rows[team][5].map((cell) => (cell ? { minute: cell[0], attempts: cell[1], pending: cell[2], first: cell[3] > 0 } : null)),
   });
   board.draw({ order, rowOf, solvers: message.solvers, animate: Boolean(before) });
-  // With no ghosts, a strip of our teams would only repeat the board.
-  if (message.field) board.pin(first_own_team ? pinned : []);
-  if (found !== null && message.rows.length) board.focus(found);
+  if (message.field) {
+    showPins(field);
+    showFound();
+  } else if (found !== null && message.rows.length) board.focus(found);
   showTicker(find("#ticker"), message.ticker.map(([team, problem, time, kind], at, all) => ({
     key: `${all[at]} ${all.slice(at).filter((older) => `${older}` === `${all[at]}`).length}`,
     time: time ?? "",
@@ -114,6 +120,19 @@ function showBoard(message) {
   find("#debriefs").hidden = message.stage !== "final";
   document.body.dataset.stage = message.stage;
   if (`${message.reveal.next}` !== `${before?.reveal.next ?? null}`) spotlight(message, Boolean(before?.reveal.next));
+}
+
+/** With no ghosts, a strip of our teams would only repeat the board. @param {Field} field */
+function showPins({ teams, first_own_team }) {
+  const isPinned = (/** @type {number} */ team) => team >= first_own_team || pins.has(team, teams[team][0]);
+  board.pin(first_own_team ? [...teams.keys()].filter(isPinned) : []);
+}
+
+function showFound() {
+  const result = field && search.find(searchBox.value, order);
+  say(find("#found"), result?.count === 0 ? "No team matches." : "");
+  // With no search, the light may be the reveal's.
+  if (result || found !== null) board.focus((found = result?.best ?? null));
 }
 
 /** Takes the board to the cell whose turn it is, and at last to the winner. @param {Message} message @param {boolean} linger */
@@ -148,57 +167,21 @@ function showClock() {
   say(find("#remark"), remarks.filter(Boolean).map((remark) => `· ${remark}`).join(" "));
 }
 
-/** @type {EventSource | undefined} */
-let source;
-let watchdog = 0;
-
-/** @param {string} state */
-function showConnection(state) {
+/** @param {string} state @param {string} [refusal] */
+function showConnection(state, refusal = "") {
   say(find("#connection"), state);
-  find("#connection").dataset.state = state;
-}
-
-/** @param {number} milliseconds */
-function reconnectIn(milliseconds) {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(connect, milliseconds);
-}
-
-function connect() {
-  source?.close();
-  clearTimeout(watchdog);
-  // A hidden tab would hold one of the browser's few connections to the site.
-  if (document.hidden) return;
-  showConnection(source ? "reconnecting" : "connecting");
-  reconnectIn(SILENCE);
-  source = new EventSource(`${address}/events`);
-  source.addEventListener("board", ({ data }) => showBoard(JSON.parse(data)));
-  source.addEventListener("clock", ({ data }) => {
-    clock.set(JSON.parse(data));
-    showClock();
-    showConnection("live");
-    reconnectIn(SILENCE);
-  });
-  source.onerror = () => {
-    showConnection("reconnecting");
-    reconnectIn(2000);
-    source?.close();
-  };
+  document.body.dataset.connection = state;
+  say(find("#refusal"), refusal);
+  // Without a message, the clock and the clicker stand still.
+  if (refusal) latest = undefined;
 }
 
 board.onchoose = (/** @type {number} */ team) => {
   if (!field || team >= field.first_own_team) return board.focus(team);
-  if (!pinned.delete(team)) pinned.add(team);
-  board.pin(pinned);
+  pins.toggle(team, field.teams[team][0]);
+  showPins(field);
 };
-
-const search = find("#find", HTMLInputElement);
-search.addEventListener("input", () => {
-  const wanted = search.value.trim().toLowerCase();
-  const matches = (/** @type {number} */ team) => field?.teams[team].slice(0, 2).join("\n").toLowerCase().includes(wanted);
-  found = (wanted ? order.find(matches) : null) ?? null;
-  board.focus(found);
-});
+searchBox.addEventListener("input", showFound);
 
 /** Nobody scrolls a projector, so this shows the top and then the rivals of each of our teams. */
 function tour() {
@@ -216,15 +199,20 @@ find("#tour").addEventListener("click", () => {
 });
 setInterval(tour, TOUR_STAY);
 
-// A clicker talks to the window on the projector, and the coach's page has the key.
-const coach = revealChannel(`${document.body.dataset.contest}`);
+const sendStep = clickerSender(id);
 document.addEventListener("keydown", (event) => {
   const step = stepOf(event);
-  if (step && (latest?.reveal.next || latest?.reveal.last)) coach.postMessage(step);
+  if (step && (latest?.reveal.next || latest?.reveal.last)) sendStep(step);
 });
 
 find("#full-screen").hidden = !document.fullscreenEnabled;
 find("#full-screen").addEventListener("click", () => document.documentElement.requestFullscreen());
-document.addEventListener("visibilitychange", connect);
 setInterval(showClock, 100);
-connect();
+follow(address("events"), {
+  board: showBoard,
+  clock(state) {
+    clock.set(state);
+    showClock();
+  },
+  state: showConnection,
+});

@@ -10,15 +10,19 @@ use crate::web::App;
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 13] = [
+const ASSETS: [(&str, &str, &str); 17] = [
     ("site.css", CSS, concat!(ui_file!("common/theme.css"), ui_file!("site/site.css"))),
     ("board.css", CSS, ui_file!("common/board.css")),
     ("board.js", SCRIPT, ui_file!("common/board.js")),
+    ("search.js", SCRIPT, ui_file!("common/search.js")),
     ("room.css", CSS, ui_file!("site/room.css")),
     ("coach.css", CSS, ui_file!("site/coach.css")),
     ("live.js", SCRIPT, ui_file!("site/live.js")),
     ("practice.js", SCRIPT, ui_file!("site/practice.js")),
     ("room.js", SCRIPT, ui_file!("site/room.js")),
+    ("stream.js", SCRIPT, ui_file!("site/stream.js")),
+    ("pins.js", SCRIPT, ui_file!("site/pins.js")),
+    ("clicker.js", SCRIPT, ui_file!("site/clicker.js")),
     ("coach.js", SCRIPT, ui_file!("site/coach.js")),
     ("verdicts.js", SCRIPT, ui_file!("site/verdicts.js")),
     ("settings.js", SCRIPT, ui_file!("site/settings.js")),

@@ -1,0 +1,32 @@
+// The ghosts that are pinned in a room, which the browser keeps.
+
+export class Pins {
+  #key;
+  /** Each has a number and a name, since names repeat, and a number can pass to another team. @type {Set<string>} */
+  #pins = new Set();
+
+  /** @param {string} contest It must differ from those of other databases too. */
+  constructor(contest) {
+    this.#key = `pins of contest ${contest}`;
+    try {
+      this.#pins = new Set(JSON.parse(localStorage.getItem(this.#key) ?? "[]"));
+    } catch {
+      // A browser may forbid storage.
+    }
+  }
+
+  /** @param {number} team @param {string} name */
+  has(team, name) {
+    return this.#pins.has(`${team} ${name}`);
+  }
+
+  /** @param {number} team @param {string} name */
+  toggle(team, name) {
+    if (!this.#pins.delete(`${team} ${name}`)) this.#pins.add(`${team} ${name}`);
+    try {
+      localStorage.setItem(this.#key, JSON.stringify([...this.#pins]));
+    } catch {
+      // The pins then last as long as the page.
+    }
+  }
+}
