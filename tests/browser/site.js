@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
+export const BINARY = process.env.UPSOLVE ?? "target/debug/upsolve";
 export const TOKEN = "token-for-the-browser-tests";
 
 export function launchBrowser() {
@@ -35,7 +36,7 @@ export const newDatabase = (t) => ["--db", join(newFolder(t), "site.db")];
 export async function startSite(args, port, command = "serve") {
   port ??= await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const server = spawn(process.env.UPSOLVE ?? "target/debug/upsolve", [command, ...args, "--listen", `127.0.0.1:${port}`], {
+  const server = spawn(BINARY, [command, ...args, "--listen", `127.0.0.1:${port}`], {
     env: { ...process.env, UPSOLVE_TOKEN: TOKEN },
     stdio: ["ignore", "pipe", "ignore"],
   });

@@ -134,6 +134,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
     rebuild("#runs", [runs, runs.filter(isAhead).length, names], () => runs.map(runItem));
     say(find("#run-count"), run_count > runs.length ? `The last ${runs.length} of ${run_count}` : `${run_count || "None yet"}`);
     for (const button of document.querySelectorAll("#teams button, #runs button")) button.toggleAttribute("disabled", next.contest.locked);
+    find("#how-to-enter").hidden = next.contest.locked;
     find("#judge").hidden = !judge;
     find("#judge").dataset.state = judge?.trouble ? "trouble" : "live";
     say(find("#judge"), judge?.trouble ? "The judge is out of reach" : "Following the judge");
