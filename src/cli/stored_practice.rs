@@ -55,5 +55,7 @@ pub fn read(database: &Path, number: Option<&str>) -> Result<Source, InputError>
         ));
     };
     let site = if practice.depends_on_the_site() { store.load()? } else { Site::default() };
-    Ok(Source::File(practice.exported(&practice.results(&site, now)?)))
+    let mut results = practice.results(&practice.key_at_the_end(&site), now)?;
+    results.contest.title = Some(practice.title().to_owned());
+    Ok(Source::File(practice.exported(&results)))
 }

@@ -60,7 +60,8 @@ impl Practice {
     /// A clock that the coach has started is the coach's, and a judge's contest that is long
     /// over must not run this one to its end.
     fn start_with_the_judge(&mut self, start: Option<Timestamp>, now: Timestamp) {
-        let is_coachs = self.judge.start.is_none() && self.clock_state(now).at > ContestTime::ZERO;
+        let ClockState { at, running, .. } = self.clock_state(now);
+        let is_coachs = self.judge.start.is_none() && (running || at > ContestTime::ZERO);
         let is_long_over =
             start.is_some_and(|it| now.duration_since(it).as_secs() >= self.length().seconds());
         if start == self.judge.start || is_coachs || is_long_over || self.is_over(now) {

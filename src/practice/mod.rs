@@ -48,6 +48,7 @@ use crate::base::InputError;
 use crate::contest::ContestTime;
 use crate::site::Site;
 
+const UNTITLED: &str = "Practice";
 /// How long after its end a practice that nobody reveals goes on hiding things outside its own pages.
 const PATIENCE: SignedDuration = SignedDuration::from_hours(24);
 
@@ -92,20 +93,17 @@ impl Practice {
 
     /// What the coach calls it.
     pub fn title(&self) -> &str {
-        self.shown_title(true)
+        self.setup.title.as_deref().or(self.ghosts.contest().title.as_deref()).unwrap_or(UNTITLED)
     }
 
-    /// Unless the coach has set one, the title is the old contest's, by which teams could look it up.
-    pub fn shown_title(&self, may_name_the_contest: bool) -> &str {
-        let old = self.ghosts.contest().title.as_deref().filter(|_| may_name_the_contest);
-        self.setup.title.as_deref().or(old).unwrap_or("Practice")
-    }
-
-    /// The title for one who has no link to it.
-    pub fn public_title(&self, all: &[Arc<Self>], now: Timestamp) -> &str {
-        self.shown_title(
-            self.setup.title.is_none() && self.is_over(now) && !self.is_guarded(all, now),
-        )
+    /// Unless the coach has set one, the title is the old contest's, by which its teams could look it
+    /// up, and so could those of another practice.
+    pub fn public_title(&self, under_way: &[Arc<Self>], now: Timestamp) -> &str {
+        let is_twin =
+            |other: &Arc<Self>| other.id != self.id && self.ghosts.are_the_field_of(&other.ghosts);
+        let may_tell =
+            self.setup.title.is_some() || self.is_over(now) && !under_way.iter().any(is_twin);
+        if may_tell { self.title() } else { UNTITLED }
     }
 
     /// What the room's clock shows.
@@ -128,7 +126,7 @@ impl Practice {
     }
 
     /// Whether it has results yet to show, and somebody may be waiting for them.
-    fn is_under_way(&self, now: Timestamp) -> bool {
+    pub fn is_under_way(&self, now: Timestamp) -> bool {
         !self.is_over(now)
             || self.freeze_at().is_some() && !self.revealed.is_all && !self.is_long_over(now)
     }
@@ -146,7 +144,10 @@ impl Practice {
         clock.change(change, now, self.length())?;
         let is_over = clock.state(now, self.length()).at >= self.length();
         // A board may be final with no reveal, if nothing was frozen.
-        if !is_over && self.lock == Lock::Open && self.results(site, now).is_ok() {
+        if !is_over
+            && self.lock == Lock::Open
+            && self.results(&self.key_at_the_end(site), now).is_ok()
+        {
             self.revealed.is_all = true;
             self.lock_results(site);
         }
@@ -156,7 +157,7 @@ impl Practice {
         }
         match change.start {
             Some(_) => self.arrivals.clear(),
-            None => self.fix_arrivals(site, now),
+            None => self.arrivals.extend(self.new_arrivals(site, now)),
         }
         (self.clock, self.judge.start) = (clock, None);
         // Otherwise a rehearsal of the reveal would spoil the real one.
@@ -166,13 +167,13 @@ impl Practice {
         Ok(())
     }
 
-    /// Carries on from where the clock would be, had the system's not been set back from `expected` to `now`.
-    pub fn outlast_step_back(&mut self, expected: Timestamp, site: &Site, now: Timestamp) {
+    /// Carries on from where the clock would be, had the system's not been set from `expected` to `now`.
+    pub fn outlast_step(&mut self, expected: Timestamp, site: &Site, now: Timestamp) {
         let [state, stepped] = [expected, now].map(|wall| self.clock.state(wall, self.length()));
         let is_ahead = self.clock.settings.last().is_some_and(|last| last.since > now);
         // A scheduled start is a time of day, and moves with the system's clock.
         if state.at >= ContestTime::ZERO && (state != stepped || is_ahead) {
-            self.fix_arrivals(site, now);
+            self.arrivals.extend(self.new_arrivals(site, expected.max(now)));
             self.clock.set(now, state);
         }
     }

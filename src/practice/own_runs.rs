@@ -46,7 +46,8 @@ pub struct NewRun {
 pub enum Source {
     Entered(RunId),
     Followed,
-    Site,
+    /// With the submission's id.
+    Site(u64),
 }
 
 /// A run that counts. Its team is an index into our own.
@@ -110,7 +111,7 @@ impl Practice {
             let turn = match source {
                 Source::Entered(_) if run.verdict == Verdict::Accepted => 1,
                 Source::Entered(_) => -1,
-                Source::Followed | Source::Site => 0,
+                Source::Followed | Source::Site(_) => 0,
             };
             (run.when.order(), turn)
         });

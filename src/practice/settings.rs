@@ -49,9 +49,16 @@ impl Practice {
         let new_name =
             |team: &OwnTeam| folded(changes.rename.get(&team.name).unwrap_or(&team.name));
         let is_same_list = |teams: &Vec<OwnTeam>| {
-            teams.iter().map(|team| folded(&team.name)).eq(self.setup.teams.iter().map(new_name))
+            let old = self.setup.teams.iter().map(|team| (new_name(team), &team.members));
+            teams.iter().map(|team| (folded(&team.name), &team.members)).eq(old)
         };
-        let keeps_results = changes.freeze.is_none_or(|it| it == self.setup.freeze)
+        let are_same_codes = |codes: &Codes| {
+            let mut changed = self.clone();
+            changed.set_codes(codes.clone()).is_err() || changed.setup == self.setup
+        };
+        let keeps_results = changes.members.is_empty()
+            && changes.problems.as_ref().is_none_or(are_same_codes)
+            && changes.freeze.is_none_or(|it| it == self.setup.freeze)
             && changes.add.is_empty()
             && changes.remove.is_empty()
             && changes.teams.as_ref().is_none_or(is_same_list);
@@ -109,11 +116,13 @@ impl Practice {
             let team = self.team_named(&name)?;
             self.setup.teams[team].members = members;
         }
-        for name in &changes.remove {
-            let mut teams = self.setup.teams.clone();
-            teams.remove(self.team_named(name)?);
-            self.rename(&BTreeMap::new(), Some(teams))?;
-        }
+        let gone = changes
+            .remove
+            .iter()
+            .map(|name| self.team_named(name))
+            .collect::<Result<Vec<_>, _>>()?;
+        let kept = self.setup.teams.iter().enumerate().filter(|(team, _)| !gone.contains(team));
+        self.rename(&BTreeMap::new(), Some(kept.map(|(_, team)| team.clone()).collect()))?;
         self.rename(&changes.rename, changes.teams)?;
         self.set_teams([self.setup.teams.clone(), changes.add].concat())?;
         changes.problems.map_or(Ok(()), |codes| self.set_codes(codes))

@@ -1,8 +1,8 @@
 //! Our teams' runs among the site's own submissions. They are looked up each time, so a rejudge,
 //! a rename or a merge on the site counts at once.
 //!
-//! A submission's time is what the clock showed at its date. Setting the clock can change that only
-//! for a date that is not past, so such a submission's time is written down first.
+//! A submission's time is what the clock showed at its date, or at its arrival if that came first. It
+//! is then written down, so that no later change to this clock or the system's can move it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -18,8 +18,11 @@ use crate::logs::ProblemInfo;
 use crate::ranking::SubmissionId;
 use crate::site::{Row, Site, SubmissionRef};
 
-/// By a submission's id, its time, or nothing if it came outside the contest. This is stored.
-pub type Arrivals = BTreeMap<u64, Option<ContestTime>>;
+/// By a submission's id, its date and its time, or nothing if it came outside the contest. This is stored.
+pub type Arrivals = BTreeMap<u64, (u32, Option<ContestTime>)>;
+
+/// The seconds before the start from which submissions are noted as outside the contest.
+const LOOK_BACK: i64 = 24 * 3600;
 
 /// A team, a problem and a submission.
 type Found<'a> = (usize, usize, SubmissionRef<'a>);
@@ -27,22 +30,30 @@ type Found<'a> = (usize, usize, SubmissionRef<'a>);
 impl Practice {
     pub(super) fn add_submissions(&self, site: &Site, runs: &mut Vec<Placed>) {
         runs.extend(self.counted(site).map(|((team, problem, submission), time)| {
-            // What another practice hides from the site, this one must not show.
-            let verdict = if self.is_frozen_at(time) {
-                submission.true_verdict()
-            } else {
-                submission.verdict()
-            };
-            placed(team, problem, time, verdict.in_contest(), Source::Site)
+            placed(
+                team,
+                problem,
+                time,
+                submission.true_verdict().in_contest(),
+                Source::Site(submission.id().0),
+            )
         }));
     }
 
-    /// Call it before the clock is set.
-    pub(super) fn fix_arrivals(&mut self, site: &Site, now: Timestamp) {
-        for (.., submission) in self.submissions(site, now.as_second()..i64::MAX) {
-            self.arrivals
-                .insert(submission.id().0, self.time_of(submission.id(), submission.time()));
-        }
+    /// The submissions whose times are yet to be written down.
+    pub fn new_arrivals(&self, site: &Site, now: Timestamp) -> Arrivals {
+        let start = self.clock.settings.first().map_or(now, |first| first.since.min(now));
+        let all = self.submissions(site, start.as_second() - LOOK_BACK..i64::MAX).into_iter();
+        let new = all.map(|(.., it)| (it.id().0, it.time()));
+        let new = new.filter(|&(id, date)| self.arrivals.get(&id).is_none_or(|it| it.0 != date));
+        let arrived = u32::try_from(now.as_second()).unwrap_or(u32::MAX);
+        new.map(|(id, date)| (id, (date, self.clock.time_of(date.min(arrived), self.length()))))
+            .collect()
+    }
+
+    /// Whether submissions may yet arrive for it.
+    pub fn is_listening(&self, now: Timestamp) -> bool {
+        self.depends_on_the_site() && !self.clock.settings.is_empty() && !self.is_long_over(now)
     }
 
     pub fn depends_on_the_site(&self) -> bool {
@@ -53,7 +64,7 @@ impl Practice {
     pub fn has_secrets(&self, now: Timestamp) -> bool {
         self.freeze_at().is_some()
             && self.is_under_way(now)
-            && self.depends_on_the_site()
+            && self.is_listening(now)
             && self.setup.teams.iter().any(|team| !team.members.is_empty())
     }
 
@@ -86,15 +97,12 @@ impl Practice {
     }
 
     fn time_of(&self, id: SubmissionId, second: u32) -> Option<ContestTime> {
-        self.arrivals
-            .get(&id.0)
-            .copied()
-            .unwrap_or_else(|| self.clock.time_of(second, self.length()))
+        let fixed = self.arrivals.get(&id.0).filter(|it| it.0 == second);
+        fixed.map_or_else(|| self.clock.time_of(second, self.length()), |it| it.1)
     }
 
     fn counted<'a>(&self, site: &'a Site) -> impl Iterator<Item = (Found<'a>, ContestTime)> {
-        let fixed = self.arrivals.keys().filter_map(|&id| site.submission(SubmissionId(id)));
-        let seconds = (fixed.map(|it| i64::from(it.time())))
+        let seconds = (self.arrivals.values().map(|it| i64::from(it.0)))
             .fold(self.clock.seconds(self.length()), |all, it| {
                 all.start.min(it)..all.end.max(it + 1)
             });

@@ -90,8 +90,8 @@ impl Practice {
     }
 
     /// Whether only the holders of its pass may see its results.
-    pub fn is_guarded(&self, all: &[Arc<Self>], now: Timestamp) -> bool {
-        all.iter().any(|other| other.id != self.id && self.spoils(other, now))
+    pub fn is_guarded(&self, under_way: &[Arc<Self>], now: Timestamp) -> bool {
+        under_way.iter().any(|other| other.id != self.id && self.spoils(other, now))
     }
 
     /// Until when it has shown tries, and until when verdicts, with the number of frozen cells.

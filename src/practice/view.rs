@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use super::ghosts::{count_before, sort_impartially};
 use super::names::own_id;
-use super::{ClockState, Practice, Reveal, TickerEntry, ticker};
+use super::{ClockState, Placed, Practice, Reveal, Source, TickerEntry, ticker};
 use crate::base::{InputError, Verdict};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::{Adjustment, Contest, ContestTime, Problem, Run, Team, When, official};
 use crate::formats::Evidence;
 use crate::formats::native::Stored;
+use crate::ranking::SubmissionId;
 use crate::site::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,6 +46,7 @@ pub struct ViewKey {
 pub struct View {
     pub stage: Stage,
     /// The ghosts and then our teams, with only the runs and the verdicts that are public.
+    /// It has a title only if the coach has set one.
     pub contest: Contest,
     pub first_own_team: usize,
     /// The problems' codes on the site, once they are public.
@@ -64,11 +66,14 @@ impl Practice {
         self.key_at(site, self.clock_state(now))
     }
 
+    pub fn key_at_the_end(&self, site: &Site) -> ViewKey {
+        self.key_at(site, ClockState { at: self.length(), running: false, speed: 1.0 })
+    }
+
     /// The final view, once all of it has been shown. Looking back does not change it.
-    pub fn results(&self, site: &Site, now: Timestamp) -> Result<View, InputError> {
-        let end = ClockState { at: self.length(), running: false, speed: 1.0 };
+    pub fn results(&self, at_the_end: &ViewKey, now: Timestamp) -> Result<View, InputError> {
         self.is_over(now)
-            .then(|| self.view(&self.key_at(site, end)))
+            .then(|| self.view(at_the_end))
             .filter(|it| it.stage == Stage::Final)
             .ok_or_else(|| {
                 let cause = format_args!("contest {} is not over, or not yet revealed", self.id);
@@ -92,7 +97,16 @@ impl Practice {
             at if self.is_frozen_at(at) => (Some(Stage::Frozen), sent),
             _ => (Some(Stage::Open), sent),
         };
-        let own_runs = self.own_runs(site).into_iter().map(|placed| placed.run);
+        let own_runs = self.own_runs(site).into_iter().map(|Placed { run, source }| match source {
+            // What another practice hides from the site, this one must not show.
+            Source::Site(id)
+                if site.withholds(SubmissionId(id))
+                    && !run.when.latest().is_some_and(|it| self.is_frozen_at(it)) =>
+            {
+                Run { verdict: Verdict::Pending, ..run }
+            }
+            _ => run,
+        });
         let title =
             |code: &Option<String>| Some(site.problem_by_code(code.as_ref()?)?.title()?.to_owned());
         ViewKey {
@@ -164,7 +178,7 @@ impl Practice {
             ghosts.runs[..key.ghost_runs].iter().copied().chain(own_runs).collect();
         sort_impartially(&mut runs);
         Contest {
-            title: Some(self.shown_title(key.stage.is_none() || self.is_locked()).to_owned()),
+            title: self.setup.title.clone(),
             freeze_length: self.freeze_at().map(|_| self.setup.freeze),
             problems: problems.collect(),
             teams: ghosts.teams.iter().cloned().chain(own_teams).collect(),

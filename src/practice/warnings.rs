@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::names::{ID_MARK, Names};
-use super::{Placed, Practice};
+use super::{Lock, Placed, Practice};
 use crate::base::names::folded;
 use crate::base::text::{counted, listed, quoted};
 use crate::base::{Action, Message};
@@ -24,6 +24,11 @@ fn about<'a>(before: &str, names: impl Iterator<Item = &'a String>, after: &str)
 impl Practice {
     /// `runs` are the [own runs](Self::own_runs).
     pub fn warnings(&self, site: &Site, runs: &[Placed], now: Timestamp) -> Vec<String> {
+        if self.is_locked()
+            && (Self { lock: Lock::Reopened, ..self.clone() }).own_runs(site) != runs
+        {
+            return vec!["runs or verdicts have come since the results were locked; reopen them to count these".to_owned()];
+        }
         let unjudged = self.is_over(now).then(|| self.unjudged_warning(runs)).flatten();
         [self.feed_warnings(), self.site_warnings(site), Vec::from_iter(unjudged)].concat()
     }
@@ -56,7 +61,9 @@ impl Practice {
             ),
             about(
                 "runs by the judge's",
-                self.strangers_runs(&names).filter_map(|run| run.team.first()),
+                self.strangers_runs(&names)
+                    .filter(|_| !self.is_locked())
+                    .filter_map(|run| run.team.first()),
                 " do not count yet; add each as a team or a member under Settings",
             ),
             about(

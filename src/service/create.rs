@@ -35,7 +35,7 @@ impl Service {
         };
         let practice = match earlier {
             Some(id) => {
-                self.change(id, |practice| Ok(notes.extend(plan.apply_to(practice, now)?)))?.0
+                self.change(id, |it| Ok(plan.apply_to(it, now).map(|more| notes.extend(more))?))?.0
             }
             None => {
                 self.add(|id| Ok(plan.build(id, now)?)).inspect(|it| notes.extend(it.slips(now)))?

@@ -51,6 +51,7 @@ impl Service {
         let writer = Writer::start(store, site.clone(), announce);
         let practices = Registry::new(practices, last_id);
         let service = Self { site, writer, practices, with_secrets: Mutex::default(), feed, token };
+        service.lock_the_revealed();
         service.keep_up();
         Ok(service)
     }

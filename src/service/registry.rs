@@ -27,17 +27,30 @@ pub struct Registry {
 pub struct Entry {
     current: watch::Sender<Arc<Practice>>,
     /// Held through each change, so that changes reach memory in the order in which they were stored.
-    /// It has the moment at which the system's clock was last looked at.
-    turn: Mutex<(Instant, Timestamp)>,
+    turn: Mutex<Look>,
     /// When the follower of a judge last spoke, and what was wrong with the judge's feed.
     pub(super) pulse: Mutex<Option<(Instant, Option<String>)>>,
+}
+
+/// A look at the system's clock.
+struct Look {
+    steady: Instant,
+    system: Timestamp,
+    /// By how much it has been set back. Any other leap forward may be a machine that slept.
+    lag: SignedDuration,
+}
+
+impl Look {
+    fn now(lag: SignedDuration) -> Self {
+        Self { steady: Instant::now(), system: Timestamp::now(), lag }
+    }
 }
 
 impl Entry {
     fn new(practice: Arc<Practice>) -> Arc<Self> {
         Arc::new(Self {
             current: watch::Sender::new(practice),
-            turn: Mutex::new((Instant::now(), Timestamp::now())),
+            turn: Mutex::new(Look::now(SignedDuration::ZERO)),
             pulse: Mutex::default(),
         })
     }
@@ -59,6 +72,21 @@ impl Registry {
 
     pub fn get(&self, id: u32) -> Result<Arc<Entry>> {
         self.entries.read().get(&id).cloned().ok_or_else(|| no_such_contest(id))
+    }
+
+    pub fn under_way(&self, now: Timestamp) -> Vec<Arc<Practice>> {
+        self.entries
+            .read()
+            .values()
+            .map(|entry| entry.practice())
+            .filter(|it| it.is_under_way(now))
+            .collect()
+    }
+
+    /// As the public may know it.
+    pub fn title_of<'a>(&self, practice: &'a Practice) -> &'a str {
+        let now = Timestamp::now();
+        practice.public_title(&self.under_way(now), now)
     }
 
     /// In order of id.
@@ -111,17 +139,19 @@ impl Service {
         entries.iter().for_each(|entry| _ = self.keep_time(entry, &mut entry.turn.lock()));
     }
 
-    fn keep_time(&self, entry: &Entry, looked: &mut (Instant, Timestamp)) -> Result<()> {
-        let (expected, steady, now) =
-            (looked.1 + looked.0.elapsed(), Instant::now(), Timestamp::now());
-        if expected > now + JITTER {
+    fn keep_time(&self, entry: &Entry, last: &mut Look) -> Result<()> {
+        let mut look = Look::now(last.lag);
+        let step =
+            look.system.duration_since(last.system + (look.steady - last.steady)).min(last.lag);
+        if step.abs() > JITTER {
             let mut new = Practice::clone(&entry.practice());
-            new.outlast_step_back(expected, &self.site(), now);
+            new.outlast_step(look.system - step, &self.site(), look.system);
             if new.clock != entry.practice().clock {
                 self.commit(entry, new)?;
             }
+            look.lag -= step;
         }
-        *looked = (steady, now);
+        *last = look;
         Ok(())
     }
 
@@ -130,6 +160,8 @@ impl Service {
         // It may have been deleted meanwhile.
         let (old, new) = (self.practices.get(new.id)?.practice(), Arc::new(new));
         let stored = new.clone();
+        // What either would hide stays hidden until the change is stored.
+        self.keep_secrets(Some(&new));
         self.write(move |store| store.save_practice(Some(&old), &stored)).wait()?;
         entry.current.send_replace(new.clone());
         self.update_site();

@@ -95,7 +95,10 @@ impl Service {
     }
 
     pub fn results(&self, practice: &Practice) -> Result<View> {
-        practice.results(&self.site(), Timestamp::now()).map_err(Error::Conflict)
+        let key = practice.key_at_the_end(&self.site());
+        let mut results = practice.results(&key, Timestamp::now()).map_err(Error::Conflict)?;
+        results.contest.title = Some(self.practices.title_of(practice).to_owned());
+        Ok(results)
     }
 
     /// `runs` are the practice's [own runs](Practice::own_runs).

@@ -9,8 +9,8 @@ use jiff::Timestamp;
 
 use super::Service;
 use crate::logs::Record;
-use crate::practice::Lock;
-use crate::site::Secrecy;
+use crate::practice::{Lock, Practice};
+use crate::site::{Secrecy, Site};
 
 /// How often a server calls [`Service::keep_up`].
 pub const UPKEEP: Duration = Duration::from_millis(500);
@@ -18,39 +18,70 @@ pub const UPKEEP: Duration = Duration::from_millis(500);
 impl Service {
     pub fn keep_up(&self) {
         self.keep_all_time();
-        // Schema 2 had no locks.
+        let now = Timestamp::now();
         for practice in
-            self.practices.all().iter().filter(|it| it.revealed.is_all && it.lock == Lock::Open)
+            self.practices.all().iter().filter(|it| it.is_listening(now) && !it.is_locked())
         {
-            let _ = self.change(practice.id, |practice| {
-                practice.lock_results(&self.site());
-                Ok(())
-            });
+            if !practice.new_arrivals(&self.site(), now).is_empty() {
+                let _ = self.change(practice.id, |it| {
+                    it.arrivals.extend(it.new_arrivals(&self.site(), Timestamp::now()));
+                    Ok(())
+                });
+            }
         }
         self.update_site();
     }
 
-    /// Has the site withhold the verdicts that a freeze hides, and gives it the titles of problems.
-    pub(super) fn update_site(&self) {
-        let mut obeyed = self.with_secrets.lock();
-        let (mut practices, now) = (self.practices.all(), Timestamp::now());
-        let site = self.site();
-        let titles = practices.iter().flat_map(|practice| practice.titles_for(&site, now));
-        let titles = Vec::from_iter(titles.map(Record::Problem));
-        drop(site);
-
-        practices.retain(|practice| practice.has_secrets(now));
-        if !practices.iter().map(Arc::as_ptr).eq(obeyed.iter().map(Arc::as_ptr)) {
-            obeyed.clone_from(&practices);
-            let mut site = self.site.write();
-            let secrets = practices.iter().flat_map(|it| it.frozen_submissions(&site)).collect();
-            let secrecy = (!practices.is_empty()).then(|| -> Secrecy {
-                Box::new(move |site, row| practices.iter().any(|it| it.freezes(site, row)))
+    /// Schema 2 had no locks.
+    pub(super) fn lock_the_revealed(&self) {
+        for practice in
+            self.practices.all().iter().filter(|it| it.revealed.is_all && it.lock == Lock::Open)
+        {
+            let _ = self.change(practice.id, |it| {
+                it.lock_results(&self.site());
+                Ok(())
             });
-            self.feed.announce(&site.withhold(secrecy, secrets));
         }
+    }
+
+    pub(super) fn update_site(&self) {
+        self.keep_secrets(None);
+        let (now, site) = (Timestamp::now(), self.site());
+        let mut titles = Vec::new();
+        for practice in self.practices.all() {
+            let mut own = practice.titles_for(&site, now).peekable();
+            if own.peek().is_some() && !practice.is_guarded(&self.practices.under_way(now), now) {
+                titles.extend(own.map(Record::Problem));
+            }
+        }
+        drop(site);
         if !titles.is_empty() {
             let _ = self.write(move |store| store.add_all(&titles)).wait();
         }
+    }
+
+    /// Has the site withhold the verdicts that a freeze hides, or is about to hide.
+    pub(super) fn keep_secrets(&self, coming: Option<&Arc<Practice>>) {
+        let mut obeyed = self.with_secrets.lock();
+        let (mut practices, now) = (self.practices.all(), Timestamp::now());
+        practices.extend(coming.cloned());
+        practices.retain(|practice| practice.has_secrets(now));
+        let secrets = |site: &Site| {
+            Vec::from_iter(practices.iter().flat_map(|it| it.frozen_submissions(site)))
+        };
+        // A merge or a rename on the site may have given a member more submissions.
+        let is_kept = |site: &Site| secrets(site).into_iter().all(|id| site.withholds(id));
+        if practices.iter().map(Arc::as_ptr).eq(obeyed.iter().map(Arc::as_ptr))
+            && is_kept(&self.site())
+        {
+            return;
+        }
+        obeyed.clone_from(&practices);
+        let mut site = self.site.write();
+        let secrets = secrets(&site);
+        let secrecy = (!practices.is_empty()).then(|| -> Secrecy {
+            Box::new(move |site, row| practices.iter().any(|it| it.freezes(site, row)))
+        });
+        self.feed.announce(&site.withhold(secrecy, secrets));
     }
 }

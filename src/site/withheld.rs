@@ -44,6 +44,10 @@ impl Site {
         outcomes
     }
 
+    pub fn withholds(&self, id: SubmissionId) -> bool {
+        self.withheld.rows.contains_key(&id)
+    }
+
     /// The row as readers may know it.
     #[inline]
     pub(super) fn screen(&mut self, row: &Row) -> Row {

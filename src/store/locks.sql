@@ -2,4 +2,4 @@
 
 ALTER TABLE contests ADD lock TEXT; -- JSON: whether it is locked, and then the runs that counted
 ALTER TABLE contests ADD judge TEXT; -- JSON: a followed judge's start, and its teams that have counted
-ALTER TABLE contests ADD arrivals TEXT; -- JSON: the times of submissions that the clock could not tell again
+ALTER TABLE contests ADD arrivals TEXT; -- JSON: the dates and times of the site's submissions

@@ -122,9 +122,8 @@ impl FromRequestParts<App> for Coach {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        let bearer = Bearer::from_request_parts(request, app).await?;
         let id = app.practices.get(contest_id(request, app).await?)?.practice().id;
-        match bearer {
+        match Bearer::from_request_parts(request, app).await? {
             Bearer::CoachOf(own) if own != id => Err(not_the_coach(false)),
             _ => Ok(Self(id)),
         }

@@ -125,7 +125,7 @@ test("the form questions slips, and makes one contest however often it is presse
   await page.getByText("Write 2:00 or 0:02").waitFor();
   await page.getByLabel("Duration").fill("");
   await page.getByLabel("Start, in").fill("2020-01-01T10:00");
-  assert.match(await answering(page, false, () => press(page, "Create")), /ago/);
+  assert.match(await answering(page, false, () => press(page, "Create")), /in the past/);
   await page.getByLabel("Start, in").fill("");
   await sleep(1100);
   appendFileSync(board, "\n");

@@ -1,6 +1,5 @@
 // The form for a new contest, with the picker of problems.
 
-import { clockText } from "./board.js";
 import { checkSpan, find, keyIn, notesKey, parts, request, say } from "./practice.js";
 
 const form = find("#plan", HTMLFormElement);
@@ -64,8 +63,8 @@ async function upload(plan, key) {
 
 async function create() {
   for (const name of ["duration", "freeze"]) checkSpan(name, text(name));
-  const late = Math.floor((Date.now() - Date.parse(text("start"))) / 60_000);
-  if (late > 0 && !confirm(`That start was ${clockText(late * 60_000).slice(0, -3)} ago, so this much of the contest has gone by already. Go on?`)) return;
+  const isPast = Date.parse(text("start")) < Date.now() - 60_000;
+  if (isPast && !confirm("That start is in the past, so some or all of the contest has gone by already. Go on?")) return;
   const [source, problems] = [text("source"), parts(text("problems"), ",")];
   const plan = {
     title: text("title") || null,

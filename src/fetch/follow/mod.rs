@@ -21,6 +21,8 @@ const QUIET: Duration = Duration::from_secs(2);
 const FIRST_LOOK: Duration = Duration::from_secs(1);
 /// A source that is never quiet is taken to have caught up after this long.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(30);
+/// Or after this long, if it sends in drops, as a live contest does.
+const LONGEST_TRICKLE: Duration = Duration::from_secs(6);
 const LONGEST_BATCH: Duration = Duration::from_secs(1);
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 
@@ -140,8 +142,10 @@ impl Follower {
         const BETWEEN_PIECES: Duration = Duration::from_millis(10);
         let began = Instant::now();
         while began.elapsed() < LONGEST_BATCH && self.receive(BETWEEN_PIECES) {}
+        let longest =
+            if began.elapsed() < LONGEST_BATCH { LONGEST_TRICKLE } else { LONGEST_CATCH_UP };
         let has_caught_up =
-            self.quiet_since.elapsed() > QUIET || self.busy_since.elapsed() > LONGEST_CATCH_UP;
+            self.quiet_since.elapsed() > QUIET || self.busy_since.elapsed() > longest;
         if self.connection.is_some() && has_caught_up {
             self.settle();
         }

@@ -188,6 +188,8 @@ fn the_clock_follows_a_judges_start_until_the_coach_sets_it() {
     assert_eq!(start(&mut practice, Some(100), 140), (40, true));
     set(&mut practice, 150, json!({"running": false}));
     assert_eq!(start(&mut practice, Some(900), 160), (50, false));
+    set(&mut practice, 170, json!({"start": EPOCH + 500}));
+    assert_eq!(start(&mut practice, Some(100), 180), (-320, true));
 }
 
 #[test]
@@ -210,12 +212,31 @@ fn solves_keep_their_times_when_the_systems_clock_steps_back() {
 
     // At 2000 it is set back to -400, under a running server.
     let mut practice = started.clone();
-    practice.outlast_step_back(wall(2000), &site(2), wall(-400));
+    practice.outlast_step(wall(2000), &site(2), wall(-400));
     assert_eq!(practice.clock_state(wall(-400)).at.seconds(), 1000);
     assert_eq!(times(&practice), [(0, 600), (1, 1300)]);
 
     // The server was down meanwhile, and the coach puts the clock right.
     let mut practice = started;
+    practice.arrivals = practice.new_arrivals(&site(2), wall(1600));
     practice.set_clock(parsed(json!({"at": "0:16:40"})), &site(2), wall(-400)).unwrap();
     assert_eq!(times(&practice), [(0, 600), (1, 1300)]);
+}
+
+#[test]
+fn a_submission_that_is_dated_in_the_future_counts_from_its_arrival() {
+    let mut practice =
+        parsed::<Plan>(json!({"users": ["ann"], "problems": ["100"]})).build(1, wall(0)).unwrap();
+    set(&mut practice, 0, json!({"running": true}));
+    let site = site_of([submission(1, 3660, "ann", "100", Verdict::Accepted)]);
+    practice.arrivals = practice.new_arrivals(&site, wall(60));
+    assert_eq!(practice.own_runs(&site)[0].run.when, When::At(minutes(1)));
+}
+
+#[test]
+fn several_teams_are_removed_by_the_ids_that_they_had() {
+    let mut practice = practice_of(ghosts(), true);
+    practice.change(parsed(json!({"add": ["Third"]}))).unwrap();
+    practice.change(parsed(json!({"remove": ["our-1", "our-2"]}))).unwrap();
+    assert_eq!(practice.setup.teams[0].name, "Third");
 }

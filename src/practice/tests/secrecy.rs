@@ -123,7 +123,7 @@ proptest! {
         let mut practice = practice_of(if is_log { log } else { final_board_of(&log) }, is_log);
         ours.iter().for_each(|&run| enter(&mut practice, run));
         practice.revealed = view_at(&mut practice, 300).reveal.after(Step::All, 5);
-        let view = practice.results(&Site::default(), wall(0)).unwrap();
+        let view = practice.results(&practice.key_at_the_end(&Site::default()), wall(0)).unwrap();
         let file = crate::formats::Source::File(practice.exported(&view));
         let read = crate::formats::read(file, &Default::default()).unwrap().contest;
         prop_assert_eq!(&read.runs, &view.contest.runs);

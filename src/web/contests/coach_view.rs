@@ -43,7 +43,7 @@ pub async fn show(
         let (source, id) = match source {
             Source::Entered(id) => ("entered", Some(id)),
             Source::Followed => ("judge", None),
-            Source::Site => ("site", None),
+            Source::Site(_) => ("site", None),
         };
         json!({"id": id, "source": source, "team": run.team, "problem": run.problem,
                "at": run.when.latest().map(ContestTime::floor_to_second), "at_ms": run.when.latest().map(ContestTime::millis), "verdict": run.verdict})

@@ -55,14 +55,13 @@ impl Summary {
 
 pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
     let (all, now) = (app.practices.all(), Timestamp::now());
-    Json(all.iter().map(|it| Summary::new(it, it.public_title(&all, now), None)).collect())
+    let under_way = app.practices.under_way(now);
+    Json(all.iter().map(|it| Summary::new(it, it.public_title(&under_way, now), None)).collect())
 }
 
 pub async fn summary(viewer: Viewer) -> Json<Summary> {
     let scene = viewer.room.scene().await;
-    let may_see = viewer.has_pass || !scene.is_guarded;
-    let title = scene.practice.shown_title(may_see && scene.practice.is_over(Timestamp::now()));
-    Json(Summary::new(&scene.practice, title, Some(scene.view.stage)))
+    Json(Summary::new(&scene.practice, scene.view.contest.shown_title(), Some(scene.view.stage)))
 }
 
 pub async fn board(viewer: Viewer) -> Result<impl IntoResponse, ApiError> {

@@ -40,10 +40,6 @@ pub fn list(visit: &Visit<'_>) -> Outcome {
     render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
 }
 
-pub fn title<'a>(visit: &Visit<'_>, practice: &'a Practice) -> &'a str {
-    practice.public_title(&visit.practices.all(), Timestamp::now())
-}
-
 pub fn progress(practice: &Practice) -> String {
     match practice.clock_state(Timestamp::now()) {
         _ if practice.is_over(Timestamp::now()) => "Over".to_owned(),

@@ -36,19 +36,22 @@ impl Latest {
         let (checked, practice) = (Instant::now(), entry.practice());
         let now = Timestamp::now();
         let key = practice.view_key(&service.site(), now);
-        let is_guarded = practice.is_guarded(&service.practices.all(), now);
+        let under_way = service.practices.under_way(now);
+        let is_guarded = practice.is_guarded(&under_way, now);
+        let title = Some(practice.public_title(&under_way, now).to_owned());
         let is_current = |it: &Arc<Scene>| {
-            Arc::ptr_eq(&it.practice, &practice) && it.key == key && it.is_guarded == is_guarded
+            Arc::ptr_eq(&it.practice, &practice)
+                && it.key == key
+                && it.is_guarded == is_guarded
+                && it.view.contest.title == title
         };
         let scene = match latest.take().map(|(_, scene)| scene).filter(is_current) {
             Some(scene) => scene,
             None => {
-                let make = move || Scene {
-                    view: practice.view(&key),
-                    practice,
-                    key,
-                    is_guarded,
-                    board: OnceLock::new(),
+                let make = move || {
+                    let mut view = practice.view(&key);
+                    view.contest.title = title;
+                    Scene { view, practice, key, is_guarded, board: OnceLock::new() }
                 };
                 Arc::new(in_background(make).await)
             }

@@ -17,11 +17,14 @@ const NOT_OF_THE_SITE: i64 = 2_000_000_000;
 const SECRET: i64 = -1;
 
 pub fn list(out: &mut Json, app: &App) {
-    let (all, site, now) = (app.practices.all(), app.site(), Timestamp::now());
+    let (all, now) = (app.practices.all(), Timestamp::now());
+    let under_way = app.practices.under_way(now);
     out.array(&all, |out, practice| {
         // The problems of a guarded practice are those of one that may not have begun.
-        let is_open = practice.clock_state(now).has_begun() && !practice.is_guarded(&all, now);
-        heading(out, &site, practice, practice.public_title(&all, now), is_open);
+        let is_open =
+            practice.clock_state(now).has_begun() && !practice.is_guarded(&under_way, now);
+        let title = practice.public_title(&under_way, now);
+        heading(out, &app.site(), practice, title, is_open);
         out.raw("}");
     });
 }
@@ -34,18 +37,12 @@ pub async fn one(app: App, id: i64) -> Vec<u8> {
     in_background(move || {
         let (practice, view, mut out) = (&scene.practice, &scene.view, Json::new());
         let site = app.site();
+        let is_open = view.stage != Stage::Waiting && !scene.is_guarded;
+        heading(&mut out, &site, practice, view.contest.shown_title(), is_open);
         if scene.is_guarded {
-            heading(&mut out, &site, practice, practice.shown_title(false), false);
             out.raw(r#","subs":[]}"#);
             return out.into_bytes();
         }
-        heading(
-            &mut out,
-            &site,
-            practice,
-            view.contest.shown_title(),
-            view.stage != Stage::Waiting,
-        );
         let numbers = Numbers::new(&site, practice, view);
         drop(site);
         numbers.subs(&mut out, practice, view);

@@ -28,12 +28,15 @@ fn revealed_results_are_locked_until_they_are_reopened() {
         ("POST", "", json!({"freeze": 0})),
         ("POST", "", json!({"teams": ["Them", "Us"]})),
         ("POST", "", json!({"add": ["Them"]})),
+        ("POST", "", json!({"members": {"Us": []}})),
+        ("POST", "", json!({"problems": {"A": "7"}})),
     ];
     for (method, path, body) in refused {
         let error = server.write(method, &format!("{CONTEST}{path}"), &body.to_string()).error(409);
         assert!(error.contains("reopen"), "{error}");
     }
-    server.post(CONTEST, &json!({"title": "Week 1", "freeze": "1:00"}));
+    server.post(CONTEST, &json!({"title": "Week 1", "freeze": "1:00", "problems": ["100", "101"]}));
+    assert!(server.desk(1)["warnings"].to_string().contains("since the results were locked"));
     drop(server);
 
     let server = club.practice(&[&MEMBERS[..], &["--freeze", "0:10"]].concat());

@@ -170,3 +170,35 @@ fn a_practice_that_is_further_on_shows_its_results_only_by_its_own_links() {
     server.post("/api/v1/contests/2/reveal", &json!({"step": "all"}));
     assert_eq!(statuses(""), [200; 4]);
 }
+
+#[test]
+fn another_contest_shows_a_frozen_verdict_only_once_it_is_revealed() {
+    let (server, now) = (Server::empty(), jiff::Timestamp::now().as_second());
+    for freeze in [30, 0] {
+        server.post("/api/v1/contests", &json!({"users": ["ann"], "problems": ["100"], "start": now - 3660, "duration": 60, "freeze": freeze}));
+    }
+    server.submit(&[
+        sent_at(1, now - 120, "anne", "100", "AC"),
+        sent_at(2, now - 9000, "ann", "7", "WA"),
+    ]);
+    server.write("POST", "/api/v1/users/anne/merge", r#"{"into": "ann"}"#);
+    server.post("/api/v1/contests/2/reveal", &json!({"step": "all"}));
+    assert_eq!((&*rows(&server, 2), solves(&server)), ("ann 0 0", vec!["ann 0".into()]));
+    reveal(&server, "all");
+    assert_eq!(rows(&server, 2), "ann 1 59");
+}
+
+#[test]
+fn a_short_practice_that_is_over_does_not_name_the_contest_of_a_longer_one() {
+    let club = Club::with(BOARD);
+    let server = club.practice(&["--team", "Us", "--duration", "2:00", "--freeze", "0"]);
+    club.command(&["--team", "Them", "--new"]).output().unwrap();
+    server.post("/api/v1/contests/2/clock", &json!({"at": "2:30"}));
+    seek(&server, "2:00");
+    assert_eq!(
+        [&server.json(CONTEST)["title"], &server.json(&format!("{CONTEST}/board"))["title"]],
+        ["Practice"; 2]
+    );
+    server.write("DELETE", "/api/v1/contests/2", "");
+    assert_eq!(server.json(CONTEST)["title"], "board");
+}
