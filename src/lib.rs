@@ -8,6 +8,7 @@ mod contest;
 mod elevator;
 mod fetch;
 mod formats;
+mod judging;
 mod logs;
 mod practice;
 mod rank;

@@ -34,6 +34,10 @@ impl InputError {
         Self { remedy: self.remedy.offer(purpose, action), ..self }
     }
 
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub fn message(&self) -> Message {
         Message { text: self.to_string(), offers: self.remedy.offers.clone() }
     }

@@ -108,6 +108,19 @@ pub mod practice {
     pub const PICKED_PROBLEMS: usize = 100;
 }
 
+pub mod judging {
+    /// A package may allow less.
+    pub const SOURCE_KIB: usize = 256;
+    /// A team's submissions that wait for their verdicts, and those that it sends in a minute.
+    pub const WAITING: usize = 10;
+    pub const PER_MINUTE: usize = 30;
+    /// A validator or a solution of the jury's.
+    pub const PROGRAM_MIB: usize = 256;
+    pub const FOLDER_DEPTH: usize = 16;
+    pub const ARCHIVE_FILES: usize = 200_000;
+    pub const ARCHIVE_GIB: usize = 16;
+}
+
 pub mod rank {
     /// The bytes in a line, before its line feed.
     pub const LONGEST_LINE: usize = 4096;

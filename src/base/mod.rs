@@ -11,6 +11,7 @@ mod remedy;
 pub mod separated;
 pub mod text;
 mod verdict;
+pub mod yaml;
 
 pub use error::InputError;
 pub use remedy::{Action, Message, Wording};

@@ -153,6 +153,12 @@ pub fn unguard_formula(text: &str) -> &str {
         .unwrap_or(text)
 }
 
+/// The start of what a program wrote, with a mark if there is more.
+pub fn excerpt(bytes: &[u8], most: usize) -> String {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(most)]);
+    if bytes.len() > most { format!("{text}…") } else { text.into_owned() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,6 +14,7 @@ mod export;
 mod flags;
 mod import;
 mod input;
+mod judge;
 mod manual;
 mod next;
 mod output;
@@ -75,6 +76,11 @@ enum Command {
     /// It prints a link for the room and a secret one for the coach, who starts the clock and enters
     /// verdicts. The same command again returns to the practice in progress.
     Practice(practice::Args),
+    /// Judge programs on a problem package
+    ///
+    /// With no source, it judges the jury's solutions, and exits with 1 if one of them does not get
+    /// the verdict of its folder.
+    Judge(judge::Args),
     /// Make a page on how one team's contest went, and what to upsolve
     Debrief(debrief::Args),
     /// Rank accepted runs by running time, answering each as it arrives
@@ -121,6 +127,7 @@ pub fn main() -> ExitCode {
         Command::Convert(args) => convert::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Practice(args) => practice::run(&args),
+        Command::Judge(args) => judge::run(&args),
         Command::Debrief(args) => debrief::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),
@@ -132,6 +139,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Manual(_) => manual::run(Cli::command()),
     };
+    crate::judging::scratch::clear();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

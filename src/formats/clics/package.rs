@@ -120,8 +120,7 @@ fn endpoint<T: DeserializeOwned>(folder: &Folder, name: &str) -> Result<Option<T
         serde_json::from_str(text).map_err(malformed)
     };
     let yaml = |text: &str| {
-        limits::at_most(limits::YAML_BYTES >> 10, text.len().div_ceil(1 << 10), "KiB of YAML")?;
-        limits::at_most(limits::YAML_BRACKETS, text.matches(['[', '{']).count(), "brackets")?;
+        crate::base::yaml::check_size(text)?;
         yaml_serde::from_str(text).map_err(malformed)
     };
     match parsed(folder, &format!("{name}.json"), json)? {
