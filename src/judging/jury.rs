@@ -73,6 +73,11 @@ fn widened(verdicts: &[Verdict]) -> Vec<Verdict> {
 }
 
 impl Problem {
+    /// Builds the validator and sets the time limit.
+    pub fn prepare(&self, progress: Progress<'_>) {
+        let _ = self.validators().map(|_| self.timing(progress));
+    }
+
     pub fn timing_note(&self) -> Option<&str> {
         self.timing.get()?.note.as_deref()
     }

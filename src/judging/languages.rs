@@ -135,6 +135,11 @@ impl Language {
         self.tool()?.parent()?.parent()
     }
 
+    /// Asking for it can take seconds.
+    pub fn known_version(&self) -> Option<&String> {
+        self.found_version.get()
+    }
+
     pub fn version(&self) -> &str {
         self.found_version.get_or_init(|| {
             let said =

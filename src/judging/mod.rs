@@ -17,7 +17,7 @@ mod slots;
 mod trial;
 
 pub use jury::Checked;
-pub use languages::Languages;
+pub use languages::{Language, Languages};
 pub use package::{Files, Package, Set};
 pub use problem::{Problem, Progress, Report};
 pub use program::Sources;

@@ -105,12 +105,15 @@ impl Plan {
         practice: &mut Practice,
         now: Timestamp,
     ) -> Result<Vec<String>, InputError> {
+        if self.packages.is_some() {
+            practice.setup.packages.clone_from(&self.packages);
+        }
         let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
         if practice.clock.settings.is_empty() && practice.runs.is_empty() && !old.is_overruled {
             let plan = Self {
                 title: self.title.or(old.title),
                 freeze: self.freeze.or(old.freeze),
-                problems: self.problems.or(old.problems),
+                problems: self.problems.or(old.problems), packages: practice.setup.packages.take(),
                 ..self
             };
             *practice = Practice { created: practice.created, ..plan.build(practice.id, now)? };

@@ -12,6 +12,7 @@ mod names;
 mod own_runs;
 pub mod picker;
 mod plan;
+mod programs;
 mod reveal;
 mod settings;
 mod setup;
@@ -37,6 +38,7 @@ pub use ghosts::Ghosts;
 pub use lock::Lock;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
+pub use programs::{Judging, Packages, Program};
 pub use reveal::{Reveal, Revealed, Step};
 pub use settings::Changes;
 pub use setup::{Codes, OwnTeam, Setup};
@@ -67,7 +69,7 @@ pub struct Practice {
     pub arrivals: Arrivals,
     /// Nothing, unless `upsolve practice` made it.
     pub command: Option<Command>,
-    /// Those that were entered or followed. The site's submissions are looked up, not copied.
+    /// Those that were entered, followed or judged here. The site's submissions are looked up, not copied.
     pub runs: BTreeMap<RunId, Arc<OwnRun>>,
     pub last_run: RunId,
 }

@@ -1,4 +1,4 @@
-//! Our teams' runs: entered, followed on another judge, or submitted to the site.
+//! Our teams' runs: entered, judged here, followed on another judge, or submitted to the site.
 //!
 //! A run keeps the names that it came with, and is matched to a team and a problem when it is
 //! looked at. So a name that the coach corrects later brings in the earlier runs too.
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Practice;
+use super::{Practice, Program};
 use super::names::Names;
 use crate::base::limits::practice::RUNS;
 use crate::base::{InputError, Verdict, names};
@@ -29,7 +29,7 @@ pub struct OwnRun {
     pub feed_id: Option<String>,
     /// What its sender calls it, so that sending it again does not double it.
     pub tag: Option<String>,
-}
+pub program: Option<Program>, }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,8 +44,7 @@ pub struct NewRun {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
-    Entered(RunId),
-    Followed,
+    Entered(RunId), Judged(RunId), Followed,
     /// With the submission's id.
     Site(u64),
 }
@@ -62,7 +61,7 @@ impl Practice {
         let team = self.setup.teams[self.team_named(&run.team)?].name.clone();
         let problem = &self.ghosts.contest().problems[self.problem_labelled(&run.problem)?];
         let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
-        let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag);
+        let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag && old.program.is_none());
         let time = run.at.or(earlier.map(|(_, old)| old.time));
         let time = time.unwrap_or_else(|| self.clock_state(now).at.floor_to_second());
         if time < ContestTime::ZERO {
@@ -77,7 +76,7 @@ impl Practice {
         }
         let problem = vec![problem.label.clone()];
         let (verdict, tag) = (run.verdict, tag.map(str::to_owned));
-        let run = OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag };
+        let run = OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag, program: None };
         let Some((&id, _)) = earlier else { return self.add(run) };
         self.runs.insert(id, Arc::new(run));
         Ok(id)
@@ -101,7 +100,11 @@ impl Practice {
         let names = Names::new(self);
         let stored = self.runs.iter().filter(|(_, run)| self.is_in_time(run));
         let stored = stored.filter_map(|(&id, run)| {
-            let source = if run.feed_id.is_some() { Source::Followed } else { Source::Entered(id) };
+            let source = match (&run.feed_id, &run.program) {
+                (Some(_), _) => Source::Followed,
+                (_, Some(_)) => Source::Judged(id),
+                _ => Source::Entered(id),
+            };
             Some(placed(names.team(run)?, names.problem(run)?, run.time, run.verdict, source))
         });
         let mut runs: Vec<_> = stored.collect();
@@ -111,14 +114,14 @@ impl Practice {
             let turn = match source {
                 Source::Entered(_) if run.verdict == Verdict::Accepted => 1,
                 Source::Entered(_) => -1,
-                Source::Followed | Source::Site(_) => 0,
+                Source::Judged(_) | Source::Followed | Source::Site(_) => 0,
             };
             (run.when.order(), turn)
         });
         runs
     }
 
-    pub(super) fn is_in_time(&self, run: &OwnRun) -> bool {
+    pub fn is_in_time(&self, run: &OwnRun) -> bool {
         (ContestTime::ZERO..self.length()).contains(&run.time)
     }
 

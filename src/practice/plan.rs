@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Practice,
+    Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Packages, Practice,
     Revealed, Setup,
 };
 use crate::base::InputError;
@@ -38,7 +38,8 @@ pub struct Plan {
     pub follows: bool,
     /// Where the judge's feed is, without a password.
     pub feed: Option<String>,
-    /// Set by `upsolve practice` alone.
+    pub packages: Option<Packages>,
+/// Set by `upsolve practice` alone.
     pub command: Option<Wish>,
 }
 
@@ -62,7 +63,7 @@ impl Plan {
             freeze: ghosts.usual_freeze(),
             teams: Vec::new(),
             codes: vec![None; ghosts.contest().problems.len()],
-            takes_all: self.takes_all(),
+            takes_all: self.takes_all(), packages: self.packages.take(), key_seeds: BTreeMap::new(),
         };
         let teams = self.all_teams();
         if teams.is_empty() && !self.follows {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::Practice;
+use super::{Packages, Practice};
 use super::names::{Labels, Names, judge_id, own_id};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
@@ -27,6 +27,10 @@ pub struct Setup {
     pub codes: Vec<Option<String>>,
     /// Whether every team that submits on the followed judge joins.
     pub takes_all: bool,
+pub packages: Option<Packages>,
+    /// What a team's key is made from, by its folded name, where that is not the name itself. So its
+    /// link outlasts a renaming, and does not pass to a team that takes its old name.
+    pub key_seeds: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +39,10 @@ pub struct OwnTeam {
     pub name: String,
     /// The site's users, or the followed judge's teams, whose runs are this team's.
     pub members: Vec<String>,
+    
 }
+
+
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a team is a name, or {\"name\", \"members\"}")]
@@ -96,6 +103,12 @@ impl Practice {
                 .for_each(|team| team.members.push(id.clone()));
         }
         self.runs = runs;
+        // One name gives one seed, before and after: the old name's passes to the new, and is replaced.
+        let seeds = Vec::from_iter(new_names.iter().map(|(&team, new)| (folded(&self.setup.teams[team].name), folded(new), self.key_seed(team))));
+        for (old, new, seed) in seeds.iter().filter(|it| it.0 != it.1) {
+            self.setup.key_seeds.insert(old.clone(), format!("{seed}\n{new}\n{}", self.setup.key_seeds.len()));
+        }
+        self.setup.key_seeds.extend(seeds.into_iter().map(|(_, new, seed)| (new, seed)));
         let moved = self.setup.teams.iter().enumerate().map(|(index, old)| {
             let name = folded(new_names.get(&index).map_or(&old.name, |new| new));
             teams.iter().position(|team| folded(&team.name) == name)
@@ -137,7 +150,7 @@ impl Practice {
         if let Some(run) = entered.find(|run| !names.contains(&folded(&run.team.concat()))) {
             return Err(InputError::new(
                 format_args!("{} has runs, which would be lost", quoted(&run.team.concat())),
-                "keep the team, or undo its runs first",
+                "keep the team, or undo the runs that you entered for it",
             ));
         }
         self.setup.teams = teams;
@@ -176,7 +189,12 @@ impl Practice {
         }
     }
 
-    pub(super) fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
+    pub fn key_seed(&self, team: usize) -> String {
+        let name = folded(&self.setup.teams[team].name);
+        self.setup.key_seeds.get(&name).cloned().unwrap_or(name)
+    }
+
+    pub fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
         let labels = || self.ghosts.contest().problems.iter().map(|problem| &problem.label);
         Labels::new(self).find(label).ok_or_else(|| {
             InputError::new(
@@ -186,7 +204,7 @@ impl Practice {
         })
     }
 
-    pub(super) fn team_named(&self, name: &str) -> Result<usize, InputError> {
+    pub fn team_named(&self, name: &str) -> Result<usize, InputError> {
         let names = || self.setup.teams.iter().map(|team| &team.name);
         let wanted = folded(name);
         let by_id = || (0..names().len()).find(|&team| own_id(team) == wanted);

@@ -169,8 +169,8 @@ impl Practice {
         });
         let own_runs = (key.own_runs.iter())
             .map(|&run| Run { team: run.team + ghosts.teams.len() as u32, ..run });
-        let problems = ghosts.problems.iter().zip(&key.titles).map(|(problem, site_title)| {
-            let title = site_title.as_ref().or(problem.title.as_ref());
+        let problems = ghosts.problems.iter().zip(&key.titles).enumerate().map(|(index, (problem, site_title))| {
+            let title = site_title.as_ref().or(problem.title.as_ref()).or(self.package_of(index).map(|it| &it.1));
             let title = title.filter(|_| key.stage != Some(Stage::Waiting)).cloned();
             Problem { label: problem.label.clone(), title }
         });

@@ -3,9 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::judging::sandbox;
 use super::{Result, Service};
 use crate::base::Message;
-use crate::practice::{Plan, Wish};
+use crate::practice::{OwnTeam, Plan, Wish};
 
 #[derive(Serialize, Deserialize)]
 pub struct Created {
@@ -14,6 +15,8 @@ pub struct Created {
     pub key: String,
     /// For the room's link.
     pub pass: String,
+    /// Each team's name and key, if there are problems for it to read.
+    pub teams: Vec<(String, String)>,
     /// Whether it was there already.
     pub resumed: bool,
     pub summary: String,
@@ -41,12 +44,21 @@ impl Service {
                 self.add(|id| Ok(plan.build(id, now)?)).inspect(|it| notes.extend(it.slips(now)))?
             }
         };
+        let has_packages = practice.setup.packages.is_some();
+        if has_packages {
+            // They may have been mended, and opening them starts their check.
+            self.practices.get(practice.id)?.kits.lock().take();
+            self.kits(&practice)?;
+            notes.extend(sandbox::check().err().map(|it| format!("{}; enter the verdicts on your page", it.cause())));
+        }
+        let team = |(index, team): (usize, &OwnTeam)| (team.name.clone(), self.token.team_key(&practice, index).reveal().to_owned());
         let runs = practice.own_runs(&self.site());
         Ok(Created {
             id: practice.id,
             key: self.token.coach_key(&practice).reveal().to_owned(),
             pass: self.token.pass(&practice).reveal().to_owned(),
-            resumed: earlier.is_some(),
+            teams: practice.setup.teams.iter().enumerate().filter(|_| has_packages).map(team).collect(),
+resumed: earlier.is_some(),
             summary: practice.summary(now),
             notes: notes.into_iter().map(Message::from).chain(practice.ghost_notes()).collect(),
             warnings: self.warnings(&practice, &runs),

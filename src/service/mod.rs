@@ -6,7 +6,10 @@
 mod create;
 mod feed;
 pub mod import;
+mod judge;
+mod kits;
 mod post;
+mod queue;
 mod registry;
 mod run;
 mod token;
@@ -20,6 +23,8 @@ use tokio::sync::oneshot;
 pub use crate::store::{Error, Result};
 pub use create::Created;
 pub use feed::Feed;
+pub use judge::{NewProgram, no_such_program};
+pub use kits::{Kit, PICTURES};
 pub use registry::{Entry, Registry, no_such_contest};
 pub use run::PULSE;
 pub use token::Token;
@@ -36,7 +41,8 @@ pub struct Service {
     pub practices: Registry,
     /// The practices whose frozen verdicts the site withholds.
     with_secrets: Mutex<Vec<Arc<Practice>>>,
-    pub feed: Feed,
+    queue: Arc<queue::Queue>,
+pub feed: Feed,
     pub token: Token,
 }
 
@@ -50,7 +56,7 @@ impl Service {
         let announce = move |outcomes: &[Outcome]| announcer.announce(outcomes);
         let writer = Writer::start(store, site.clone(), announce);
         let practices = Registry::new(practices, last_id);
-        let service = Self { site, writer, practices, with_secrets: Mutex::default(), feed, token };
+        let service = Self { site, writer, practices, with_secrets: Mutex::default(), queue: Arc::default(), feed, token };
         service.lock_the_revealed();
         service.keep_up();
         Ok(service)
@@ -70,6 +76,12 @@ impl Service {
         let (reply, receipt) = oneshot::channel();
         self.writer.send(edit, |receipt| _ = reply.send(receipt));
         Pending(receipt)
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.queue.close();
     }
 }
 

@@ -9,6 +9,8 @@ use jiff::{SignedDuration, Timestamp};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
+use crate::store::Transaction;
+use super::kits::Kits;
 use super::{Error, Result, Service};
 use crate::base::InputError;
 use crate::base::limits::practice::CONTESTS;
@@ -28,6 +30,8 @@ pub struct Entry {
     current: watch::Sender<Arc<Practice>>,
     /// Held through each change, so that changes reach memory in the order in which they were stored.
     turn: Mutex<Look>,
+    /// Its packages, once they have been needed.
+    pub(super) kits: Mutex<Option<Arc<Kits>>>,
     /// When the follower of a judge last spoke, and what was wrong with the judge's feed.
     pub(super) pulse: Mutex<Option<(Instant, Option<String>)>>,
 }
@@ -51,7 +55,7 @@ impl Entry {
         Arc::new(Self {
             current: watch::Sender::new(practice),
             turn: Mutex::new(Look::now(SignedDuration::ZERO)),
-            pulse: Mutex::default(),
+            kits: Mutex::default(), pulse: Mutex::default(),
         })
     }
 
@@ -125,12 +129,20 @@ impl Service {
         id: u32,
         edit: impl FnOnce(&mut Practice) -> Result<T>,
     ) -> Result<(Arc<Practice>, T)> {
+        self.change_and_store(id, |practice| Ok((edit(practice)?, |_: &mut Transaction| Ok(()))))
+    }
+
+    /// `edit` also gives what is to be stored together with the change.
+    pub(super) fn change_and_store<T, More: FnOnce(&mut Transaction) -> Result<()> + Send + 'static>(
+        &self,
+        id: u32,
+        edit: impl FnOnce(&mut Practice) -> Result<(T, More)>,
+    ) -> Result<(Arc<Practice>, T)> {
         let entry = self.practices.get(id)?;
         let mut turn = entry.turn.lock();
         self.keep_time(&entry, &mut turn)?;
         let mut new = Practice::clone(&entry.practice());
-        let outcome = edit(&mut new)?;
-        Ok((self.commit(&entry, new)?, outcome))
+        let (outcome, more) = edit(&mut new)?; Ok((self.commit(&entry, new, more)?, outcome))
     }
 
     /// Keeps every clock going if the system's has been set back.
@@ -147,7 +159,7 @@ impl Service {
             let mut new = Practice::clone(&entry.practice());
             new.outlast_step(look.system - step, &self.site(), look.system);
             if new.clock != entry.practice().clock {
-                self.commit(entry, new)?;
+                self.commit(entry, new, |_| Ok(()))?;
             }
             look.lag -= step;
         }
@@ -156,13 +168,13 @@ impl Service {
     }
 
     /// The caller has the entry's turn.
-    fn commit(&self, entry: &Entry, new: Practice) -> Result<Arc<Practice>> {
+    fn commit(&self, entry: &Entry, new: Practice, more: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Arc<Practice>> {
         // It may have been deleted meanwhile.
         let (old, new) = (self.practices.get(new.id)?.practice(), Arc::new(new));
         let stored = new.clone();
         // What either would hide stays hidden until the change is stored.
         self.keep_secrets(Some(&new));
-        self.write(move |store| store.save_practice(Some(&old), &stored)).wait()?;
+        self.write(move |store| store.save_practice(Some(&old), &stored).and_then(|()| more(store))).wait()?;
         entry.current.send_replace(new.clone());
         self.update_site();
         Ok(new)

@@ -49,14 +49,17 @@ impl Service {
         was: Option<Verdict>,
     ) -> Result<Arc<OwnRun>> {
         let rejudge = |practice: &mut Practice| {
-            entered(practice, run, was).map(|run| Arc::make_mut(run).verdict = verdict)
+            entered(practice, run, was).map(|run| Arc::make_mut(run).overrule(verdict))
         };
         Ok(self.change(id, rejudge)?.0.runs[&run].clone())
     }
 
     pub fn undo(&self, id: u32, run: RunId, was: Option<Verdict>) -> Result<()> {
         let undo = |practice: &mut Practice| {
-            entered(practice, run, was)?;
+            if entered(practice, run, was)?.program.is_some() {
+                let error = InputError::new("a team's submission cannot be undone", "give it the verdict FREE, so that it counts for nothing");
+                return Err(Error::Conflict(error));
+            }
             Ok(practice.runs.remove(&run))
         };
         self.change(id, undo).map(drop)
@@ -72,6 +75,10 @@ impl Service {
                 let remedy = "wait, or move the clock to the end";
                 return Err(Error::Conflict(InputError::new("the contest is not over", remedy)));
             }
+            if !practice.is_locked() && practice.programs().any(|(_, run, _)| run.is_queued() && practice.is_in_time(run)) {
+                let error = InputError::new("some submissions are still being judged", "wait a moment for their verdicts");
+                return Err(Error::Conflict(error));
+            }
             practice.revealed = reveal.after(step, first_own_team);
             if practice.revealed.is_all {
                 practice.lock_results(&self.site());
@@ -79,7 +86,9 @@ impl Service {
             let shown = practice.revealed.cells.len();
             Ok((shown, reveal.shown().len() + reveal.left() - shown))
         };
-        Ok(self.change(id, reveal)?.1)
+        let (_, counts) = self.change(id, reveal)?;
+self.give_runs_to_the_site();
+Ok(counts)
     }
 
     /// Takes what a followed judge says, and returns warnings about the runs that do not count.
@@ -126,7 +135,10 @@ impl Entry {
 /// Only such a run can be changed here: a judge would send its own again. `was` is the verdict that
 /// the sender last saw.
 fn entered(practice: &mut Practice, id: RunId, was: Option<Verdict>) -> Result<&mut Arc<OwnRun>> {
-    practice.check_open().map_err(Error::Conflict)?;
+    // Upsolving is no part of the results.
+    if practice.runs.get(&id).is_none_or(|run| practice.is_in_time(run)) {
+        practice.check_open().map_err(Error::Conflict)?;
+    }
     let run = practice.runs.get_mut(&id).filter(|run| run.feed_id.is_none()).ok_or_else(|| {
         let cause = format_args!("no run {id} was entered here, or it has been undone");
         Error::NotFound(InputError::new(cause, "a judge's runs are changed on that judge"))

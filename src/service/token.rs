@@ -72,10 +72,22 @@ impl Token {
         Self(self.derived("pass", practice, 9))
     }
 
+    /// What the addresses of a practice's pictures and samples carry. Teams learn it at the start.
+    pub fn file_pass(&self, practice: &Practice) -> Self {
+        Self(self.derived("files", practice, 18))
+    }
+
+    /// A team's key is the same in every practice.
+    pub fn team_key(&self, practice: &Practice, team: usize) -> Self {
+        Self(self.signed(&format!("team {}", practice.key_seed(team)), 18))
+    }
+
     fn derived(&self, role: &str, practice: &Practice, bytes: usize) -> String {
-        let key = hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes());
-        let purpose = format!("{role} {} {}", practice.id, practice.created.as_second());
-        let tag = hmac::sign(&key, purpose.as_bytes());
+        self.signed(&format!("{role} {} {}", practice.id, practice.created.as_second()), bytes)
+    }
+
+    fn signed(&self, purpose: &str, bytes: usize) -> String {
+        let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes()), purpose.as_bytes());
         BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..bytes])
     }
 

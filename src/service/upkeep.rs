@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use crate::store::Transaction;
 use super::Service;
 use crate::logs::Record;
 use crate::practice::{Lock, Practice};
@@ -30,6 +31,19 @@ impl Service {
             }
         }
         self.update_site();
+        self.give_runs_to_the_site();
+    }
+
+    pub(super) fn give_runs_to_the_site(&self) {
+        let now = Timestamp::now();
+        for practice in self.practices.all().iter().filter(|it| it.has_runs_for_the_site(now)) {
+            if !practice.is_guarded(&self.practices.under_way(now), now) {
+                let _ = self.change_and_store(practice.id, |practice| {
+                    let records = practice.take_runs_for_the_site(&self.site());
+                    Ok(((), move |store: &mut Transaction| store.add_all(&records)))
+                });
+            }
+        }
     }
 
     /// Schema 2 had no locks.

@@ -1,4 +1,4 @@
-//! Saves and loads practices. `contests.sql` and `locks.sql` have their tables. An empty title is none.
+//! Saves and loads practices. Their tables are in the `.sql` files here. An empty title is none.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,9 +17,9 @@ use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup
 impl Transaction<'_> {
     /// `old` is what is stored now, and only what differs from it is written.
     pub fn save_practice(&mut self, old: Option<&Practice>, new: &Practice) -> Result<()> {
-        let Setup { title, freeze, teams, codes, takes_all } = &new.setup;
+        let Setup { title, freeze, teams, codes, takes_all, packages, key_seeds } = &new.setup;
         self.execute(
-            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 new.id,
                 new.created.as_second(),
@@ -33,7 +33,7 @@ impl Transaction<'_> {
                 new.last_run,
                 json(&new.lock),
                 json(&new.judge),
-                json(&new.arrivals)
+                json(&new.arrivals), json(packages), json(key_seeds)
             ],
         )?;
         if old.is_none_or(|old| !Arc::ptr_eq(&old.ghosts, &new.ghosts)) {
@@ -46,10 +46,25 @@ impl Transaction<'_> {
     }
 
     pub fn remove_practice(&mut self, id: u32) -> Result<()> {
-        for table in ["contest_runs", "contest_clocks", "contest_fields"] {
+        for table in ["contest_sources", "contest_runs", "contest_clocks", "contest_fields"] {
             self.execute(&format!("DELETE FROM {table} WHERE contest_id = ?"), [id])?;
         }
         self.execute("DELETE FROM contests WHERE id = ?", [id])
+    }
+
+    pub fn save_source(&mut self, id: u32, run: RunId, source: &[u8]) -> Result<()> {
+        self.execute("INSERT OR IGNORE INTO contest_sources VALUES (?, ?, ?, NULL)", params![id, run, source])
+    }
+
+    pub fn save_report(&mut self, id: u32, run: RunId, report: &impl Serialize) -> Result<()> {
+        let update = "UPDATE contest_sources SET report = ? WHERE contest_id = ? AND run_id = ?";
+        self.execute(update, params![json(report), id, run])
+    }
+
+    /// A run's source, and its report once it has one.
+    pub fn source<Report: DeserializeOwned>(&self, id: u32, run: RunId) -> Result<Option<(Vec<u8>, Option<Report>)>> {
+        let mut query = self.connection.prepare_cached("SELECT * FROM contest_sources WHERE contest_id = ? AND run_id = ?")?;
+        query.query_and_then([id, run], |row| Ok((row.get("source")?, added(row, "report")?)))?.next().transpose()
     }
 
     fn save_clock(&self, id: u32, old: &[Setting], new: &[Setting]) -> Result<()> {
@@ -72,9 +87,9 @@ impl Transaction<'_> {
         }
         new.iter().filter(|&(number, run)| old.get(number) != Some(run)).try_for_each(
             |(number, run)| {
-                let OwnRun { team, problem, time, verdict, feed_id, tag } = &**run;
+                let OwnRun { team, problem, time, verdict, feed_id, tag, program } = &**run;
                 self.execute(
-                    "REPLACE INTO contest_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "REPLACE INTO contest_runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     params![
                         id,
                         number,
@@ -82,9 +97,7 @@ impl Transaction<'_> {
                         json(problem),
                         time.millis(),
                         verdict.code(),
-                        feed_id,
-                        tag
-                    ],
+                        feed_id, tag, json(program) ],
                 )
             },
         )
@@ -107,7 +120,7 @@ fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
         .map_err(|error| Error::damaged(format_args!("a contest's {column}: {error}")))
 }
 
-/// A column that an earlier schema lacks. A database that is only read is not migrated.
+/// A column that is empty, or that an earlier schema lacks. A database that is only read is not migrated.
 fn added<T: DeserializeOwned + Default>(row: &Row, column: &str) -> Result<T> {
     match row.get_ref(column) {
         Ok(ValueRef::Null) | Err(_) => Ok(T::default()),
@@ -148,7 +161,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
             freeze: time(row, "freeze_ms")?,
             teams: from_json(row, "teams")?,
             codes: from_json(row, "codes")?,
-            takes_all: row.get("takes_all")?,
+            takes_all: row.get("takes_all")?, packages: added(row, "packages")?, key_seeds: added(row, "key_seeds")?,
         },
         clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
         revealed: from_json(row, "revealed")?,
@@ -184,7 +197,7 @@ fn run(row: &Row) -> Result<(RunId, Arc<OwnRun>)> {
         time: time(row, "at_ms")?,
         verdict: verdict.ok_or_else(|| Error::damaged("a contest's run has an unknown verdict"))?,
         feed_id: row.get("feed_id")?,
-        tag: row.get("tag")?,
+        tag: row.get("tag")?, program: added(row, "program")?,
     };
     Ok((row.get("id")?, Arc::new(run)))
 }

@@ -14,8 +14,10 @@ pub enum Error {
     /// The change contradicts what is stored.
     #[error(transparent)]
     Conflict(InputError),
-    #[error(transparent)]
-    NotFound(InputError),
+    #[error(transparent)] NotFound(InputError),
+/// The change would do, but not so soon.
+#[error(transparent)]
+TooFast(InputError),
     /// The file or the disk is at fault, and not the change.
     #[error(transparent)]
     Storage(InputError),
@@ -72,7 +74,7 @@ impl From<Error> for InputError {
     fn from(error: Error) -> Self {
         let (Error::BadInput(error)
         | Error::Conflict(error)
-        | Error::NotFound(error)
+        | Error::NotFound(error) | Error::TooFast(error)
         | Error::Storage(error)) = error;
         error
     }

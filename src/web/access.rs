@@ -1,4 +1,4 @@
-//! Who may do what. The token may do all. A coach's key runs one contest and may make new ones. A
+//! Who may do what. A team's key reads the problems and submits. The token may do all. A coach's key runs one contest and may make new ones. A
 //! pass shows one contest's results while they are kept from the public.
 //!
 //! A handler takes one of these before its body, which is then read only if they have passed.
@@ -10,6 +10,7 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 
+use crate::practice::Practice;
 use super::rooms::{Room, Scene};
 use super::{ApiError, App};
 use crate::base::InputError;
@@ -84,7 +85,7 @@ async fn contest_id(request: &mut Parts, app: &App) -> Result<u32, ApiError> {
 /// One who asks about the contest that the path names.
 pub struct Viewer {
     pub room: Arc<Room>,
-    /// Whether the request carries that contest's pass, its coach's key or the token.
+    /// Whether the request carries that contest's pass, one of its keys, or the token.
     pub has_pass: bool,
 }
 
@@ -96,7 +97,7 @@ impl FromRequestParts<App> for Viewer {
         let mut pairs = request.uri.query().unwrap_or_default().split('&');
         let given = pairs.find_map(|pair| pair.strip_prefix("pass="));
         let has_pass = given.is_some_and(|given| app.token.pass(&room.entry.practice()).is(given))
-            || Coach::from_request_parts(request, app).await.is_ok();
+            || !secret(request).is_empty() && Party::from_request_parts(request, app).await.is_ok();
         Ok(Self { room, has_pass })
     }
 }
@@ -127,5 +128,38 @@ impl FromRequestParts<App> for Coach {
             Bearer::CoachOf(own) if own != id => Err(not_the_coach(false)),
             _ => Ok(Self(id)),
         }
+    }
+}
+
+/// One of the teams of the contest that the path names, or its coach.
+pub struct Party {
+    pub practice: Arc<Practice>,
+    /// Nothing for the coach.
+    pub team: Option<usize>,
+}
+
+impl Party {
+    pub fn with_key(app: &App, practice: Arc<Practice>, key: &str) -> Option<Self> {
+        let team = (0..practice.setup.teams.len()).find(|&team| app.token.team_key(&practice, team).is(key))?;
+        Some(Self { practice, team: Some(team) })
+    }
+
+    pub fn team(&self) -> Result<usize, ApiError> {
+        let error = || InputError::new("only a team can do this", "use the team's key, which is the part of its link after #");
+        self.team.ok_or_else(|| ApiError::new(StatusCode::FORBIDDEN, error()))
+    }
+}
+
+impl FromRequestParts<App> for Party {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
+        let practice = app.practices.get(contest_id(request, app).await?)?.practice();
+        if Coach::from_request_parts(request, app).await.is_ok() {
+            return Ok(Self { practice, team: None });
+        }
+        Self::with_key(app, practice, secret(request)).ok_or_else(|| {
+            unauthorized("this is not the key of any of this contest's teams", "ask the coach for your team's link, and send its part after # as `Authorization: Bearer KEY`")
+        })
     }
 }

@@ -19,5 +19,5 @@ mod v1;
 
 pub use app::App;
 pub use connections::serve;
-pub use contests::paths_of;
+pub use contests::{paths_of, team_path};
 use error::ApiError;

@@ -1,6 +1,7 @@
 //! `upsolve practice`: makes a practice, on the server that has the database or on one of its own.
 
 mod links;
+mod packages;
 mod relay;
 
 use std::path::{Path, PathBuf};
@@ -26,12 +27,12 @@ use relay::Host;
 
 const EXAMPLES: &str = "\
 Examples:
-  upsolve practice scoreboard.html --team Ants Bees
+  upsolve practice scoreboard.html --packages problems/ --team Ants Bees
   upsolve practice scoreboard.html --team Ants --listen 0.0.0.0:8080
   upsolve practice scoreboard.html --follow http://coach@judge.local/api/contests/demo/event-feed
   upsolve practice scoreboard.html --team Ants --members Ants=ann,bo --problems A=100,B=101";
 
-const RUNS: &str = "Runs from a judge (without these, the coach enters verdicts)";
+const RUNS: &str = "Runs from a judge (without these or --packages, the coach enters verdicts)";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,6 +40,14 @@ pub struct Args {
     /// The names of your teams
     #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "follow")]
     team: Vec<String>,
+
+    /// The contest's problem packages, as a folder or a ZIP. Teams then read and submit on their own pages
+    #[arg(long, value_name = "DIR")]
+    packages: Option<PathBuf>,
+
+    /// A YAML file that changes the table of languages
+    #[arg(long, value_name = "FILE", requires = "packages")]
+    languages: Option<PathBuf>,
 
     /// How long before the end the board freezes, or 0 for never [default: the file's, else 1:00; it shrinks with --duration]
     #[arg(long, value_name = "TIME")]
@@ -69,7 +78,7 @@ pub struct Args {
     #[arg(long, value_name = "TEAM=NAME,...", help_heading = RUNS)]
     members: Vec<String>,
 
-    /// The problems' codes on this site or on the followed judge: all in order, or as LABEL=CODE
+    /// The problems' codes on this site or on the followed judge: all in order, or as LABEL=CODE. With --packages, the packages' names
     #[arg(long, value_name = "CODE,...", value_delimiter = ',', help_heading = RUNS)]
     problems: Vec<String>,
 
@@ -133,7 +142,7 @@ fn plan(args: &Args) -> Result<Plan> {
         let cause = format_args!("{} was taken for a team", quoted(last));
         return Err(InputError::new(cause, "put the file before --team").into());
     }
-    let (teams, problems) =
+    let (teams, mut problems) =
         (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
     let reading = args.contest.read()?;
 
@@ -142,8 +151,8 @@ fn plan(args: &Args) -> Result<Plan> {
     let name = stem.map(|stem| stem.to_string_lossy().into_owned());
     let (ghosts, notes) = Ghosts::read(reading, name);
     notes.iter().for_each(output::advise);
-    Ok(Plan {
-        title: args.title.clone(),
+    let packages = args.packages.as_deref().map(|set| packages::choose(set, args.languages.as_deref(), problems.take(), &ghosts.contest().problems));
+    Ok(Plan { packages: packages.transpose()?, title: args.title.clone(),
         follows: args.follow.is_some(),
         feed: args
             .follow

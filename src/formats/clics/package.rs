@@ -6,7 +6,7 @@ use super::objects::{Collection, Identified, Objects};
 use super::scoreboard::Scoreboard;
 use super::{assemble, feed, malformed, xml};
 use crate::base::{InputError, Verdict, json, text};
-use crate::contest::{Contest, limits};
+use crate::contest::Contest;
 use crate::formats::{Folder, ReadOptions, Reading};
 
 const FORMAT: &str = "CLICS contest package";

@@ -96,7 +96,7 @@ impl Settings {
         (scalar(&self.name).or_else(|| scalar(&self.name["en"])).or_else(in_any_language))
             .or_else(|| self.ini.get("name").cloned())
             .filter(|title| !title.trim().is_empty())
-            .or_else(|| root.to_str().map(drop).and(None)) // TITLE
+            .or_else(|| crate::statement::title(root))
     }
 
     pub fn label(&self) -> Option<String> {

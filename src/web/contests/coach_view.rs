@@ -42,7 +42,8 @@ pub async fn show(
     let run = |&Placed { run, source }: &Placed| {
         let (source, id) = match source {
             Source::Entered(id) => ("entered", Some(id)),
-            Source::Followed => ("judge", None),
+            Source::Judged(id) => ("judged", Some(id)),
+Source::Followed => ("judge", None),
             Source::Site(_) => ("site", None),
         };
         json!({"id": id, "source": source, "team": run.team, "problem": run.problem,
@@ -53,6 +54,7 @@ pub async fn show(
     });
     let desk = json!({
         "contest": Summary::new(practice, practice.title(), Some(view.stage)),
+        "has_packages": practice.setup.packages.is_some(),
         "set_title": practice.setup.title,
         "teams": teams.collect::<Vec<_>>(),
         "problems": problems.collect::<Vec<_>>(),

@@ -5,13 +5,17 @@
 mod coach;
 mod coach_view;
 mod create;
+mod judging;
+mod problems;
 mod public;
+mod submissions;
 
 use axum::Router;
 use axum::routing::{get, post};
 
 use super::App;
 pub use create::paths_of;
+pub use judging::team_path;
 pub use public::or_results;
 
 pub fn routes() -> Router<App> {
@@ -30,5 +34,14 @@ pub fn routes() -> Router<App> {
         .route(&contest("/feed/pulse"), post(coach::take_pulse))
         .route(&contest("/reveal"), post(coach::reveal))
         .route(&contest("/reopen"), post(coach::reopen))
+        .route(&contest("/teams"), get(judging::teams))
+        .route(&contest("/team"), get(judging::for_team))
+        .route(&contest("/judging"), get(judging::for_coach))
+        .route(&contest("/problems/{label}"), get(problems::show))
+        .route(&contest("/submissions"), get(submissions::list).post(submissions::submit))
+        .route(&contest("/submissions/{run}"), get(submissions::show))
+        .route(&contest("/submissions/{run}/rejudge"), post(submissions::rejudge))
+        .route(&contest("/rejudge"), post(submissions::rejudge_all))
+        .route("/contests/{id}/files/{pass}/{problem}/{kind}/{name}", get(problems::file))
         .route("/contests/{id}/events", get(public::events))
 }

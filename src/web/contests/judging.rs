@@ -1,0 +1,117 @@
+//! What a team's page shows, and what the coach's shows of judging.
+
+use axum::Json;
+use axum::extract::State;
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::public::Summary;
+use super::{problems, submissions};
+use crate::base::InputError;
+use crate::judging::{Checked, Languages, sandbox};
+use crate::practice::{Placed, Practice, Source};
+use crate::service::{self, Kit, Service};
+use crate::web::access::{Coach, Party};
+use crate::web::{ApiError, App};
+
+pub fn team_path(id: u32, key: &str) -> String {
+    format!("/contests/{id}/team#{key}")
+}
+
+pub async fn teams(app: State<App>, Coach(id): Coach) -> Result<Json<Vec<Value>>, ApiError> {
+    let practice = app.practices.get(id)?.practice();
+    let teams = practice.setup.teams.iter().enumerate().map(|(index, team)| {
+        let key = app.token.team_key(&practice, index);
+        json!({"name": team.name, "key": key.reveal(), "page": team_path(id, key.reveal())})
+    });
+    Ok(Json(teams.collect()))
+}
+
+fn offered(languages: &Languages) -> Vec<Value> {
+    let language = |it: &crate::judging::Language| {
+        json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": it.compile, "run": it.run})
+    };
+    languages.installed().map(language).collect()
+}
+
+pub async fn for_team(app: State<App>, party: Party) -> Result<Json<Value>, ApiError> {
+    let team = party.team()?;
+    let show = move |service: &Service| {
+        let (practice, kits) = (&party.practice, service.kits(&party.practice).ok());
+        let has_begun = practice.check_begun(Timestamp::now()).is_ok();
+        let runs = practice.own_runs(&service.site());
+        let cells = practice.own_cells(&runs, practice.length());
+        let problems = practice.ghosts.contest().problems.iter().zip(cells.of_team(team)).enumerate().map(|(index, (problem, cell))| {
+            let kit = kits.as_ref().and_then(|it| it.all.get(index)?.clone()?.ok());
+            json!({"label": problem.label, "title": practice.package_of(index).map(|it| &it.1).or(problem.title.as_ref()),
+                   "has_package": practice.package_of(index).is_some(), "limits": kit.as_deref().map(problems::limits),
+                   "solved": cell.solved.is_some(), "attempts": cell.attempts()})
+        });
+        let is_elsewhere = |it: &&Placed| it.run.team as usize == team && !matches!(it.source, Source::Judged(_));
+        let other_runs = runs.iter().filter(is_elsewhere).map(|Placed { run, .. }| {
+            json!({"problem": practice.ghosts.contest().problems[usize::from(run.problem)].label, "verdict": run.verdict,
+                   "at": run.when.latest().map(|it| it.floor_to_second())})
+        });
+        json!({
+            "contest": Summary::new(practice, service.practices.title_of(practice), None),
+            "team": {"name": practice.setup.teams[team].name, "index": team},
+            "pass": service.token.pass(practice).reveal(),
+            "has_begun": has_begun,
+            "is_over": practice.is_over(Timestamp::now()),
+            "trouble": sandbox::check().err().map(|it| it.cause().to_owned()),
+            "languages": kits.as_ref().map_or_else(Vec::new, |it| offered(&it.languages)),
+            "problems": Vec::from_iter(problems.filter(|_| has_begun)),
+            "submissions": submissions::visible(&party),
+            "other_runs": Vec::from_iter(other_runs),
+        })
+    };
+    Ok(Json(app.call(show).await))
+}
+
+pub async fn for_coach(app: State<App>, Coach(id): Coach) -> Result<Json<Value>, ApiError> {
+    let practice = app.practices.get(id)?.practice();
+    let show = move |service: &Service| {
+        let kits = service.kits(&practice)?;
+        let problems = kits.all.iter().enumerate().map(|(index, kit)| readiness(&practice, index, kit.as_ref()));
+        Ok::<_, service::Error>(json!({
+            "trouble": sandbox::check().err().map(|it| it.to_string()),
+            "languages": offered(&kits.languages),
+            "problems": Vec::from_iter(problems),
+            "queued": practice.programs().filter(|it| it.1.is_queued()).count(),
+        }))
+    };
+    Ok(Json(app.call(show).await?))
+}
+
+fn readiness(practice: &Practice, index: usize, kit: Option<&service::Result<std::sync::Arc<Kit>>>) -> Value {
+    let (name, title) = practice.package_of(index).cloned().unzip();
+    let mut shown = json!({"label": practice.ghosts.contest().problems[index].label, "package": name, "title": title, "state": "none", "notes": [], "solutions": []});
+    let trouble = |error: &service::Error| json!([InputError::from(error.clone()).to_string()]);
+    let kit = match kit {
+        Some(Ok(kit)) => kit,
+        Some(Err(error)) => {
+            (shown["state"], shown["notes"]) = ("broken".into(), trouble(error));
+            return shown;
+        }
+        None => return shown,
+    };
+    let (solutions, statement) = (kit.solutions.lock(), kit.statement());
+    let solution = |it: &Checked| match &it.report {
+        Ok(report) => json!({"name": it.name, "verdict": report.verdict, "cpu_ms": report.cpu_ms(), "is_miss": it.is_miss(), "expected": it.expected}),
+        Err(error) => json!({"name": it.name, "not_run": error.cause()}),
+    };
+    let notes = kit.problem.package.notes.iter().chain(&statement.doubts).map(String::as_str).chain(kit.problem.timing_note());
+    (shown["limits"], shown["notes"], shown["solutions"]) = (problems::limits(kit), notes.collect(), solutions.iter().map(solution).collect());
+    shown["state"] = match kit.soundness.get() {
+        Some(Err(error)) => {
+            shown["notes"] = trouble(error);
+            "broken"
+        }
+        Some(Ok(())) if solutions.iter().any(Checked::is_miss) => "doubtful",
+        Some(Ok(())) => "ready",
+        None if kit.is_to_be_checked => "checking",
+        None => "unchecked",
+    }
+    .into();
+    shown
+}
