@@ -15,6 +15,8 @@ mod ranking;
 mod report;
 mod service;
 mod site;
+#[allow(dead_code)]
+mod statement;
 mod store;
 #[cfg(test)]
 mod testing;
