@@ -103,6 +103,7 @@ fn hidden_text_stays_hidden() {
                 r"\excludecomment{key}\newcommand{\no}[1]{}a\begin{key}SECRET\end{key}\no{SECRET}b",
                 "ab",
             ),
+            (r"\begin{document}a\endinput SECRET", "a"),
             (r"a\end{document}SECRET", "a"),
         ],
     );
@@ -120,6 +121,7 @@ fn what_cannot_be_shown_is_marked_and_doubted() {
             (r"$\nonsense<$", r"<mark>$\nonsense &lt;$</mark>"),
             (r"\nonsense{a}", r"<mark>\nonsense</mark>a"),
             (r"\ifx ab SECRET\else SECRET\fi", "[Text not shown]"),
+            (r"\ifthenelse{a}{SECRET}{SECRET}", "[Text not shown]"),
             (r"a\iffalse SECRET", "[Text not shown]"),
             (r"\input{../answer}", "[File not shown]"),
             (r"\includegraphics{../data/secret/1.png}", "[Picture not shown]"),

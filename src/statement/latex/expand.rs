@@ -49,7 +49,8 @@ impl Expander {
     fn include(&mut self, source: &str) {
         self.spent += source.len();
         if self.spent <= BUDGET {
-            self.input.prepend(Tokens::of(source).until(&Token::command("endinput")));
+            let (tokens, end) = (Tokens::of(source).0, Token::command("endinput"));
+            self.input.prepend(Tokens(tokens.into_iter().take_while(|it| *it != end).collect()));
         }
     }
 
@@ -87,6 +88,10 @@ impl Expander {
             }
             "else" => while self.skip_branch() == Some(true) {},
             "fi" => {}
+            "ifthenelse" => {
+                self.input.skip(3);
+                return Some(undecided("thenelse", draft));
+            }
             "constant" => {
                 let name = self.input.name();
                 let Some(value) = draft.constant(&name) else {
@@ -188,11 +193,8 @@ impl Expander {
                 format!("The text after \\if{condition} is not shown, because no \\fi ends it.");
             return is_unclosed.then(|| Html(draft.gap("[Text not shown]", doubt)));
         } else if holds.is_none() {
-            // Either branch may be the one that was meant to stay hidden.
             while self.skip_branch() == Some(true) {}
-            let doubt =
-                format!("The text under the unknown condition \\if{condition} is not shown.");
-            return Some(Html(draft.gap("[Text not shown]", doubt)));
+            return Some(undecided(condition, draft));
         }
         None
     }
@@ -211,6 +213,12 @@ impl Expander {
             }
         }
     }
+}
+
+/// Stands for both branches, since either may be the one that was meant to stay hidden.
+fn undecided(condition: &str, draft: &mut Draft) -> Token {
+    let doubt = format!("The text under the unknown condition \\if{condition} is not shown.");
+    Html(draft.gap("[Text not shown]", doubt))
 }
 
 fn is_condition(name: &str) -> bool {
