@@ -16,7 +16,6 @@ mod ranking;
 mod report;
 mod service;
 mod site;
-#[allow(dead_code)]
 mod statement;
 mod store;
 #[cfg(test)]

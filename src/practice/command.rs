@@ -113,7 +113,8 @@ impl Plan {
             let plan = Self {
                 title: self.title.or(old.title),
                 freeze: self.freeze.or(old.freeze),
-                problems: self.problems.or(old.problems), packages: practice.setup.packages.take(),
+                problems: self.problems.or(old.problems),
+                packages: practice.setup.packages.take(),
                 ..self
             };
             *practice = Practice { created: practice.created, ..plan.build(practice.id, now)? };

@@ -36,7 +36,8 @@ impl Practice {
                 LiveUpdate::Removed { id } => _ = known.remove(&id).map(|id| self.runs.remove(&id)),
                 LiveUpdate::Run { id, team, problem, time, verdict } => {
                     let feed_id = Some(id.clone());
-                    let run = OwnRun { team, problem, time, verdict, feed_id, tag: None, program: None };
+                    let run =
+                        OwnRun { team, problem, time, verdict, feed_id, tag: None, program: None };
                     // Another judge may use the same ids, and must not erase this one's runs.
                     let is_same = |old: &OwnRun| {
                         old.time == run.time

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Practice, Program};
 use super::names::Names;
+use super::{Practice, Program};
 use crate::base::limits::practice::RUNS;
 use crate::base::{InputError, Verdict, names};
 use crate::contest::standings::Cells;
@@ -29,7 +29,8 @@ pub struct OwnRun {
     pub feed_id: Option<String>,
     /// What its sender calls it, so that sending it again does not double it.
     pub tag: Option<String>,
-pub program: Option<Program>, }
+    pub program: Option<Program>,
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +45,9 @@ pub struct NewRun {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
-    Entered(RunId), Judged(RunId), Followed,
+    Entered(RunId),
+    Judged(RunId),
+    Followed,
     /// With the submission's id.
     Site(u64),
 }
@@ -61,7 +64,10 @@ impl Practice {
         let team = self.setup.teams[self.team_named(&run.team)?].name.clone();
         let problem = &self.ghosts.contest().problems[self.problem_labelled(&run.problem)?];
         let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
-        let earlier = self.runs.iter().find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag && old.program.is_none());
+        let earlier = self
+            .runs
+            .iter()
+            .find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag && old.program.is_none());
         let time = run.at.or(earlier.map(|(_, old)| old.time));
         let time = time.unwrap_or_else(|| self.clock_state(now).at.floor_to_second());
         if time < ContestTime::ZERO {
@@ -76,7 +82,8 @@ impl Practice {
         }
         let problem = vec![problem.label.clone()];
         let (verdict, tag) = (run.verdict, tag.map(str::to_owned));
-        let run = OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag, program: None };
+        let run =
+            OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag, program: None };
         let Some((&id, _)) = earlier else { return self.add(run) };
         self.runs.insert(id, Arc::new(run));
         Ok(id)

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Packages, Practice,
-    Revealed, Setup,
+    Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Packages,
+    Practice, Revealed, Setup,
 };
 use crate::base::InputError;
 use crate::base::dates::Moment;
@@ -39,7 +39,7 @@ pub struct Plan {
     /// Where the judge's feed is, without a password.
     pub feed: Option<String>,
     pub packages: Option<Packages>,
-/// Set by `upsolve practice` alone.
+    /// Set by `upsolve practice` alone.
     pub command: Option<Wish>,
 }
 
@@ -63,7 +63,9 @@ impl Plan {
             freeze: ghosts.usual_freeze(),
             teams: Vec::new(),
             codes: vec![None; ghosts.contest().problems.len()],
-            takes_all: self.takes_all(), packages: self.packages.take(), key_seeds: BTreeMap::new(),
+            takes_all: self.takes_all(),
+            packages: self.packages.take(),
+            key_seeds: BTreeMap::new(),
         };
         let teams = self.all_teams();
         if teams.is_empty() && !self.follows {

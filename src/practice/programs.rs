@@ -46,7 +46,10 @@ pub struct Program {
 #[serde(rename_all = "lowercase")]
 pub enum Judging {
     Queued,
-    Done { cpu_ms: u32, memory_kb: u32 },
+    Done {
+        cpu_ms: u32,
+        memory_kb: u32,
+    },
     /// The fault is ours or the package's, and the run stays as it was.
     Failed(String),
 }
@@ -63,7 +66,9 @@ impl OwnRun {
     }
 
     pub fn requeue(&mut self) {
-        self.program.iter_mut().for_each(|it| (it.state, it.is_overruled) = (Judging::Queued, false));
+        self.program
+            .iter_mut()
+            .for_each(|it| (it.state, it.is_overruled) = (Judging::Queued, false));
     }
 
     pub fn settle(&mut self, state: Judging, verdict: Option<Verdict>) {
@@ -78,7 +83,10 @@ impl Practice {
         self.runs.iter().filter_map(|(&id, run)| Some((id, &**run, run.program.as_ref()?)))
     }
 
-    pub fn programs_of(&self, team: usize) -> impl Iterator<Item = (RunId, &OwnRun, &Program)> + Clone {
+    pub fn programs_of(
+        &self,
+        team: usize,
+    ) -> impl Iterator<Item = (RunId, &OwnRun, &Program)> + Clone {
         let name = folded(&self.setup.teams[team].name);
         self.programs().filter(move |(_, run, _)| folded(&run.team.concat()) == name)
     }
@@ -91,13 +99,20 @@ impl Practice {
     /// Whether teams may read the problems.
     pub fn check_begun(&self, now: Timestamp) -> Result<(), InputError> {
         let has_begun = self.is_over(now) || self.clock_state(now).has_begun();
-        has_begun.then_some(()).ok_or_else(|| InputError::new("the contest has not begun", "wait for the coach to start it"))
+        has_begun.then_some(()).ok_or_else(|| {
+            InputError::new("the contest has not begun", "wait for the coach to start it")
+        })
     }
 
     pub fn check_rate(&self, team: usize, now: Timestamp) -> Result<(), InputError> {
         let programs = self.programs_of(team);
         let is_recent = |sent: u32| (0..60).contains(&(now.as_second() - i64::from(sent)));
-        let cause = if programs.clone().filter(|(_, run, _)| run.is_queued() && run.verdict == Verdict::Pending).count() >= WAITING {
+        let cause = if programs
+            .clone()
+            .filter(|(_, run, _)| run.is_queued() && run.verdict == Verdict::Pending)
+            .count()
+            >= WAITING
+        {
             format!("{WAITING} of your submissions are waiting for their verdicts")
         } else if programs.filter(|(.., program)| is_recent(program.sent)).count() >= PER_MINUTE {
             format!("you have sent {PER_MINUTE} submissions in a minute")
@@ -108,9 +123,23 @@ impl Practice {
     }
 
     /// After the end it is upsolving, which is dated at the very end and so counts for nothing.
-    pub fn submit(&mut self, team: usize, problem: usize, [filename, language]: [String; 2], tag: Option<String>, now: Timestamp) -> Result<RunId, InputError> {
+    pub fn submit(
+        &mut self,
+        team: usize,
+        problem: usize,
+        [filename, language]: [String; 2],
+        tag: Option<String>,
+        now: Timestamp,
+    ) -> Result<RunId, InputError> {
         let sent = u32::try_from(now.as_second()).unwrap_or_default();
-        let program = Program { sent, filename, language, state: Judging::Queued, is_overruled: false, is_on_site: false };
+        let program = Program {
+            sent,
+            filename,
+            language,
+            state: Judging::Queued,
+            is_overruled: false,
+            is_on_site: false,
+        };
         self.add(OwnRun {
             team: vec![self.setup.teams[team].name.clone()],
             problem: vec![self.ghosts.contest().problems[problem].label.clone()],
@@ -124,16 +153,21 @@ impl Practice {
 
     /// Whether the site lacks judged runs that are no longer a secret.
     pub fn has_runs_for_the_site(&self, now: Timestamp) -> bool {
-        !self.is_under_way(now) && self.programs().any(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending)
+        !self.is_under_way(now)
+            && self
+                .programs()
+                .any(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending)
     }
 
     pub(super) fn is_our_site_id(&self, id: SubmissionId) -> bool {
-        id.0.checked_sub(FIRST_SITE_ID).is_some_and(|it| it / SITE_IDS == self.id.into())
+        id.0.checked_sub(FIRST_SITE_ID).is_some_and(|it| it / SITE_IDS == u64::from(self.id))
     }
 
     /// The records that bring the site up to date. Each team is a user there, and each package a problem.
     pub fn take_runs_for_the_site(&mut self, site: &Site) -> Vec<Record<'static>> {
-        let new = self.programs().filter(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending);
+        let new = self
+            .programs()
+            .filter(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending);
         let (mut records, mut taken) = (Vec::new(), Vec::new());
         for (number, run, program) in new {
             taken.push(number);
@@ -141,25 +175,51 @@ impl Practice {
             let Some((name, title)) = problem.and_then(|it| self.package_of(it)) else { continue };
             let title = names::title(title).ok().flatten();
             // Sets often have packages of one name, such as "hello" or "A".
-            let is_free = |code: &String| names::name(code).is_ok() && site.problem_by_code(code).is_none_or(|it| it.title() == title.as_deref());
+            let is_free = |code: &String| {
+                names::name(code).is_ok()
+                    && site.problem_by_code(code).is_none_or(|it| it.title() == title.as_deref())
+            };
             let mut codes = [name.clone(), format!("{name}-{}", self.id)].into_iter();
-            let code = codes.find(is_free).unwrap_or_else(|| format!("contest-{}-{}", self.id, problem.unwrap_or_default() + 1));
-            let id = SubmissionId(FIRST_SITE_ID + u64::from(self.id) * SITE_IDS + u64::from(number));
+            let code = codes.find(is_free).unwrap_or_else(|| {
+                format!("contest-{}-{}", self.id, problem.unwrap_or_default() + 1)
+            });
+            let id =
+                SubmissionId(FIRST_SITE_ID + u64::from(self.id) * SITE_IDS + u64::from(number));
             // A team may have been renamed since, here or there.
-            let known = site.submission(id).map(|it| (it.user().name().to_owned(), it.problem().code().to_owned()));
+            let known = site
+                .submission(id)
+                .map(|it| (it.user().name().to_owned(), it.problem().code().to_owned()));
             let (user, code) = known.unwrap_or_else(|| {
-                records.push(Record::Problem(ProblemInfo { code: code.clone(), title, ..ProblemInfo::default() }));
+                records.push(Record::Problem(ProblemInfo {
+                    code: code.clone(),
+                    title,
+                    ..ProblemInfo::default()
+                }));
                 (run.team.concat(), code)
             });
             let (runtime, memory_kb) = match program.state {
-                Judging::Done { cpu_ms, memory_kb } if !program.is_overruled && memory_kb > 0 => (Some(Millis(cpu_ms)), Some(memory_kb)),
+                Judging::Done { cpu_ms, memory_kb } if !program.is_overruled && memory_kb > 0 => {
+                    (Some(Millis(cpu_ms)), Some(memory_kb))
+                }
                 _ => (None, None),
             };
-            let (time, verdict, language) = (program.sent, run.verdict, Some(program.language.clone().into()));
-            records.push(Record::Submission(Submission { id, time, user: user.into(), problem: code.into(), verdict, runtime, memory_kb, language }));
+            let (time, verdict, language) =
+                (program.sent, run.verdict, Some(program.language.clone().into()));
+            records.push(Record::Submission(Submission {
+                id,
+                time,
+                user: user.into(),
+                problem: code.into(),
+                verdict,
+                runtime,
+                memory_kb,
+                language,
+            }));
         }
         for number in taken {
-            self.runs.entry(number).and_modify(|run| Arc::make_mut(run).program.iter_mut().for_each(|it| it.is_on_site = true));
+            self.runs.entry(number).and_modify(|run| {
+                Arc::make_mut(run).program.iter_mut().for_each(|it| it.is_on_site = true)
+            });
         }
         records
     }

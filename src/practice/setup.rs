@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Packages, Practice};
 use super::names::{Labels, Names, judge_id, own_id};
+use super::{Packages, Practice};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
 use crate::base::text::{listed, quoted};
@@ -27,7 +27,7 @@ pub struct Setup {
     pub codes: Vec<Option<String>>,
     /// Whether every team that submits on the followed judge joins.
     pub takes_all: bool,
-pub packages: Option<Packages>,
+    pub packages: Option<Packages>,
     /// What a team's key is made from, by its folded name, where that is not the name itself. So its
     /// link outlasts a renaming, and does not pass to a team that takes its old name.
     pub key_seeds: BTreeMap<String, String>,
@@ -39,10 +39,7 @@ pub struct OwnTeam {
     pub name: String,
     /// The site's users, or the followed judge's teams, whose runs are this team's.
     pub members: Vec<String>,
-    
 }
-
-
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a team is a name, or {\"name\", \"members\"}")]
@@ -104,9 +101,13 @@ impl Practice {
         }
         self.runs = runs;
         // One name gives one seed, before and after: the old name's passes to the new, and is replaced.
-        let seeds = Vec::from_iter(new_names.iter().map(|(&team, new)| (folded(&self.setup.teams[team].name), folded(new), self.key_seed(team))));
+        let seeds = Vec::from_iter(new_names.iter().map(|(&team, new)| {
+            (folded(&self.setup.teams[team].name), folded(new), self.key_seed(team))
+        }));
         for (old, new, seed) in seeds.iter().filter(|it| it.0 != it.1) {
-            self.setup.key_seeds.insert(old.clone(), format!("{seed}\n{new}\n{}", self.setup.key_seeds.len()));
+            self.setup
+                .key_seeds
+                .insert(old.clone(), format!("{seed}\n{new}\n{}", self.setup.key_seeds.len()));
         }
         self.setup.key_seeds.extend(seeds.into_iter().map(|(_, new, seed)| (new, seed)));
         let moved = self.setup.teams.iter().enumerate().map(|(index, old)| {

@@ -120,7 +120,10 @@ impl Practice {
             let problem = code.as_ref().and_then(|code| site.problem_by_code(code));
             let submissions =
                 problem.into_iter().flat_map(|it| it.submissions_within(seconds.clone()));
-            found.extend(submissions.filter(|it| !self.is_our_site_id(it.id())).filter_map(|it| Some((*team_of.get(&it.user_id())?, index, it))),
+            found.extend(
+                submissions
+                    .filter(|it| !self.is_our_site_id(it.id()))
+                    .filter_map(|it| Some((*team_of.get(&it.user_id())?, index, it))),
             );
         }
         found

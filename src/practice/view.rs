@@ -169,11 +169,16 @@ impl Practice {
         });
         let own_runs = (key.own_runs.iter())
             .map(|&run| Run { team: run.team + ghosts.teams.len() as u32, ..run });
-        let problems = ghosts.problems.iter().zip(&key.titles).enumerate().map(|(index, (problem, site_title))| {
-            let title = site_title.as_ref().or(problem.title.as_ref()).or(self.package_of(index).map(|it| &it.1));
-            let title = title.filter(|_| key.stage != Some(Stage::Waiting)).cloned();
-            Problem { label: problem.label.clone(), title }
-        });
+        let problems = ghosts.problems.iter().zip(&key.titles).enumerate().map(
+            |(index, (problem, site_title))| {
+                let title = site_title
+                    .as_ref()
+                    .or(problem.title.as_ref())
+                    .or(self.package_of(index).map(|it| &it.1));
+                let title = title.filter(|_| key.stage != Some(Stage::Waiting)).cloned();
+                Problem { label: problem.label.clone(), title }
+            },
+        );
         let mut runs: Vec<_> =
             ghosts.runs[..key.ghost_runs].iter().copied().chain(own_runs).collect();
         sort_impartially(&mut runs);

@@ -29,10 +29,21 @@ impl Practice {
         {
             return vec!["runs or verdicts have come since the results were locked; reopen them to count these".to_owned()];
         }
-        let failed = self.programs().filter(|(.., it)| matches!(it.state, Judging::Failed(_)) && !it.is_overruled);
-        let failed = about("some submissions could not be judged on", failed.filter_map(|it| it.1.problem.first()), "; see Judging for the cause");
+        let failed = self
+            .programs()
+            .filter(|(.., it)| matches!(it.state, Judging::Failed(_)) && !it.is_overruled);
+        let failed = about(
+            "some submissions could not be judged on",
+            failed.filter_map(|it| it.1.problem.first()),
+            "; see Judging for the cause",
+        );
         let unjudged = self.is_over(now).then(|| self.unjudged_warning(runs)).flatten();
-        [self.feed_warnings(), self.site_warnings(site), failed.into_iter().chain(unjudged).collect()].concat()
+        [
+            self.feed_warnings(),
+            self.site_warnings(site),
+            failed.into_iter().chain(unjudged).collect(),
+        ]
+        .concat()
     }
 
     fn unjudged_warning(&self, runs: &[Placed]) -> Option<String> {

@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::judging::sandbox;
 use super::{Result, Service};
 use crate::base::Message;
+use crate::judging::sandbox;
 use crate::practice::{OwnTeam, Plan, Wish};
 
 #[derive(Serialize, Deserialize)]
@@ -49,16 +49,29 @@ impl Service {
             // They may have been mended, and opening them starts their check.
             self.practices.get(practice.id)?.kits.lock().take();
             self.kits(&practice)?;
-            notes.extend(sandbox::check().err().map(|it| format!("{}; enter the verdicts on your page", it.cause())));
+            notes.extend(
+                sandbox::check()
+                    .err()
+                    .map(|it| format!("{}; enter the verdicts on your page", it.cause())),
+            );
         }
-        let team = |(index, team): (usize, &OwnTeam)| (team.name.clone(), self.token.team_key(&practice, index).reveal().to_owned());
+        let team = |(index, team): (usize, &OwnTeam)| {
+            (team.name.clone(), self.token.team_key(&practice, index).reveal().to_owned())
+        };
         let runs = practice.own_runs(&self.site());
         Ok(Created {
             id: practice.id,
             key: self.token.coach_key(&practice).reveal().to_owned(),
             pass: self.token.pass(&practice).reveal().to_owned(),
-            teams: practice.setup.teams.iter().enumerate().filter(|_| has_packages).map(team).collect(),
-resumed: earlier.is_some(),
+            teams: practice
+                .setup
+                .teams
+                .iter()
+                .enumerate()
+                .filter(|_| has_packages)
+                .map(team)
+                .collect(),
+            resumed: earlier.is_some(),
             summary: practice.summary(now),
             notes: notes.into_iter().map(Message::from).chain(practice.ghost_notes()).collect(),
             warnings: self.warnings(&practice, &runs),

@@ -42,7 +42,12 @@ impl Service {
     }
 
     /// `seed` is what the team's key is made from.
-    pub fn submit(&self, id: u32, seed: &str, program: NewProgram) -> Result<(Arc<Practice>, RunId)> {
+    pub fn submit(
+        &self,
+        id: u32,
+        seed: &str,
+        program: NewProgram,
+    ) -> Result<(Arc<Practice>, RunId)> {
         let (now, practice) = (Timestamp::now(), self.practices.get(id)?.practice());
         practice.check_begun(now).map_err(Error::Conflict)?;
         let problem = practice.problem_labelled(&program.problem)?;
@@ -54,21 +59,48 @@ impl Service {
         sandbox::check().map_err(Error::Conflict)?;
         let most = kit.as_ref().map_or(SOURCE_KIB << 10, |it| it.problem.package.code as usize);
         if program.source.trim_ascii().is_empty() || program.source.len() > most {
-            let cause = format_args!("a source has from 1 byte to {} KiB, and this has {} bytes", most >> 10, program.source.trim_ascii().len());
-            return Err(InputError::new(cause, "check that it is the right file, and that you have saved it").into());
+            let cause = format_args!(
+                "a source has from 1 byte to {} KiB, and this has {} bytes",
+                most >> 10,
+                program.source.trim_ascii().len()
+            );
+            return Err(InputError::new(
+                cause,
+                "check that it is the right file, and that you have saved it",
+            )
+            .into());
         }
         let sources = Sources::single(&program.filename, program.source);
-        let language = kit.as_ref().map_or_else(|| sources.language(&kits.languages), |it| it.problem.admit(&sources))?.name.clone();
+        let language = kit
+            .as_ref()
+            .map_or_else(|| sources.language(&kits.languages), |it| it.problem.admit(&sources))?
+            .name
+            .clone();
         let (filename, source) = sources.files.into_iter().next().unwrap_or_default();
-        let tag = program.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?.map(str::to_owned);
+        let tag = program
+            .tag
+            .as_deref()
+            .map(names::name)
+            .transpose()
+            .map_err(|it| it.at("the tag"))?
+            .map(str::to_owned);
 
         let (practice, (run, is_new)) = self.change_and_store(id, |practice| {
-            let team = (0..practice.setup.teams.len()).find(|&team| practice.key_seed(team) == seed);
-            let team = team.ok_or_else(|| InputError::new("your team has been removed", "ask the coach"))?;
+            let team =
+                (0..practice.setup.teams.len()).find(|&team| practice.key_seed(team) == seed);
+            let team =
+                team.ok_or_else(|| InputError::new("your team has been removed", "ask the coach"))?;
             // The clock may have been set while this waited for its turn.
-            let now = practice.clock.settings.last().map_or(now, |last| now.max(last.since.min(Timestamp::now())));
+            let now = practice
+                .clock
+                .settings
+                .last()
+                .map_or(now, |last| now.max(last.since.min(Timestamp::now())));
             practice.check_begun(now).map_err(Error::Conflict)?;
-            let earlier = practice.programs_of(team).find(|it| tag.is_some() && it.1.tag == tag).map(|it| it.0);
+            let earlier = practice
+                .programs_of(team)
+                .find(|it| tag.is_some() && it.1.tag == tag)
+                .map(|it| it.0);
             let run = match earlier {
                 Some(run) => run,
                 None => {
@@ -76,7 +108,9 @@ impl Service {
                     practice.submit(team, problem, [filename, language], tag, now)?
                 }
             };
-            Ok(((run, earlier.is_none()), move |store: &mut Transaction| store.save_source(id, run, &source)))
+            Ok(((run, earlier.is_none()), move |store: &mut Transaction| {
+                store.save_source(id, run, &source)
+            }))
         })?;
         self.enqueue(&practice, |it| is_new && it == run);
         Ok((practice, run))
@@ -84,7 +118,12 @@ impl Service {
 
     /// Judges one run again, or else those of one problem or all, after reading the packages again.
     /// Returns how many there are.
-    pub fn judge_again(&self, id: u32, only: Option<RunId>, problem: Option<&str>) -> Result<usize> {
+    pub fn judge_again(
+        &self,
+        id: u32,
+        only: Option<RunId>,
+        problem: Option<&str>,
+    ) -> Result<usize> {
         if only.is_none() {
             self.practices.get(id)?.kits.lock().take();
         }
@@ -102,8 +141,12 @@ impl Service {
                 practice.check_open().map_err(Error::Conflict)?;
             }
             let is_free = |run: &_| !(practice.is_locked() && practice.is_in_time(run));
-            let runs = Vec::from_iter(chosen.filter(|it| !it.1.is_queued() && is_free(it.1)).map(|it| it.0));
-            runs.iter().for_each(|&run| _ = practice.runs.entry(run).and_modify(|it| Arc::make_mut(it).requeue()));
+            let runs = Vec::from_iter(
+                chosen.filter(|it| !it.1.is_queued() && is_free(it.1)).map(|it| it.0),
+            );
+            runs.iter().for_each(|&run| {
+                _ = practice.runs.entry(run).and_modify(|it| Arc::make_mut(it).requeue())
+            });
             Ok(runs)
         })?;
         self.enqueue(&practice, |run| runs.binary_search(&run).is_ok());
@@ -118,9 +161,11 @@ impl Service {
     }
 
     fn enqueue(&self, practice: &Practice, is_wanted: impl Fn(RunId) -> bool) {
-        let queued = practice.programs().filter(|&(number, run, _)| run.is_queued() && is_wanted(number));
+        let queued =
+            practice.programs().filter(|&(number, run, _)| run.is_queued() && is_wanted(number));
         self.queue.add(queued.filter_map(|(number, run, _)| {
-            let party = (practice.id, practice.key_seed(practice.team_named(&run.team.concat()).ok()?));
+            let party =
+                (practice.id, practice.key_seed(practice.team_named(&run.team.concat()).ok()?));
             Some(Ticket { party, run: number, is_rejudge: run.verdict != Verdict::Pending })
         }));
     }
@@ -133,14 +178,19 @@ impl Service {
         let settle = |practice: &mut Practice| {
             let verdict = outcome.as_ref().ok().map(|it| it.verdict);
             practice.runs.entry(run).and_modify(|it| Arc::make_mut(it).settle(state, verdict));
-            Ok(((), move |store: &mut Transaction| outcome.map_or(Ok(()), |it| store.save_report(id, run, &it))))
+            Ok(((), move |store: &mut Transaction| {
+                outcome.map_or(Ok(()), |it| store.save_report(id, run, &it))
+            }))
         };
         self.change_and_store(id, settle).map(drop)
     }
 }
 
 pub fn no_such_program() -> Error {
-    Error::NotFound(InputError::new("there is no such submission", "check its number in the list of submissions"))
+    Error::NotFound(InputError::new(
+        "there is no such submission",
+        "check its number in the list of submissions",
+    ))
 }
 
 /// Nothing, if the server is stopping or the contest is gone.
@@ -150,7 +200,11 @@ fn judge(service: &Weak<Service>, id: u32, number: RunId) -> Option<()> {
         let practice = service.practices.get(id).ok()?.practice();
         let run = practice.runs.get(&number)?;
         let problem = practice.problem_labelled(&run.problem.concat()).ok()?;
-        (service.kit(&practice, problem), service.source(id, number), run.program.as_ref()?.filename.clone())
+        (
+            service.kit(&practice, problem),
+            service.source(id, number),
+            run.program.as_ref()?.filename.clone(),
+        )
     };
     let outcome = kit.and_then(|kit| {
         let progress = Progress { width: cores(), tell: &|_, _| {} };

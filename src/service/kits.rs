@@ -25,29 +25,35 @@ pub struct Kit {
     pub problem: Problem,
     statement: OnceLock<Statement>,
     pub is_to_be_checked: bool,
-pub solutions: Mutex<Vec<Checked>>,
+    pub solutions: Mutex<Vec<Checked>>,
     /// It is set once the package has been checked.
     pub soundness: OnceLock<Result<()>>,
 }
 
 impl Kit {
-    
-    pub fn statement(&self) -> &Statement {
+    /// `pictures_at` must be the same at every call.
+    pub fn statement(&self, pictures_at: &str) -> &Statement {
         let files = &self.problem.package.files;
-        self.statement.get_or_init(|| statement::read(&files.root, &files.constants, PICTURES))
+        self.statement.get_or_init(|| statement::read(&files.root, &files.constants, pictures_at))
     }
 }
-
-/// It stands where the address of a problem's pictures belongs. No statement can spell it, since `<` is escaped.
-pub const PICTURES: &str = "<pictures>";
 
 impl Kits {
     fn open(packages: &Packages, is_to_be_checked: bool) -> Result<Self> {
         let set = Set::open(&packages.set).map_err(|error| error.at(packages.set.display()));
         let languages = Arc::new(Languages::new(packages.languages.as_deref())?);
         let kit = |(name, _): &(String, String)| {
-            let problem = Problem::new(set.as_ref().map_err(InputError::clone)?.package(name)?, languages.clone());
-            Ok(Arc::new(Kit { problem, statement: OnceLock::new(), is_to_be_checked, solutions: Mutex::default(), soundness: OnceLock::new() }))
+            let problem = Problem::new(
+                set.as_ref().map_err(InputError::clone)?.package(name)?,
+                languages.clone(),
+            );
+            Ok(Arc::new(Kit {
+                problem,
+                statement: OnceLock::new(),
+                is_to_be_checked,
+                solutions: Mutex::default(),
+                soundness: OnceLock::new(),
+            }))
         };
         let all = packages.problems.iter().map(|it| it.as_ref().map(kit)).collect();
         Ok(Self { packages: packages.clone(), languages, all })
@@ -58,7 +64,10 @@ impl Service {
     /// It may have to read or unpack them first.
     pub fn kits(&self, practice: &Practice) -> Result<Arc<Kits>> {
         let packages = practice.setup.packages.as_ref().ok_or_else(|| {
-            Error::Conflict(InputError::new("this contest has no problem packages", "the coach enters its verdicts"))
+            Error::Conflict(InputError::new(
+                "this contest has no problem packages",
+                "the coach enters its verdicts",
+            ))
         })?;
         let entry = self.practices.get(practice.id)?;
         let mut opened = entry.kits.lock();
@@ -80,8 +89,14 @@ impl Service {
     pub fn kit(&self, practice: &Practice, problem: usize) -> Result<Arc<Kit>> {
         let kit = self.kits(practice)?.all.get(problem).cloned().flatten();
         kit.unwrap_or_else(|| {
-            let cause = format_args!("problem {} has no package", quoted(&practice.ghosts.contest().problems[problem].label));
-            Err(Error::NotFound(InputError::new(cause, "ask the coach for it, who enters its verdicts")))
+            let cause = format_args!(
+                "problem {} has no package",
+                quoted(&practice.ghosts.contest().problems[problem].label)
+            );
+            Err(Error::NotFound(InputError::new(
+                cause,
+                "ask the coach for it, who enters its verdicts",
+            )))
         })
     }
 }
@@ -97,7 +112,8 @@ fn check(kits: &Weak<Kits>, queue: &Queue) -> Option<()> {
     wanted().for_each(|kit| kit.problem.prepare(Progress { width: 1, tell: &|_, _| {} }));
     for kit in wanted() {
         let progress = Progress { width: 1, tell: &|_, _| queue.wait_until_idle() };
-        let outcome = kit.problem.check_solutions(progress, |checked| kit.solutions.lock().push(checked));
+        let outcome =
+            kit.problem.check_solutions(progress, |checked| kit.solutions.lock().push(checked));
         let _ = kit.soundness.set(outcome.map_err(Error::from));
     }
     Some(())

@@ -24,7 +24,7 @@ pub use crate::store::{Error, Result};
 pub use create::Created;
 pub use feed::Feed;
 pub use judge::{NewProgram, no_such_program};
-pub use kits::{Kit, PICTURES};
+pub use kits::Kit;
 pub use registry::{Entry, Registry, no_such_contest};
 pub use run::PULSE;
 pub use token::Token;
@@ -42,7 +42,7 @@ pub struct Service {
     /// The practices whose frozen verdicts the site withholds.
     with_secrets: Mutex<Vec<Arc<Practice>>>,
     queue: Arc<queue::Queue>,
-pub feed: Feed,
+    pub feed: Feed,
     pub token: Token,
 }
 
@@ -56,7 +56,15 @@ impl Service {
         let announce = move |outcomes: &[Outcome]| announcer.announce(outcomes);
         let writer = Writer::start(store, site.clone(), announce);
         let practices = Registry::new(practices, last_id);
-        let service = Self { site, writer, practices, with_secrets: Mutex::default(), queue: Arc::default(), feed, token };
+        let service = Self {
+            site,
+            writer,
+            practices,
+            with_secrets: Mutex::default(),
+            queue: Arc::default(),
+            feed,
+            token,
+        };
         service.lock_the_revealed();
         service.keep_up();
         Ok(service)

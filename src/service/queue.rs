@@ -44,8 +44,11 @@ impl Queue {
     pub fn take(&self) -> Option<Ticket> {
         let mut state = self.state.lock();
         while !state.is_closed {
-            let free = state.waiting.iter().enumerate().filter(|(_, it)| !state.busy.contains(&it.party));
-            if let Some((next, _)) = free.min_by_key(|(_, it)| (it.is_rejudge, state.last_turns.get(&it.party))) {
+            let free =
+                state.waiting.iter().enumerate().filter(|(_, it)| !state.busy.contains(&it.party));
+            if let Some((next, _)) =
+                free.min_by_key(|(_, it)| (it.is_rejudge, state.last_turns.get(&it.party)))
+            {
                 let ticket = state.waiting.remove(next);
                 state.busy.push(ticket.party.clone());
                 return Some(ticket);
@@ -64,7 +67,9 @@ impl Queue {
     }
 
     pub fn wait_until_idle(&self) {
-        self.changed.wait_while(&mut self.state.lock(), |it| !(it.is_closed || it.waiting.is_empty() && it.busy.is_empty()));
+        self.changed.wait_while(&mut self.state.lock(), |it| {
+            !(it.is_closed || it.waiting.is_empty() && it.busy.is_empty())
+        });
     }
 
     pub fn close(&self) {
@@ -76,11 +81,16 @@ impl Queue {
 #[test]
 fn a_team_that_sends_many_holds_up_nobody() {
     let queue = Queue::default();
-    let ticket = |(team, run): (&str, RunId)| Ticket { party: (1, team.to_owned()), run, is_rejudge: run == 0 };
+    let ticket = |(team, run): (&str, RunId)| Ticket {
+        party: (1, team.to_owned()),
+        run,
+        is_rejudge: run == 0,
+    };
     queue.add([("c", 0), ("a", 1), ("a", 2), ("a", 3), ("b", 4), ("b", 5)].map(ticket));
     let at_once = [(); 2].map(|()| queue.take().unwrap());
     assert_eq!(at_once.each_ref().map(|it| it.run), [1, 4]);
     at_once.into_iter().for_each(|it| queue.finish(it));
-    let in_turn = [(); 4].map(|()| queue.take().inspect(|it| queue.finish(it.clone())).unwrap().run);
+    let in_turn =
+        [(); 4].map(|()| queue.take().inspect(|it| queue.finish(it.clone())).unwrap().run);
     assert_eq!(in_turn, [2, 5, 3, 0]);
 }

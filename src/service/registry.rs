@@ -9,12 +9,12 @@ use jiff::{SignedDuration, Timestamp};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
-use crate::store::Transaction;
 use super::kits::Kits;
 use super::{Error, Result, Service};
 use crate::base::InputError;
 use crate::base::limits::practice::CONTESTS;
 use crate::practice::Practice;
+use crate::store::Transaction;
 
 /// The system's clock may differ from the steady one by this much without having been set.
 const JITTER: SignedDuration = SignedDuration::from_secs(1);
@@ -55,7 +55,8 @@ impl Entry {
         Arc::new(Self {
             current: watch::Sender::new(practice),
             turn: Mutex::new(Look::now(SignedDuration::ZERO)),
-            kits: Mutex::default(), pulse: Mutex::default(),
+            kits: Mutex::default(),
+            pulse: Mutex::default(),
         })
     }
 
@@ -133,7 +134,10 @@ impl Service {
     }
 
     /// `edit` also gives what is to be stored together with the change.
-    pub(super) fn change_and_store<T, More: FnOnce(&mut Transaction) -> Result<()> + Send + 'static>(
+    pub(super) fn change_and_store<
+        T,
+        More: FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
+    >(
         &self,
         id: u32,
         edit: impl FnOnce(&mut Practice) -> Result<(T, More)>,
@@ -142,7 +146,8 @@ impl Service {
         let mut turn = entry.turn.lock();
         self.keep_time(&entry, &mut turn)?;
         let mut new = Practice::clone(&entry.practice());
-        let (outcome, more) = edit(&mut new)?; Ok((self.commit(&entry, new, more)?, outcome))
+        let (outcome, more) = edit(&mut new)?;
+        Ok((self.commit(&entry, new, more)?, outcome))
     }
 
     /// Keeps every clock going if the system's has been set back.
@@ -168,13 +173,21 @@ impl Service {
     }
 
     /// The caller has the entry's turn.
-    fn commit(&self, entry: &Entry, new: Practice, more: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static) -> Result<Arc<Practice>> {
+    fn commit(
+        &self,
+        entry: &Entry,
+        new: Practice,
+        more: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
+    ) -> Result<Arc<Practice>> {
         // It may have been deleted meanwhile.
         let (old, new) = (self.practices.get(new.id)?.practice(), Arc::new(new));
         let stored = new.clone();
         // What either would hide stays hidden until the change is stored.
         self.keep_secrets(Some(&new));
-        self.write(move |store| store.save_practice(Some(&old), &stored).and_then(|()| more(store))).wait()?;
+        self.write(move |store| {
+            store.save_practice(Some(&old), &stored).and_then(|()| more(store))
+        })
+        .wait()?;
         entry.current.send_replace(new.clone());
         self.update_site();
         Ok(new)

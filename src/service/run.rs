@@ -57,7 +57,10 @@ impl Service {
     pub fn undo(&self, id: u32, run: RunId, was: Option<Verdict>) -> Result<()> {
         let undo = |practice: &mut Practice| {
             if entered(practice, run, was)?.program.is_some() {
-                let error = InputError::new("a team's submission cannot be undone", "give it the verdict FREE, so that it counts for nothing");
+                let error = InputError::new(
+                    "a team's submission cannot be undone",
+                    "give it the verdict FREE, so that it counts for nothing",
+                );
                 return Err(Error::Conflict(error));
             }
             Ok(practice.runs.remove(&run))
@@ -75,8 +78,15 @@ impl Service {
                 let remedy = "wait, or move the clock to the end";
                 return Err(Error::Conflict(InputError::new("the contest is not over", remedy)));
             }
-            if !practice.is_locked() && practice.programs().any(|(_, run, _)| run.is_queued() && practice.is_in_time(run)) {
-                let error = InputError::new("some submissions are still being judged", "wait a moment for their verdicts");
+            if !practice.is_locked()
+                && practice
+                    .programs()
+                    .any(|(_, run, _)| run.is_queued() && practice.is_in_time(run))
+            {
+                let error = InputError::new(
+                    "some submissions are still being judged",
+                    "wait a moment for their verdicts",
+                );
                 return Err(Error::Conflict(error));
             }
             practice.revealed = reveal.after(step, first_own_team);
@@ -87,8 +97,8 @@ impl Service {
             Ok((shown, reveal.shown().len() + reveal.left() - shown))
         };
         let (_, counts) = self.change(id, reveal)?;
-self.give_runs_to_the_site();
-Ok(counts)
+        self.give_runs_to_the_site();
+        Ok(counts)
     }
 
     /// Takes what a followed judge says, and returns warnings about the runs that do not count.

@@ -87,7 +87,8 @@ impl Token {
     }
 
     fn signed(&self, purpose: &str, bytes: usize) -> String {
-        let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes()), purpose.as_bytes());
+        let tag =
+            hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, self.0.as_bytes()), purpose.as_bytes());
         BASE64_URL_SAFE_NO_PAD.encode(&tag.as_ref()[..bytes])
     }
 

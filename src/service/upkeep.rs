@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::store::Transaction;
 use super::Service;
 use crate::logs::Record;
 use crate::practice::{Lock, Practice};
 use crate::site::{Secrecy, Site};
+use crate::store::Transaction;
 
 /// How often a server calls [`Service::keep_up`].
 pub const UPKEEP: Duration = Duration::from_millis(500);

@@ -33,7 +33,9 @@ impl Transaction<'_> {
                 new.last_run,
                 json(&new.lock),
                 json(&new.judge),
-                json(&new.arrivals), json(packages), json(key_seeds)
+                json(&new.arrivals),
+                json(packages),
+                json(key_seeds)
             ],
         )?;
         if old.is_none_or(|old| !Arc::ptr_eq(&old.ghosts, &new.ghosts)) {
@@ -53,7 +55,10 @@ impl Transaction<'_> {
     }
 
     pub fn save_source(&mut self, id: u32, run: RunId, source: &[u8]) -> Result<()> {
-        self.execute("INSERT OR IGNORE INTO contest_sources VALUES (?, ?, ?, NULL)", params![id, run, source])
+        self.execute(
+            "INSERT OR IGNORE INTO contest_sources VALUES (?, ?, ?, NULL)",
+            params![id, run, source],
+        )
     }
 
     pub fn save_report(&mut self, id: u32, run: RunId, report: &impl Serialize) -> Result<()> {
@@ -62,9 +67,18 @@ impl Transaction<'_> {
     }
 
     /// A run's source, and its report once it has one.
-    pub fn source<Report: DeserializeOwned>(&self, id: u32, run: RunId) -> Result<Option<(Vec<u8>, Option<Report>)>> {
-        let mut query = self.connection.prepare_cached("SELECT * FROM contest_sources WHERE contest_id = ? AND run_id = ?")?;
-        query.query_and_then([id, run], |row| Ok((row.get("source")?, added(row, "report")?)))?.next().transpose()
+    pub fn source<Report: DeserializeOwned>(
+        &self,
+        id: u32,
+        run: RunId,
+    ) -> Result<Option<(Vec<u8>, Option<Report>)>> {
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT * FROM contest_sources WHERE contest_id = ? AND run_id = ?")?;
+        query
+            .query_and_then([id, run], |row| Ok((row.get("source")?, added(row, "report")?)))?
+            .next()
+            .transpose()
     }
 
     fn save_clock(&self, id: u32, old: &[Setting], new: &[Setting]) -> Result<()> {
@@ -97,7 +111,10 @@ impl Transaction<'_> {
                         json(problem),
                         time.millis(),
                         verdict.code(),
-                        feed_id, tag, json(program) ],
+                        feed_id,
+                        tag,
+                        json(program)
+                    ],
                 )
             },
         )
@@ -161,7 +178,9 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
             freeze: time(row, "freeze_ms")?,
             teams: from_json(row, "teams")?,
             codes: from_json(row, "codes")?,
-            takes_all: row.get("takes_all")?, packages: added(row, "packages")?, key_seeds: added(row, "key_seeds")?,
+            takes_all: row.get("takes_all")?,
+            packages: added(row, "packages")?,
+            key_seeds: added(row, "key_seeds")?,
         },
         clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
         revealed: from_json(row, "revealed")?,
@@ -197,7 +216,8 @@ fn run(row: &Row) -> Result<(RunId, Arc<OwnRun>)> {
         time: time(row, "at_ms")?,
         verdict: verdict.ok_or_else(|| Error::damaged("a contest's run has an unknown verdict"))?,
         feed_id: row.get("feed_id")?,
-        tag: row.get("tag")?, program: added(row, "program")?,
+        tag: row.get("tag")?,
+        program: added(row, "program")?,
     };
     Ok((row.get("id")?, Arc::new(run)))
 }

@@ -14,10 +14,11 @@ pub enum Error {
     /// The change contradicts what is stored.
     #[error(transparent)]
     Conflict(InputError),
-    #[error(transparent)] NotFound(InputError),
-/// The change would do, but not so soon.
-#[error(transparent)]
-TooFast(InputError),
+    #[error(transparent)]
+    NotFound(InputError),
+    /// The change would do, but not so soon.
+    #[error(transparent)]
+    TooFast(InputError),
     /// The file or the disk is at fault, and not the change.
     #[error(transparent)]
     Storage(InputError),
@@ -74,7 +75,8 @@ impl From<Error> for InputError {
     fn from(error: Error) -> Self {
         let (Error::BadInput(error)
         | Error::Conflict(error)
-        | Error::NotFound(error) | Error::TooFast(error)
+        | Error::NotFound(error)
+        | Error::TooFast(error)
         | Error::Storage(error)) = error;
         error
     }

@@ -34,7 +34,11 @@ use writer_lock::WriterLock;
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
 /// Step `n` turns schema version `n` into `n + 1`.
-const MIGRATIONS: [&str; 3] = [include_str!("schema.sql"), include_str!("contests.sql"), concat!(include_str!("locks.sql"), include_str!("programs.sql"))];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("schema.sql"),
+    include_str!("contests.sql"),
+    concat!(include_str!("locks.sql"), include_str!("programs.sql")),
+];
 
 pub struct Store {
     connection: Connection,

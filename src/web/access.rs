@@ -10,11 +10,11 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 
-use crate::practice::Practice;
 use super::rooms::{Room, Scene};
 use super::{ApiError, App};
 use crate::base::InputError;
 use crate::base::text::quoted;
+use crate::practice::Practice;
 use crate::service::no_such_contest;
 
 /// The secret that a request carries, or nothing.
@@ -140,12 +140,18 @@ pub struct Party {
 
 impl Party {
     pub fn with_key(app: &App, practice: Arc<Practice>, key: &str) -> Option<Self> {
-        let team = (0..practice.setup.teams.len()).find(|&team| app.token.team_key(&practice, team).is(key))?;
+        let team = (0..practice.setup.teams.len())
+            .find(|&team| app.token.team_key(&practice, team).is(key))?;
         Some(Self { practice, team: Some(team) })
     }
 
     pub fn team(&self) -> Result<usize, ApiError> {
-        let error = || InputError::new("only a team can do this", "use the team's key, which is the part of its link after #");
+        let error = || {
+            InputError::new(
+                "only a team can do this",
+                "use the team's key, which is the part of its link after #",
+            )
+        };
         self.team.ok_or_else(|| ApiError::new(StatusCode::FORBIDDEN, error()))
     }
 }

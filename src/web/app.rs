@@ -32,7 +32,7 @@ impl Deref for App {
 impl App {
     pub fn new(service: Service, time_zone: TimeZone, is_demo: bool) -> Self {
         let service = Arc::new(service);
-service.start_judging();
+        service.start_judging();
         Self { rooms: Arc::new(Rooms::new(service.clone())), service, time_zone, is_demo }
     }
 

@@ -42,7 +42,7 @@ impl ApiError {
             service::Error::Conflict(_) => StatusCode::CONFLICT,
             service::Error::NotFound(_) => StatusCode::NOT_FOUND,
             service::Error::TooFast(_) => StatusCode::TOO_MANY_REQUESTS,
-service::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
+            service::Error::Storage(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self::new(status, InputError::from(error).message().worded(wording))
     }

@@ -38,9 +38,14 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
         ));
     }
     let [room, coach] = web::paths_of(created);
-    let mut links = format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
+    let mut links =
+        format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
     for (name, key) in &created.teams {
-        links += &format!("For {}: http://{address}{}\n", isolated(name), web::team_path(created.id, key));
+        links += &format!(
+            "For {}: http://{address}{}\n",
+            isolated(name),
+            web::team_path(created.id, key)
+        );
     }
     // The practice does not depend on anyone reading this.
     let _ = io::stdout().write_all(links.as_bytes());

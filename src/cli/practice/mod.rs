@@ -151,8 +151,17 @@ fn plan(args: &Args) -> Result<Plan> {
     let name = stem.map(|stem| stem.to_string_lossy().into_owned());
     let (ghosts, notes) = Ghosts::read(reading, name);
     notes.iter().for_each(output::advise);
-    let packages = args.packages.as_deref().map(|set| packages::choose(set, args.languages.as_deref(), problems.take(), &ghosts.contest().problems));
-    Ok(Plan { packages: packages.transpose()?, title: args.title.clone(),
+    let packages = args.packages.as_deref().map(|set| {
+        packages::choose(
+            set,
+            args.languages.as_deref(),
+            problems.take(),
+            &ghosts.contest().problems,
+        )
+    });
+    Ok(Plan {
+        packages: packages.transpose()?,
+        title: args.title.clone(),
         follows: args.follow.is_some(),
         feed: args
             .follow

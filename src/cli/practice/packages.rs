@@ -16,7 +16,12 @@ use crate::practice::{Codes, Packages};
 /// Nothing while it is open. Within that, nothing for a problem that has no package.
 type Choice = Option<Option<Match>>;
 
-pub fn choose(path: &Path, languages: Option<&Path>, named: Option<Codes>, problems: &[Problem]) -> Result<Packages> {
+pub fn choose(
+    path: &Path,
+    languages: Option<&Path>,
+    named: Option<Codes>,
+    problems: &[Problem],
+) -> Result<Packages> {
     let set = Set::open(path).with_context(|| path.display().to_string())?;
     Languages::new(languages)?;
     let given = given(&set, named, problems).context("--problems")?;
@@ -31,15 +36,21 @@ pub fn choose(path: &Path, languages: Option<&Path>, named: Option<Codes>, probl
             true => None,
             false if io::stdin().is_terminal() => ask(&set, &problems[open], &left)?,
             false => {
-                let labels = problems.iter().zip(&choices).filter(|it| it.1.is_none()).map(|it| &it.0.label);
-                let (label, names) = (&problems[open].label, listed(left.iter().map(|&it| &set.packages[it].name)));
-                let cause = format_args!("nothing says which package belongs to {}", listed(labels));
-                let remedy = format_args!("name each, as in --problems {label}=NAME, or {label}= for none; those left are {names}");
+                let labels =
+                    problems.iter().zip(&choices).filter(|it| it.1.is_none()).map(|it| &it.0.label);
+                let (label, names) =
+                    (&problems[open].label, listed(left.iter().map(|&it| &set.packages[it].name)));
+                let cause =
+                    format_args!("nothing says which package belongs to {}", listed(labels));
+                let remedy = format_args!(
+                    "name each, as in --problems {label}=NAME, or {label}= for none; those left are {names}"
+                );
                 return Err(InputError::new(cause, remedy).into());
             }
         });
     }
-    let names = Vec::from_iter(choices.iter().map(|it| it.flatten().map(|it| &*set.packages[it.0].name)));
+    let names =
+        Vec::from_iter(choices.iter().map(|it| it.flatten().map(|it| &*set.packages[it.0].name)));
     if is_asked {
         let names = Vec::from_iter(names.iter().map(|it| it.unwrap_or_default()));
         output::note(format_args!("next time, --problems {} gives these answers", names.join(",")));
@@ -50,7 +61,10 @@ pub fn choose(path: &Path, languages: Option<&Path>, named: Option<Codes>, probl
         Ok::<_, InputError>((package.name, package.title))
     };
     Ok(Packages {
-        problems: names.into_iter().map(|name| name.map(open).transpose()).collect::<Result<_, _>>()?,
+        problems: names
+            .into_iter()
+            .map(|name| name.map(open).transpose())
+            .collect::<Result<_, _>>()?,
         // The server may run in another folder.
         set: std::path::absolute(path)?,
         languages: languages.map(std::path::absolute).transpose()?,
@@ -60,30 +74,57 @@ pub fn choose(path: &Path, languages: Option<&Path>, named: Option<Codes>, probl
 fn given(set: &Set, named: Option<Codes>, problems: &[Problem]) -> Result<Vec<Choice>, InputError> {
     let place = |label: &str| {
         let exact = problems.iter().position(|it| it.label == label);
-        exact.or(problems.iter().position(|it| it.label.eq_ignore_ascii_case(label.trim()))).ok_or_else(|| {
-            let remedy = format_args!("the problems are {}", listed(problems.iter().map(|it| &it.label)));
-            InputError::new(format_args!("there is no problem {}", quoted(label)), remedy)
-        })
+        exact
+            .or(problems.iter().position(|it| it.label.eq_ignore_ascii_case(label.trim())))
+            .ok_or_else(|| {
+                let remedy = format_args!(
+                    "the problems are {}",
+                    listed(problems.iter().map(|it| &it.label))
+                );
+                InputError::new(format_args!("there is no problem {}", quoted(label)), remedy)
+            })
     };
     let pairs: Vec<_> = match named {
         None => Vec::new(),
-        Some(Codes::InOrder(names)) if names.len() == problems.len() => names.into_iter().enumerate().collect(),
-        Some(Codes::InOrder(names)) => {
-            let cause = format_args!("the contest has {}, not {}", counted(problems.len(), "problem"), names.len());
-            return Err(InputError::new(cause, "name a package for each in order, or only some, as in A=apples,C=canals"));
+        Some(Codes::InOrder(names)) if names.len() == problems.len() => {
+            names.into_iter().enumerate().collect()
         }
-        Some(Codes::ByLabel(names)) => names.into_iter().map(|(label, name)| Ok((place(&label)?, name))).collect::<Result<_, InputError>>()?,
+        Some(Codes::InOrder(names)) => {
+            let cause = format_args!(
+                "the contest has {}, not {}",
+                counted(problems.len(), "problem"),
+                names.len()
+            );
+            return Err(InputError::new(
+                cause,
+                "name a package for each in order, or only some, as in A=apples,C=canals",
+            ));
+        }
+        Some(Codes::ByLabel(names)) => names
+            .into_iter()
+            .map(|(label, name)| Ok((place(&label)?, name)))
+            .collect::<Result<_, InputError>>()?,
     };
     let mut choices = vec![None; problems.len()];
     for (problem, name) in pairs {
         let (name, left) = (name.trim().trim_end_matches('/'), unused(set, &choices));
-        let is_it = |&&it: &&usize| [name, name.trim_end_matches(".zip")].iter().any(|name| set.packages[it].name.eq_ignore_ascii_case(name));
+        let is_it = |&&it: &&usize| {
+            [name, name.trim_end_matches(".zip")]
+                .iter()
+                .any(|name| set.packages[it].name.eq_ignore_ascii_case(name))
+        };
         choices[problem] = Some(match left.iter().find(is_it) {
             _ if name.is_empty() => None,
             Some(&package) => Some((package, "as you said")),
             None => {
-                let remedy = format_args!("name each once; those left are {}", listed(left.iter().map(|&it| &set.packages[it].name)));
-                return Err(InputError::new(format_args!("no package that is left is called {}", quoted(name)), remedy));
+                let remedy = format_args!(
+                    "name each once; those left are {}",
+                    listed(left.iter().map(|&it| &set.packages[it].name))
+                );
+                return Err(InputError::new(
+                    format_args!("no package that is left is called {}", quoted(name)),
+                    remedy,
+                ));
             }
         });
     }
@@ -91,26 +132,41 @@ fn given(set: &Set, named: Option<Codes>, problems: &[Problem]) -> Result<Vec<Ch
 }
 
 fn unused(set: &Set, choices: &[Choice]) -> Vec<usize> {
-    (0..set.packages.len()).filter(|&package| choices.iter().all(|it| it.flatten().is_none_or(|it| it.0 != package))).collect()
+    (0..set.packages.len())
+        .filter(|&package| choices.iter().all(|it| it.flatten().is_none_or(|it| it.0 != package)))
+        .collect()
 }
 
 fn show(set: &Set, problems: &[Problem], choices: &[Choice]) {
     let lines = problems.iter().zip(choices).map(|(problem, choice)| match choice.flatten() {
-        Some((package, reason)) => format!("\n  {}  {} ({reason})", problem.label, set.packages[package].name),
+        Some((package, reason)) => {
+            format!("\n  {}  {} ({reason})", problem.label, set.packages[package].name)
+        }
         None => format!("\n  {}  none", problem.label),
     });
     output::note(format_args!("the problems' packages are:{}", String::from_iter(lines)));
 }
 
 fn ask(set: &Set, problem: &Problem, left: &[usize]) -> Result<Option<Match>> {
-    let title = |title: &Option<String>| title.as_ref().map_or_else(String::new, |it| format!(" ({it})"));
-    let choices = left.iter().zip(1..).map(|(&it, number): (_, usize)| format!("\n  {number}  {}{}", set.packages[it].name, title(&set.packages[it].title)));
-    output::note(format_args!("which package is problem {}{}?{}\n  0  none", printable(&problem.label), title(&problem.title), String::from_iter(choices)));
+    let title =
+        |title: &Option<String>| title.as_ref().map_or_else(String::new, |it| format!(" ({it})"));
+    let choices = left.iter().zip(1..).map(|(&it, number): (_, usize)| {
+        format!("\n  {number}  {}{}", set.packages[it].name, title(&set.packages[it].title))
+    });
+    output::note(format_args!(
+        "which package is problem {}{}?{}\n  0  none",
+        printable(&problem.label),
+        title(&problem.title),
+        String::from_iter(choices)
+    ));
     for line in io::stdin().lines() {
         match line?.trim().parse::<usize>() {
-            Ok(number) if number <= left.len() => return Ok(number.checked_sub(1).map(|it| (left[it], "as you said"))),
+            Ok(number) if number <= left.len() => {
+                return Ok(number.checked_sub(1).map(|it| (left[it], "as you said")));
+            }
             _ => output::note(format_args!("type a number from 0 to {}", left.len())),
         }
     }
-    Err(InputError::new("the question was not answered", "name the packages with --problems").into())
+    Err(InputError::new("the question was not answered", "name the packages with --problems")
+        .into())
 }

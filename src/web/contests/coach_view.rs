@@ -43,7 +43,7 @@ pub async fn show(
         let (source, id) = match source {
             Source::Entered(id) => ("entered", Some(id)),
             Source::Judged(id) => ("judged", Some(id)),
-Source::Followed => ("judge", None),
+            Source::Followed => ("judge", None),
             Source::Site(_) => ("site", None),
         };
         json!({"id": id, "source": source, "team": run.team, "problem": run.problem,

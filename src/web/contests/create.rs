@@ -50,7 +50,8 @@ pub async fn from_plan(
 
 /// By resuming, a coach could get at another's contest, and through packages at this machine's files.
 fn check_parts(plan: &Plan, may_command: bool) -> Result<(), InputError> {
-    if !may_command && (plan.command.is_some() || plan.ghosts.is_some() || plan.packages.is_some()) {
+    if !may_command && (plan.command.is_some() || plan.ghosts.is_some() || plan.packages.is_some())
+    {
         return Err(InputError::new(
             "\"command\", \"ghosts\" and \"packages\" are for `upsolve practice`",
             "leave them out",

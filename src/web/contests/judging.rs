@@ -28,9 +28,7 @@ pub async fn teams(app: State<App>, Coach(id): Coach) -> Result<Json<Vec<Value>>
 }
 
 fn offered(languages: &Languages) -> Vec<Value> {
-    let language = |it: &crate::judging::Language| {
-        json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": it.compile, "run": it.run})
-    };
+    let language = |it: &crate::judging::Language| json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": it.compile, "run": it.run});
     languages.installed().map(language).collect()
 }
 
@@ -47,7 +45,8 @@ pub async fn for_team(app: State<App>, party: Party) -> Result<Json<Value>, ApiE
                    "has_package": practice.package_of(index).is_some(), "limits": kit.as_deref().map(problems::limits),
                    "solved": cell.solved.is_some(), "attempts": cell.attempts()})
         });
-        let is_elsewhere = |it: &&Placed| it.run.team as usize == team && !matches!(it.source, Source::Judged(_));
+        let is_elsewhere =
+            |it: &&Placed| it.run.team as usize == team && !matches!(it.source, Source::Judged(_));
         let other_runs = runs.iter().filter(is_elsewhere).map(|Placed { run, .. }| {
             json!({"problem": practice.ghosts.contest().problems[usize::from(run.problem)].label, "verdict": run.verdict,
                    "at": run.when.latest().map(|it| it.floor_to_second())})
@@ -72,7 +71,11 @@ pub async fn for_coach(app: State<App>, Coach(id): Coach) -> Result<Json<Value>,
     let practice = app.practices.get(id)?.practice();
     let show = move |service: &Service| {
         let kits = service.kits(&practice)?;
-        let problems = kits.all.iter().enumerate().map(|(index, kit)| readiness(&practice, index, kit.as_ref()));
+        let problems = kits
+            .all
+            .iter()
+            .enumerate()
+            .map(|(index, kit)| readiness(service, &practice, index, kit.as_ref()));
         Ok::<_, service::Error>(json!({
             "trouble": sandbox::check().err().map(|it| it.to_string()),
             "languages": offered(&kits.languages),
@@ -83,7 +86,12 @@ pub async fn for_coach(app: State<App>, Coach(id): Coach) -> Result<Json<Value>,
     Ok(Json(app.call(show).await?))
 }
 
-fn readiness(practice: &Practice, index: usize, kit: Option<&service::Result<std::sync::Arc<Kit>>>) -> Value {
+fn readiness(
+    service: &Service,
+    practice: &Practice,
+    index: usize,
+    kit: Option<&service::Result<std::sync::Arc<Kit>>>,
+) -> Value {
     let (name, title) = practice.package_of(index).cloned().unzip();
     let mut shown = json!({"label": practice.ghosts.contest().problems[index].label, "package": name, "title": title, "state": "none", "notes": [], "solutions": []});
     let trouble = |error: &service::Error| json!([InputError::from(error.clone()).to_string()]);
@@ -95,13 +103,24 @@ fn readiness(practice: &Practice, index: usize, kit: Option<&service::Result<std
         }
         None => return shown,
     };
-    let (solutions, statement) = (kit.solutions.lock(), kit.statement());
+    let statement = problems::statement(kit, &problems::files_at(service, practice, index));
+    let solutions = kit.solutions.lock();
     let solution = |it: &Checked| match &it.report {
-        Ok(report) => json!({"name": it.name, "verdict": report.verdict, "cpu_ms": report.cpu_ms(), "is_miss": it.is_miss(), "expected": it.expected}),
+        Ok(report) => {
+            json!({"name": it.name, "verdict": report.verdict, "cpu_ms": report.cpu_ms(), "is_miss": it.is_miss(), "expected": it.expected})
+        }
         Err(error) => json!({"name": it.name, "not_run": error.cause()}),
     };
-    let notes = kit.problem.package.notes.iter().chain(&statement.doubts).map(String::as_str).chain(kit.problem.timing_note());
-    (shown["limits"], shown["notes"], shown["solutions"]) = (problems::limits(kit), notes.collect(), solutions.iter().map(solution).collect());
+    let notes = kit
+        .problem
+        .package
+        .notes
+        .iter()
+        .chain(&statement.doubts)
+        .map(String::as_str)
+        .chain(kit.problem.timing_note());
+    (shown["limits"], shown["notes"], shown["solutions"]) =
+        (problems::limits(kit), notes.collect(), solutions.iter().map(solution).collect());
     shown["state"] = match kit.soundness.get() {
         Some(Err(error)) => {
             shown["notes"] = trouble(error);

@@ -14,12 +14,26 @@ use serde_json::{Value, json};
 use crate::base::InputError;
 use crate::base::text::excerpt;
 use crate::judging::sandbox::{self, MIB};
-use crate::service::{self, Kit, PICTURES, Service};
+use crate::practice::Practice;
+use crate::service::{self, Kit, Service};
+use crate::statement::Statement;
 use crate::web::access::Party;
 use crate::web::{ApiError, App};
 
 /// A longer sample is for downloading.
 const SAMPLE_BYTES: usize = 16 << 10;
+
+pub fn files_at(service: &Service, practice: &Practice, problem: usize) -> String {
+    format!(
+        "/contests/{}/files/{}/{problem}",
+        practice.id,
+        service.token.file_pass(practice).reveal()
+    )
+}
+
+pub fn statement<'a>(kit: &'a Kit, files_at: &str) -> &'a Statement {
+    kit.statement(&format!("{files_at}/picture/"))
+}
 
 pub fn limits(kit: &Kit) -> Value {
     let package = &kit.problem.package;
@@ -28,31 +42,43 @@ pub fn limits(kit: &Kit) -> Value {
            "languages": package.languages})
 }
 
-pub async fn show(app: State<App>, party: Party, path: Result<Path<(String, String)>, PathRejection>) -> Result<Json<Value>, ApiError> {
+pub async fn show(
+    app: State<App>,
+    party: Party,
+    path: Result<Path<(String, String)>, PathRejection>,
+) -> Result<Json<Value>, ApiError> {
     let (Path((_, label)), Party { practice, team }) = (path?, party);
     if team.is_some() {
         practice.check_begun(Timestamp::now()).map_err(service::Error::Conflict)?;
     }
     let problem = practice.problem_labelled(&label)?;
-    let at = format!("/contests/{}/files/{}/{problem}", practice.id, app.token.file_pass(&practice).reveal());
+    let at = files_at(&app, &practice, problem);
     let show = move |service: &Service| {
         let kit = service.kit(&practice, problem).map_err(|error| match error {
-            service::Error::BadInput(_) => InputError::new("this problem's package cannot be read", "tell the coach").into(),
+            service::Error::BadInput(_) => {
+                InputError::new("this problem's package cannot be read", "tell the coach").into()
+            }
             other => other,
         })?;
-        let (package, statement) = (&kit.problem.package, kit.statement());
-        let start = |path: Option<PathBuf>| Some(excerpt(&sandbox::written(&mut std::fs::File::open(path?).ok()?, SAMPLE_BYTES + 1).ok()?, SAMPLE_BYTES));
+        let (package, statement) = (&kit.problem.package, statement(&kit, &at));
+        let start = |path: Option<PathBuf>| {
+            Some(excerpt(
+                &sandbox::written(&mut std::fs::File::open(path?).ok()?, SAMPLE_BYTES + 1).ok()?,
+                SAMPLE_BYTES,
+            ))
+        };
         let sample = |(name, files): (String, [_; 3])| {
             let [input, answer, interaction] = files.map(start);
             json!({"name": name, "input": input, "answer": answer, "interaction": interaction})
         };
-        let samples = package.samples().into_iter().filter(|it| it.1.iter().any(Option::is_some)).map(sample);
+        let samples =
+            package.samples().into_iter().filter(|it| it.1.iter().any(Option::is_some)).map(sample);
         let download = |name: String| json!({"url": format!("{at}/download/{}", utf8_percent_encode(&name, NON_ALPHANUMERIC)), "name": name});
         Ok::<_, service::Error>(json!({
             "label": practice.ghosts.contest().problems[problem].label,
             "title": package.title,
             "limits": limits(&kit),
-            "html": statement.html.as_ref().map(|it| it.replace(PICTURES, &format!("{at}/picture/"))),
+            "html": statement.html,
             "pdf": statement.pdf.as_ref().map(|_| format!("{at}/statement/problem.pdf")),
             "samples": Vec::from_iter(samples),
             "downloads": Vec::from_iter(package.downloads().into_keys().map(download)),
@@ -62,22 +88,35 @@ pub async fn show(app: State<App>, party: Party, path: Result<Path<(String, Stri
 }
 
 /// A picture cannot send a key, so its address has a pass.
-pub async fn file(app: State<App>, path: Result<Path<(u32, String, usize, String, String)>, PathRejection>) -> Result<Response, ApiError> {
+pub async fn file(
+    app: State<App>,
+    path: Result<Path<(u32, String, usize, String, String)>, PathRejection>,
+) -> Result<Response, ApiError> {
     let Path((id, pass, problem, kind, name)) = path?;
     let read = move |service: &Service| {
         let practice = service.practices.get(id).ok()?.practice();
-        (service.token.file_pass(&practice).is(&pass) && problem < practice.setup.codes.len()).then_some(())?;
+        (service.token.file_pass(&practice).is(&pass) && problem < practice.setup.codes.len())
+            .then_some(())?;
         let kit = service.kit(&practice, problem).ok()?;
+        let statement = statement(&kit, &files_at(service, &practice, problem));
         let path = match &*kind {
-            "picture" => kit.statement().pictures.get(name.parse::<usize>().ok()?)?.clone(),
-            "statement" => kit.statement().pdf.clone()?,
+            "picture" => statement.pictures.get(name.parse::<usize>().ok()?)?.clone(),
+            "statement" => statement.pdf.clone()?,
             "download" => kit.problem.package.downloads().remove(&name)?,
             _ => return None,
         };
-        let extension = path.extension().filter(|_| kind != "download").map(|it| it.to_string_lossy().to_lowercase());
+        let extension = path
+            .extension()
+            .filter(|_| kind != "download")
+            .map(|it| it.to_string_lossy().to_lowercase());
         Some((extension.unwrap_or_default(), std::fs::read(path).ok()?))
     };
-    let missing = || ApiError::new(StatusCode::NOT_FOUND, InputError::new("there is no such file", "open the problem again"));
+    let missing = || {
+        ApiError::new(
+            StatusCode::NOT_FOUND,
+            InputError::new("there is no such file", "open the problem again"),
+        )
+    };
     let (extension, bytes) = app.call(read).await.ok_or_else(missing)?;
     let kind = match &*extension {
         "pdf" => "application/pdf",
@@ -89,7 +128,15 @@ pub async fn file(app: State<App>, path: Result<Path<(u32, String, usize, String
         _ => "application/octet-stream",
     };
     // An SVG that is opened by itself could run a script. Browsers show no PDF in a sandbox.
-    let policy = if extension == "pdf" { "frame-ancestors 'self'" } else { "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:" };
-    let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_SECURITY_POLICY, policy), (header::CACHE_CONTROL, "private, max-age=60")];
+    let policy = if extension == "pdf" {
+        "frame-ancestors 'self'"
+    } else {
+        "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    };
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::CACHE_CONTROL, "private, max-age=60"),
+    ];
     Ok((headers, bytes).into_response())
 }

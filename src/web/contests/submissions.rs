@@ -17,7 +17,11 @@ use crate::web::{ApiError, App};
 type Reply = Result<Json<Value>, ApiError>;
 type RunPath = Result<Path<(String, RunId)>, PathRejection>;
 
-fn summary(practice: &Practice, (id, run, program): (RunId, &OwnRun, &Program), is_for_coach: bool) -> Value {
+fn summary(
+    practice: &Practice,
+    (id, run, program): (RunId, &OwnRun, &Program),
+    is_for_coach: bool,
+) -> Value {
     let mut summary = json!({
         "id": id, "team": run.team.first(), "problem": run.problem.first(), "verdict": run.verdict,
         "at": run.time.floor_to_second(), "upsolve": !practice.is_in_time(run), "sent": program.sent,
@@ -33,7 +37,10 @@ fn summary(practice: &Practice, (id, run, program): (RunId, &OwnRun, &Program), 
                 (summary["cpu_ms"], summary["memory_kb"]) = ((*cpu_ms).into(), (*memory_kb).into());
             }
         }
-        Judging::Failed(trouble) => (summary["state"], summary["trouble"]) = ("failed".into(), json!(is_for_coach.then_some(trouble))),
+        Judging::Failed(trouble) => {
+            (summary["state"], summary["trouble"]) =
+                ("failed".into(), json!(is_for_coach.then_some(trouble)))
+        }
     }
     summary
 }
@@ -63,7 +70,8 @@ pub async fn submit(app: State<App>, party: Party, request: Request) -> Reply {
     let (id, seed) = (party.practice.id, party.practice.key_seed(party.team()?));
     // JSON can spell a byte with six.
     let body = RequestBody::read(request, (8 * SOURCE_KIB) << 10, "send only the source").await?;
-    let Sent { problem, filename, source, tag } = body.json(r#"{"problem": "A", "filename": "a.py", "source": "print(1)"}"#)?;
+    let Sent { problem, filename, source, tag } =
+        body.json(r#"{"problem": "A", "filename": "a.py", "source": "print(1)"}"#)?;
     let program = NewProgram { problem, filename, source: source.into(), tag };
     let (practice, run) = app.call(move |it| it.submit(id, &seed, program)).await?;
     let program = practice.programs().find(|it| it.0 == run).ok_or_else(no_such_program)?;
@@ -72,12 +80,18 @@ pub async fn submit(app: State<App>, party: Party, request: Request) -> Reply {
 
 pub async fn show(app: State<App>, party: Party, path: RunPath) -> Reply {
     let (Path((_, run)), id) = (path?, party.practice.id);
-    let mut shown = visible(&party).into_iter().find(|it| it["id"] == run).ok_or_else(no_such_program)?;
+    let mut shown =
+        visible(&party).into_iter().find(|it| it["id"] == run).ok_or_else(no_such_program)?;
     let (source, report) = app.call(move |it| it.source(id, run)).await?;
     shown["source"] = String::from_utf8_lossy(&source).into();
     if let Some(report) = report {
         shown["compiler"] = report.compiler.as_str().into();
-        shown["failure"] = json!(report.failure().filter(|it| it.shared.is_some()).map(|it| json!({"test": it.test, "shown": it.shared})));
+        shown["failure"] = json!(
+            report
+                .failure()
+                .filter(|it| it.shared.is_some())
+                .map(|it| json!({"test": it.test, "shown": it.shared}))
+        );
         if party.team.is_none() {
             shown["tests"] = json!(report.tests);
         }
@@ -97,5 +111,7 @@ pub async fn rejudge_all(app: State<App>, Coach(id): Coach, body: RequestBody) -
         problem: Option<String>,
     }
     let Wanted { problem } = body.json(r#"{"problem": "A"}"#)?;
-    Ok(Json(json!({"queued": app.call(move |it| it.judge_again(id, None, problem.as_deref())).await?})))
+    Ok(Json(
+        json!({"queued": app.call(move |it| it.judge_again(id, None, problem.as_deref())).await?}),
+    ))
 }
