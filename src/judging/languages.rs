@@ -88,10 +88,11 @@ impl Languages {
     }
 
     pub fn unknown(&self, name: &str) -> InputError {
+        let name = name.trim_end_matches('.');
         let endings =
             self.installed().flat_map(|it| it.extensions.first()).map(|it| format!(".{it}"));
         InputError::new(
-            format_args!("{} is in no language that is judged here", quoted(name)),
+            format_args!("{} names no language that is judged here", quoted(name)),
             format_args!("end its name with one of {}", Vec::from_iter(endings).join(" ")),
         )
     }

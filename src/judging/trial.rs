@@ -159,13 +159,14 @@ impl Trial<'_> {
         Ok(pass)
     }
 
-    /// Whichever side fails first decides, since the other may fail only because of that.
+    /// One side may fail only because the other has. So the validator is never told of a program's
+    /// failure, and its "no" stands if it reaches that by itself.
     fn converse(&self, input: &Path, feedback: &Path) -> Result<Pass, InputError> {
         let ((hears, tells), (listens, says)) =
             (io::pipe().map_err(fault)?, io::pipe().map_err(fault)?);
         let (ours, theirs) =
             (ends(&hears, &says).map_err(fault)?, ends(&listens, &tells).map_err(fault)?);
-        // A side's pipes stay open until its end has been noted, and then the other may write on.
+        // Once a side has ended, the other may write on.
         let hang_up = |mut reader: PipeReader, writer: PipeWriter| {
             drop(writer);
             let _ = io::copy(&mut reader, &mut io::sink());
@@ -183,15 +184,16 @@ impl Trial<'_> {
             });
             let [input, output] = ours;
             let pass = self.run_program(input, output, Some(&watch));
-            if !pass.as_ref().is_ok_and(|it| it.verdict == Verdict::Accepted) {
-                watch.stop();
-            }
+            let has_failed = !pass.as_ref().is_ok_and(|it| it.verdict == Verdict::Accepted);
+            let held_open =
+                has_failed.then(|| says.try_clone()).inspect(|_| watch.stop_when_idle());
             hang_up(hears, says);
+            drop(held_open);
             (pass, validator.join().expect("it does not panic"))
         });
         let (mut pass, ruling) = (pass?, ruling?);
         if pass.verdict == Verdict::Accepted
-            || ruling.0.ended < pass.outcome.ended && ruling.0.end != End::Exit(42)
+            || !matches!(ruling.0.end, End::Exit(42) | End::Stopped)
         {
             self.take_ruling(&mut pass, ruling, feedback)?;
         }

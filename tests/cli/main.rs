@@ -12,6 +12,8 @@ mod following;
 mod hostile_names;
 mod import;
 mod install;
+#[cfg(target_os = "linux")]
+mod judge;
 mod judge_logs;
 mod limits;
 mod next;

@@ -1,6 +1,8 @@
 //! A practice over HTTP.
 
 mod changes;
+#[cfg(target_os = "linux")]
+mod judged;
 mod results;
 mod spoilers;
 

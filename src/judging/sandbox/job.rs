@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -88,11 +88,16 @@ pub struct Watch {
     /// The ids of its living threads.
     pub(super) tasks: Mutex<BTreeSet<i32>>,
     is_stopped: AtomicBool,
+    pub(super) stops_when_idle: AtomicBool,
 }
 
 impl Watch {
     pub fn stop(&self) {
         self.is_stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn stop_when_idle(&self) {
+        self.stops_when_idle.store(true, Ordering::Relaxed);
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -144,5 +149,4 @@ pub struct Outcome {
     pub cpu: Duration,
     /// The most resident bytes.
     pub memory: u64,
-    pub ended: Instant,
 }

@@ -3,6 +3,7 @@
 //! A task stops only when it begins, ends or gets a signal, so tracing does not slow a program down.
 
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -60,7 +61,6 @@ pub fn follow(first: i32, job: &Job<'_>) -> io::Result<Outcome> {
         end: breach.map_or(end, End::Breach),
         cpu: meter.cpu(),
         memory: meter.most_memory,
-        ended: Instant::now(),
     })
 }
 
@@ -131,17 +131,22 @@ impl Run<'_> {
 
     fn supervise(&self, has_ended: mpsc::Receiver<()>) {
         let (job, mut looked) = (self.job, Instant::now());
-        let (mut idle, mut wall) = (Duration::ZERO, Duration::ZERO);
+        let (mut idle, mut wall, mut last_rest) = (Duration::ZERO, Duration::ZERO, 0);
         while has_ended.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
             // After a long gap, it was this thread that did not run.
             let gap = std::mem::replace(&mut looked, Instant::now()).elapsed().min(4 * LOOK_EVERY);
             let tasks = job.watch.tasks.lock().clone();
             let is_busy = self.meter.lock().read(tasks) || job.partner.is_some_and(meter::is_busy);
             (idle, wall) = (if is_busy { idle } else { idle + gap }, wall + gap);
+            last_rest = if is_busy || !job.watch.stops_when_idle.load(Ordering::Relaxed) {
+                0
+            } else {
+                last_rest + 1
+            };
             if let Some(breach) = self.breach().or((idle > job.limits.idle).then_some(Breach::Idle))
             {
                 self.finish(Some(End::Breach(breach)));
-            } else if job.watch.is_stopped() {
+            } else if job.watch.is_stopped() || last_rest > 3 {
                 self.finish(Some(End::Stopped));
             } else if wall > 40 * job.limits.idle {
                 self.finish(None);
