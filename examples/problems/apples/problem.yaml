@@ -1,0 +1,4 @@
+name: Apples
+source: Lakeside Open 2026
+limits:
+  memory: 512
