@@ -18,10 +18,14 @@ impl Request {
 
     /// The body is JSON if it begins with a bracket, and otherwise CSV.
     pub fn write(method: &str, path: &str, body: impl AsRef<[u8]>) -> Self {
+        Self::with_key(TOKEN, method, path, body)
+    }
+
+    pub fn with_key(key: &str, method: &str, path: &str, body: impl AsRef<[u8]>) -> Self {
         let body = body.as_ref();
         let kind = if matches!(body, [b'[' | b'{', ..]) { "application/json" } else { "text/csv" };
         let head = format!(
-            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n\
+            "{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n\
              Content-Type: {kind}\r\nContent-Length: {}\r\n\r\n",
             body.len()
         );

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::problem::{Problem, Progress, Report};
+use super::problem::{Problem, Progress, Report, Timing};
 use super::program::{self, Sources};
 use crate::base::InputError;
 use crate::base::Verdict::{
@@ -17,14 +17,6 @@ const LONGEST: Duration = Duration::from_secs(20);
 /// With less room than this, a solution of the jury's would fail now and then.
 const MARGIN: f64 = 1.25;
 const WITHOUT_SOLUTIONS: Duration = Duration::from_secs(5);
-
-pub struct Timing {
-    pub limit: Duration,
-    /// Why it is not the stated one.
-    note: Option<String>,
-    /// The solutions that were timed and ended in time, by name.
-    reports: BTreeMap<String, Report>,
-}
 
 pub struct Checked {
     /// Such as `accepted/a.py`.

@@ -3,6 +3,7 @@
 //! The time limit is worked out only when a program passes the lowest that it could be. No other
 //! verdict depends on it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -11,7 +12,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::compare::Comparison;
-use super::jury::Timing;
+
 use super::languages::{Language, Languages};
 use super::package::Package;
 use super::program::{self, Built, Sources};
@@ -25,6 +26,14 @@ pub struct Problem {
     pub(super) languages: Arc<Languages>,
     validators: OnceLock<Result<Vec<Built>, InputError>>,
     pub(super) timing: OnceLock<Timing>,
+}
+
+pub(super) struct Timing {
+    pub limit: Duration,
+    /// Why it is not the stated one.
+    pub note: Option<String>,
+    /// The solutions that were timed and ended in time, by name.
+    pub reports: BTreeMap<String, Report>,
 }
 
 /// This is stored.

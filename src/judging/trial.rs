@@ -85,8 +85,9 @@ impl Trial<'_> {
     }
 
     fn run_passes(&self) -> Result<Tried, InputError> {
-        let (feedback, between) = (Scratch::new().map_err(fault)?, Scratch::new().map_err(fault)?);
-        let (feedback, next) = (feedback.path(), feedback.path().join("nextpass.in"));
+        let made = (!self.validators.is_empty()).then(Scratch::new).transpose().map_err(fault)?;
+        let feedback = made.as_ref().map_or(Path::new("/dev/null"), Scratch::path);
+        let (next, mut between) = (feedback.join("nextpass.in"), None);
         let (mut input, mut cpu, mut memory) = (self.case.input.clone(), Duration::ZERO, 0);
         for _ in 0..self.package.passes {
             let Pass { outcome, verdict, reason, shared } = match self.package.is_interactive {
@@ -95,7 +96,7 @@ impl Trial<'_> {
             };
             (cpu, memory) = (cpu.max(outcome.cpu), memory.max(outcome.memory));
             if verdict == Verdict::Accepted && next.exists() {
-                input = between.path().join("input");
+                input = between.insert(Scratch::new().map_err(fault)?).path().join("input");
                 fs::rename(&next, &input).map_err(fault)?;
                 continue;
             }

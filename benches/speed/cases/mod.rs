@@ -4,6 +4,7 @@ mod contests;
 mod elevator;
 mod import;
 mod ingest;
+mod judging;
 mod live;
 mod practice;
 mod rank;
@@ -13,13 +14,14 @@ mod writes;
 
 use crate::bench::Bench;
 
-pub const GROUPS: [fn(&Bench); 9] = [
+pub const GROUPS: [fn(&Bench); 10] = [
     elevator::run,
     rank::run,
     contests::boards,
     contests::feeds,
     practice::routes,
     practice::rooms,
+    judging::run,
     import::run,
     ingest::run,
     site::run,

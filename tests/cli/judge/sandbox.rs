@@ -97,7 +97,7 @@ fn limits_hold_over_all_threads_and_processes() {
             ),
             "MLE",
         ),
-        (c_after("for (int i = 0; i < 100; i++) if (!fork()) sleep(2), _exit(0)"), "RTE"),
+        (c_after("for (int i = 0; i < 100; i++) if (!fork()) pause()"), "RTE"),
         (
             c_after(
                 "static char all[1 << 20]; for (char name[] = \"A\"; *name <= 'Z'; ++*name) write(open(name, O_CREAT | O_WRONLY, 0600), all, sizeof all)",
@@ -109,6 +109,8 @@ fn limits_hold_over_all_threads_and_processes() {
         "a.c",
         &Vec::from_iter(cases.iter().map(|(source, verdict)| (&**source, *verdict))),
     );
+    let hungry = "for (int i = 0; i < 4; i++) if (!fork()) write(2, memset(malloc(99 << 20), 1, 99 << 20), 1), pause(); pause()";
+    Desk::with(&[(".timelimit", "20")]).assert_verdicts("a.c", &[(&c_after(hungry), "MLE")]);
 }
 
 #[test]

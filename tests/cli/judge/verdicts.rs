@@ -13,7 +13,7 @@ const GUESSING: Files = &[
 
 #[test]
 fn every_installed_language_is_judged() {
-    let desk = Desk::with(&[]);
+    let desk = Desk::with(&[(".timelimit", "20")]);
     let java = "package club;\npublic class Adder { public static void main(String[] a) { var in = new java.util.Scanner(System.in); \
                 int[] most = new int[40_000_000]; System.out.println(in.nextInt() + in.nextInt() + most[9]); } }";
     let sources = [
@@ -48,13 +48,8 @@ fn every_installed_language_is_judged() {
 fn a_failure_is_told_with_its_test_and_its_reason() {
     let desk = Desk::with(&[]);
     let cases = [
-        (c_after("char deep[200 << 20]; memset(deep, 1, sizeof deep); write(2, deep, 1)"), "AC"),
         (c_after("spin((void *)1200)"), "TLE"),
         (c_after("sleep(30)"), "TLE"),
-        (
-            c_after("char *all = malloc(300 << 20); memset(all, 1, 300 << 20); write(2, all, 1)"),
-            "MLE",
-        ),
         (c_after("for (;;) puts(\"and more\")"), "OLE"),
         (c_after("abort()"), "RTE"),
         (c_after("no such thing"), "CE"),
@@ -71,6 +66,16 @@ fn a_failure_is_told_with_its_test_and_its_reason() {
             && text.ends_with("line 1: \"3\" should be \"4321\"\n"),
         "{text}"
     );
+}
+
+#[test]
+fn the_stack_may_take_all_of_the_memory_and_no_more() {
+    let filling = |room| c_after(&format!("{room}; write(2, memset(all, 1, size), 1)"));
+    let (stack, heap) = (
+        filling("enum { size = 200 << 20 }; char all[size]"),
+        filling("int size = 300 << 20; char *all = malloc(size)"),
+    );
+    Desk::with(&[(".timelimit", "20")]).assert_verdicts("a.c", &[(&stack, "AC"), (&heap, "MLE")]);
 }
 
 #[test]
