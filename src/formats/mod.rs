@@ -2,7 +2,7 @@
 
 pub mod board;
 mod board_cell;
-mod clics;
+pub mod clics;
 mod codeforces;
 mod detect;
 mod disqualification;

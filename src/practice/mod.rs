@@ -36,6 +36,7 @@ pub use command::Command;
 pub use follow::Judge;
 pub use ghosts::Ghosts;
 pub use lock::Lock;
+pub use names::own_id;
 pub use own_runs::{NewRun, OwnRun, Placed, RunId, Source};
 pub use plan::{Plan, Wish};
 pub use programs::{Judging, Packages, Program};

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::ghosts::{count_before, sort_impartially};
 use super::names::own_id;
-use super::{ClockState, Placed, Practice, Reveal, Source, TickerEntry, ticker};
+use super::{ClockState, Placed, Practice, Reveal, Revealed, Source, TickerEntry, ticker};
 use crate::base::{InputError, Verdict};
 use crate::contest::standings::{Cells, Standings};
 use crate::contest::{Adjustment, Contest, ContestTime, Problem, Run, Team, When, official};
@@ -79,6 +79,12 @@ impl Practice {
                 let cause = format_args!("contest {} is not over, or not yet revealed", self.id);
                 InputError::new(cause, "finish it on the coach's page, or choose one that is")
             })
+    }
+
+    /// The results as they will be once revealed, for the coach alone.
+    pub fn unfrozen(&self, at_the_end: &ViewKey, now: Timestamp) -> Option<View> {
+        let revealed = Revealed { cells: Vec::new(), is_all: true };
+        Self { revealed, ..self.clone() }.results(at_the_end, now).ok()
     }
 
     /// The [results](Self::results) as a contest that any command reads.

@@ -169,3 +169,28 @@ impl FromRequestParts<App> for Party {
         })
     }
 }
+
+/// The contests that a request's key is for, in order of id. Without a key, it is all of them.
+pub struct Listed {
+    pub practices: Vec<Arc<Practice>>,
+    pub is_for_a_team: bool,
+}
+
+impl FromRequestParts<App> for Listed {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
+        let bearer = Bearer::from_request_parts(request, app).await;
+        let (key, mut practices) = (secret(request), app.practices.all());
+        let is_for_a_team = bearer.is_err() && !key.is_empty();
+        if is_for_a_team {
+            practices.retain(|it| Party::with_key(app, it.clone(), key).is_some());
+            if practices.is_empty() {
+                return Err(not_the_coach(false));
+            }
+        } else if let Ok(Bearer::CoachOf(id)) = bearer {
+            practices.retain(|it| it.id == id);
+        }
+        Ok(Self { practices, is_for_a_team })
+    }
+}

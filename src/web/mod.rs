@@ -5,6 +5,7 @@ mod advice;
 mod app;
 mod background;
 mod body;
+mod clics;
 mod connections;
 mod contests;
 mod demo;

@@ -2,11 +2,11 @@
 
 use axum::Router;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn, map_response};
 use axum::response::Response;
 use axum::routing::{any, get};
 
-use super::{ApiError, App, advice, contests, pages, uhunt, v1};
+use super::{ApiError, App, advice, clics, contests, pages, uhunt, v1};
 
 pub fn router(app: App) -> Router {
     let unknown = async || ApiError::new(StatusCode::NOT_FOUND, "the API has no such route");
@@ -14,12 +14,17 @@ pub fn router(app: App) -> Router {
         let message = "this route takes another method, which the Allow header names";
         ApiError::new(StatusCode::METHOD_NOT_ALLOWED, message)
     };
+    let clics = clics::routes()
+        .route("/clics/{*rest}", any(unknown))
+        .method_not_allowed_fallback(wrong_method)
+        .layer(from_fn(clics::translate));
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .merge(pages::routes(&app))
         .merge(v1::routes())
         .merge(advice::routes())
         .merge(contests::routes())
+        .merge(clics)
         .merge(uhunt::routes())
         .route("/api/{*rest}", any(unknown))
         .method_not_allowed_fallback(wrong_method)

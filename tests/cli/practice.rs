@@ -1,6 +1,7 @@
 //! A practice over HTTP.
 
 mod changes;
+mod clics;
 mod results;
 mod spoilers;
 

@@ -16,8 +16,11 @@ mod xml;
 pub use feed::FeedWatch;
 pub use live::{LiveFeed, LiveUpdate, Resume};
 pub use package::{PACKAGE_FILES, RECORD_FILES, read_package};
+pub use scalars::reltime;
 pub use scoreboard::NO_NAMES;
-pub use write::write;
+pub use write::{
+    Submission, contest_object, language_object, problem_ids, problem_objects, served_feed, write,
+};
 pub use xml::XML_ROOT;
 
 use super::Reading;

@@ -1,4 +1,5 @@
 //! Writes an event feed of the 2023-06 version, in an order that the ICPC Resolver accepts.
+//! The objects that a server also gives one by one are made here too.
 
 use std::fmt::Display;
 
@@ -12,7 +13,7 @@ use super::scalars::{is_valid_id, reltime};
 use super::verdicts::TYPES;
 use crate::base::text::counted;
 use crate::base::{Action, Message, Verdict};
-use crate::contest::{Contest, ContestTime, Rounding, TieBreak, When};
+use crate::contest::{Contest, ContestTime, Problem, Rounding, TieBreak, When};
 use crate::formats::written::Written;
 
 /// 2000-01-01, for a contest whose date is unknown.
@@ -22,31 +23,48 @@ const LATEST_START: Timestamp = Timestamp::constant(32_000_000_000, 0);
 const LANGUAGE: &str = "unknown";
 
 pub fn write(contest: &Contest) -> Written {
-    let start = (contest.start).filter(|it| (Timestamp::UNIX_EPOCH..LATEST_START).contains(it));
-    let (length, end) = (contest.length.value, contest.end());
-    let freeze_length = (contest.freeze_length).unwrap_or_else(|| {
-        // The last hour of five.
-        ContestTime::from_minutes(length.minutes() / 5)
-    });
-    let mut feed = Feed {
-        contest,
-        start: start.unwrap_or(INVENTED_START),
-        freeze: (length - freeze_length).clamp(ContestTime::ZERO, length),
-        end,
-        written: Written::default(),
+    Feed::new(contest, None).write()
+}
+
+/// The feed of a server's contest `id`. It tells its reader that nothing follows.
+pub fn served_feed(contest: &Contest, id: &str) -> Vec<u8> {
+    Feed::new(contest, Some(id)).write().bytes
+}
+
+pub fn contest_object(contest: &Contest, id: &str) -> Value {
+    let mut info = Feed::new(contest, Some(id)).info();
+    if contest.start.is_none() {
+        info["start_time"] = Value::Null;
+    }
+    info
+}
+
+pub fn problem_objects(problems: &[Problem]) -> Vec<Value> {
+    let object = |(ordinal, (problem, id)): (usize, (&Problem, String))| {
+        json!({
+            "id": id,
+            "label": problem.label,
+            "name": problem.title.as_ref().unwrap_or(&problem.label),
+            "ordinal": ordinal,
+            "test_data_count": 1,
+        })
     };
-    feed.settings(start.is_none());
-    let problem_ids = feed.problems();
-    let team_ids = feed.teams();
-    feed.runs(&team_ids, &problem_ids);
-    feed.state();
-    feed.note_rule();
-    feed.written
+    problems.iter().zip(problem_ids(problems)).enumerate().map(object).collect()
+}
+
+pub fn problem_ids(problems: &[Problem]) -> Vec<String> {
+    valid_ids(problems.iter().map(|it| it.label.as_str()), "problem")
+}
+
+pub fn language_object(id: &str, name: &str, extensions: &[String]) -> Value {
+    json!({"id": id, "name": name, "entry_point_required": false, "extensions": extensions})
 }
 
 struct Feed<'a> {
     contest: &'a Contest,
-    start: Timestamp,
+    /// Nothing for a file.
+    served_as: Option<&'a str>,
+    start: Option<Timestamp>,
     /// When the board freezes.
     freeze: ContestTime,
     end: ContestTime,
@@ -59,21 +77,23 @@ struct Event<'a, T> {
     kind: &'a str,
     id: Option<&'a str>,
     data: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token: Option<&'a str>,
 }
 
-#[derive(Serialize)]
-struct Submission<'a> {
-    id: &'a str,
-    language_id: &'a str,
-    problem_id: &'a str,
-    team_id: &'a str,
-    time: &'a str,
-    contest_time: &'a str,
-    files: [(); 0],
+#[derive(Default, Serialize)]
+pub struct Submission<'a> {
+    pub id: &'a str,
+    pub language_id: &'a str,
+    pub problem_id: &'a str,
+    pub team_id: &'a str,
+    pub time: &'a str,
+    pub contest_time: &'a str,
+    pub files: [(); 0],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    time_unknown: bool,
+    pub time_unknown: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sent_before: Option<String>,
+    pub sent_before: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -87,9 +107,38 @@ struct Judgement<'a> {
     end_contest_time: &'a str,
 }
 
-impl Feed<'_> {
+impl<'a> Feed<'a> {
+    fn new(contest: &'a Contest, served_as: Option<&'a str>) -> Self {
+        let length = contest.length.value;
+        let freeze_length = (contest.freeze_length).unwrap_or_else(|| {
+            // The last hour of five.
+            ContestTime::from_minutes(length.minutes() / 5)
+        });
+        Self {
+            contest,
+            served_as,
+            start: contest.start.filter(|it| (Timestamp::UNIX_EPOCH..LATEST_START).contains(it)),
+            freeze: (length - freeze_length).clamp(ContestTime::ZERO, length),
+            end: contest.end(),
+            written: Written::default(),
+        }
+    }
+
+    fn write(mut self) -> Written {
+        self.settings();
+        let problems = &self.contest.problems;
+        problem_objects(problems).iter().for_each(|it| self.object("problems", it));
+        let team_ids = self.teams();
+        self.runs(&team_ids, &problem_ids(problems));
+        self.state();
+        self.note_rule();
+        self.written
+    }
+
     fn event(&mut self, kind: &str, id: Option<&str>, data: impl Serialize) {
-        serde_json::to_writer(&mut self.written.bytes, &Event { kind, id, data })
+        // The Resolver trusts its copy of an earlier feed, unless it has a token that is refused.
+        let token = self.served_as.and((kind == "state").then_some("end"));
+        serde_json::to_writer(&mut self.written.bytes, &Event { kind, id, data, token })
             .expect("plain data is written to memory");
         self.written.bytes.push(b'\n');
     }
@@ -103,19 +152,20 @@ impl Feed<'_> {
     }
 
     fn instant(&self, time: ContestTime) -> String {
-        let millis = self.start.as_millisecond().saturating_add(time.millis());
+        let start = self.start.unwrap_or(INVENTED_START);
+        let millis = start.as_millisecond().saturating_add(time.millis());
         let instant = Timestamp::from_millisecond(millis).unwrap_or(Timestamp::MAX);
         format!("{instant:.3}")
     }
 
-    fn settings(&mut self, start_is_invented: bool) {
+    fn info(&mut self) -> Value {
         let contest = self.contest;
         let (rule, end, freeze) = (contest.rule.value, self.end, self.freeze);
         let mut invented = Vec::new();
         if contest.title.is_none() {
             invented.push("name");
         }
-        if start_is_invented {
+        if self.start.is_none() {
             invented.push("start_time");
             self.note("the contest's date is unknown, so the feed starts on 2000-01-01");
         }
@@ -131,7 +181,7 @@ impl Feed<'_> {
         }
         let name = contest.shown_title();
         let mut info = json!({
-            "id": "contest",
+            "id": self.served_as.unwrap_or("contest"),
             "name": name,
             "formal_name": name,
             "start_time": self.instant(ContestTime::ZERO),
@@ -147,33 +197,18 @@ impl Feed<'_> {
         if !invented.is_empty() {
             info["invented"] = invented.into();
         }
-        self.event("contest", None, info);
+        info
+    }
 
+    fn settings(&mut self) {
+        let (info, rule) = (self.info(), self.contest.rule.value);
+        self.event("contest", None, info);
         for (verdict, id, name) in TYPES {
             let (solved, penalty) = (verdict == Verdict::Accepted, rule.charges(verdict));
             let data = json!({"id": id, "name": name, "solved": solved, "penalty": penalty});
             self.object("judgement-types", &data);
         }
-        let language = json!({
-            "id": LANGUAGE, "name": "Unknown", "entry_point_required": false, "extensions": [],
-        });
-        self.object("languages", &language);
-    }
-
-    fn problems(&mut self) -> Vec<String> {
-        let problems = &self.contest.problems;
-        let ids = valid_ids(problems.iter().map(|it| it.label.as_str()), "problem");
-        for (ordinal, (problem, id)) in problems.iter().zip(&ids).enumerate() {
-            let data = json!({
-                "id": id,
-                "label": problem.label,
-                "name": problem.title.as_ref().unwrap_or(&problem.label),
-                "ordinal": ordinal,
-                "test_data_count": 1,
-            });
-            self.object("problems", &data);
-        }
-        ids
+        self.object("languages", &language_object(LANGUAGE, "Unknown", &[]));
     }
 
     fn teams(&mut self) -> Vec<String> {
@@ -294,13 +329,16 @@ impl Feed<'_> {
                 .notes
                 .push(note.offer("to take verdicts from a final scoreboard", Action::GiveResults));
         }
+        let is_frozen = self.freeze < self.end;
+        // Without it, the Resolver connects again and again.
+        let last_update = self.served_as.map(|_| self.instant(self.end));
         let state = json!({
             "started": self.instant(ContestTime::ZERO),
-            "frozen": (self.freeze < self.end).then(|| self.instant(self.freeze)),
+            "frozen": is_frozen.then(|| self.instant(self.freeze)),
             "ended": self.instant(self.end),
-            "thawed": null,
+            "thawed": last_update.as_ref().filter(|_| is_frozen),
             "finalized": (pending == 0).then(|| self.instant(self.end)),
-            "end_of_updates": null,
+            "end_of_updates": last_update,
         });
         self.event("state", None, state);
     }
