@@ -1,6 +1,7 @@
 //! A practice over HTTP.
 
 mod changes;
+mod clics;
 #[cfg(target_os = "linux")]
 mod judged;
 mod results;
