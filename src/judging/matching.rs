@@ -6,6 +6,8 @@ use crate::base::names::{bare, search_key};
 /// A package's place in its set, and why it is this problem's.
 pub type Match = (usize, &'static str);
 
+type Fits<'a> = &'a dyn Fn(usize, &Listed) -> bool;
+
 /// `problems` are labels with their titles, and `given` has the matches that the coach made.
 pub fn complete(
     set: &Set,
@@ -30,7 +32,7 @@ pub fn complete(
     let by_letter = |problem: usize, package: &Listed| {
         letter_in(&package.name).eq_ignore_ascii_case(problems[problem].0)
     };
-    let ways: [(&dyn Fn(usize, &Listed) -> bool, _); 3] = [
+    let ways: [(Fits<'_>, _); 3] = [
         (&by_title, "the same title"),
         (&by_list, "the set's list"),
         (&by_letter, "the letter in its name"),

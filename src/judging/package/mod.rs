@@ -145,7 +145,7 @@ impl Package {
 
     /// The files that teams may download, by name: the samples and the attachments.
     pub fn downloads(&self) -> BTreeMap<String, PathBuf> {
-        let samples = self.samples().into_iter().flat_map(|(name, _)| {
+        let samples = self.samples().into_keys().flat_map(|name| {
             let shown = |ending| {
                 self.sample_file(&name, ending, "download")
                     .map(|path| (format!("{name}.{ending}"), path))

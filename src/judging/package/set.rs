@@ -146,7 +146,8 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// A folder as it is, or what a ZIP holds, which is kept for as long as the process runs.
 fn unpacked(path: &Path) -> Result<PathBuf, InputError> {
-    static DONE: Mutex<Vec<((PathBuf, Option<SystemTime>), Scratch)>> = Mutex::new(Vec::new());
+    type Archive = (PathBuf, Option<SystemTime>);
+    static DONE: Mutex<Vec<(Archive, Scratch)>> = Mutex::new(Vec::new());
     let missing = |error| InputError::new(error, "check its name and permissions");
     let (path, facts) = (path.canonicalize().map_err(missing)?, path.metadata().map_err(missing)?);
     if !facts.is_file() {

@@ -87,10 +87,13 @@ pub async fn show(
     Ok(Json(app.call(show).await?))
 }
 
+/// The contest, the pass, the problem, the kind of file, and its name.
+type FilePath = (u32, String, usize, String, String);
+
 /// A picture cannot send a key, so its address has a pass.
 pub async fn file(
     app: State<App>,
-    path: Result<Path<(u32, String, usize, String, String)>, PathRejection>,
+    path: Result<Path<FilePath>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path((id, pass, problem, kind, name)) = path?;
     let read = move |service: &Service| {

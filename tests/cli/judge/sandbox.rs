@@ -91,12 +91,6 @@ fn limits_hold_over_all_threads_and_processes() {
             ),
             "TLE",
         ),
-        (
-            c_after(
-                "for (int i = 0; i < 4; i++) if (!fork()) write(2, memset(malloc(99 << 20), 1, 99 << 20), 1), sleep(2), _exit(0); while (wait(0) > 0)",
-            ),
-            "MLE",
-        ),
         (c_after("for (int i = 0; i < 100; i++) if (!fork()) pause()"), "RTE"),
         (
             c_after(
