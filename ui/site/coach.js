@@ -2,7 +2,8 @@
 
 import { clockText } from "./board.js";
 import { hearClicker } from "./clicker.js";
-import { Clock, Refusal, find, keyIn, make, notesKey, rebuild, request, say, sentence, shield, stepOf, typedTime } from "./practice.js";
+import { setUpJudging } from "./judging.js";
+import { Clock, Refusal, find, keepKeyInAddress, keyIn, make, notesKey, poll, rebuild, request, say, sentence, shield, stepOf, typedTime } from "./practice.js";
 import { setUpSettings } from "./settings.js";
 import { setUpVerdicts } from "./verdicts.js";
 
@@ -13,7 +14,7 @@ import { setUpVerdicts } from "./verdicts.js";
  * @typedef {{title: string, duration_ms: number, freeze: string, locked: boolean, stage: import("./practice.js").Stage,
  *   clock: import("./practice.js").ClockState}} Contest
  * @typedef {{contest: Contest, teams: Team[], problems: {label: string, code: string | null}[], runs: Run[],
- *   run_count: number, set_title: string | null, can_skip: boolean, pass: string, warnings: string[], judge: {trouble: string | null} | null,
+ *   run_count: number, has_packages: boolean, set_title: string | null, can_skip: boolean, pass: string, warnings: string[], judge: {trouble: string | null} | null,
  *   reveal: {shown: number, left: number, next: {team: string, problem: string} | null}}} Desk
  */
 
@@ -24,13 +25,14 @@ const id = `${find("#contest").dataset.contest}`;
 /** Where this browser keeps the coach's key, so that the list of contests leads back here. */
 const KEY = `key of contest ${id}`;
 const clock = new Clock();
-const [slider, speed, dialog] = [find("#slider", HTMLInputElement), find("#speed", HTMLSelectElement), find("#verdicts", HTMLDialogElement)];
+const [slider, speed] = [find("#slider", HTMLInputElement), find("#speed", HTMLSelectElement)];
 /** @type {string[]} */
 const notes = JSON.parse(sessionStorage.getItem(notesKey(id)) ?? "[]");
 /** @type {Desk | undefined} */
 let desk;
 let [isDragging, autoplay] = [false, 0];
 const showVerdicts = setUpVerdicts(clock, ask, act, refresh);
+const showJudging = setUpJudging(id);
 
 /** Requests go one at a time, so that quick taps keep their order and no old state overtakes a new one. */
 let queue = Promise.resolve();
@@ -100,6 +102,7 @@ function show(next) {
 
   showLock(contest, isOver);
   showVerdicts(next);
+  showJudging(next);
   find("#reveal").hidden = !isOver || reveal.shown + reveal.left === 0;
   say(find("#reveal-state"), reveal.next ? `${reveal.left} left. Next: \u2068${reveal.next.team}\u2069, problem ${reveal.next.problem}` : "All shown");
   for (const button of find("#reveal").querySelectorAll("button")) {
@@ -195,7 +198,7 @@ for (const button of find("#reveal").querySelectorAll("button")) {
 }
 document.addEventListener("keydown", (event) => {
   const name = stepOf(event);
-  if (!name || find("#reveal").hidden || dialog.open) return;
+  if (!name || find("#reveal").hidden || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   step(name);
 });
@@ -225,7 +228,5 @@ find("#forget").onclick = () => {
 if (!location.hash && localStorage.getItem(KEY)) location.replace(`#${localStorage.getItem(KEY)}`);
 setUpSettings(() => desk, act, (error) => showTrouble(error, "change"));
 setInterval(showClock, 100);
-for (;;) {
-  if (!document.hidden) await refresh();
-  await new Promise((resume) => setTimeout(resume, 1000));
-}
+keepKeyInAddress();
+poll(() => refresh().then(() => 1000));

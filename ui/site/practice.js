@@ -1,4 +1,4 @@
-// What the pages of a practice share: elements, the clock, and requests with the coach's key.
+// What the pages of a practice share: elements, the clock, and requests with a key.
 
 /**
  * @typedef {"waiting" | "open" | "frozen" | "revealing" | "final"} Stage
@@ -54,6 +54,12 @@ export class Clock {
     const { at_ms, running, speed } = this.state;
     const rate = !running ? 0 : at_ms < 0 ? 1 : speed;
     return Math.min(at_ms + (performance.now() - this.#heard) * rate, this.duration);
+  }
+
+  /** Milliseconds until the start, or else the end, rounded up to a second. */
+  get countdown() {
+    const { at } = this;
+    return Math.ceil((at < 0 ? -at : this.duration - at) / 1000) * 1000;
   }
 }
 
@@ -138,4 +144,49 @@ export function rebuild(selector, data, build) {
   const signature = JSON.stringify(data);
   if (signatures.get(selector) !== signature) find(selector).replaceChildren(...build());
   signatures.set(selector, signature);
+}
+
+/** If a reply is lost and the request is sent again, its tag makes it the same run. */
+export const newTag = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+/** Copies what an element shows. The clipboard's own API is missing on plain HTTP. @param {HTMLElement} element @param {string} what */
+export function copyButton(element, what) {
+  const button = make("button", { className: "copy", ariaLabel: `Copy ${what}` }, "Copy");
+  button.onclick = async () => {
+    getSelection()?.selectAllChildren(element);
+    const isCopied = (await navigator.clipboard?.writeText(`${element.textContent}`).then(() => true, () => false)) || document.execCommand("copy");
+    if (isCopied) getSelection()?.removeAllRanges();
+    say(button, isCopied ? "Copied" : "Selected");
+    setTimeout(() => say(button, "Copy"), 1500);
+  };
+  return button;
+}
+
+/** A link within the page would otherwise put its target in the place of the key. */
+export function keepKeyInAddress() {
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+    if (!link) return;
+    event.preventDefault();
+    const target = document.getElementById(`${link.getAttribute("href")}`.slice(1));
+    target?.scrollIntoView();
+    target?.focus({ preventScroll: true });
+  });
+}
+
+/**
+ * Takes steps, one at a time, while the page is in sight. Returns a function that brings the next one forward.
+ * @param {() => Promise<number>} step It gives the milliseconds until the next.
+ */
+export function poll(step) {
+  let wake = () => {};
+  (async () => {
+    for (;;) {
+      const woken = new Promise((resume) => (wake = () => resume(0)));
+      const pause = document.hidden ? 60_000 : await step();
+      await Promise.race([woken, new Promise((resume) => setTimeout(resume, pause))]);
+    }
+  })();
+  document.addEventListener("visibilitychange", () => wake());
+  return () => wake();
 }

@@ -5,22 +5,14 @@ import { clickerSender } from "./clicker.js";
 import { Pins } from "./pins.js";
 import { Clock, find, make, say, stepOf } from "./practice.js";
 import { TeamSearch } from "./search.js";
+import { Standings, boardField, stageText } from "./standings.js";
 import { follow } from "./stream.js";
 
 /**
- * @typedef {import("./practice.js").Stage} Stage
- * @typedef {[team: number, problem: number]} Spot
- * @typedef {0 | [minute: number | null, attempts: number, pending: number, first: number]} Cell
- * @typedef {[team: number, position: number, tied: number, solved: number, penalty: string, cells: Cell[]]} Row
- * @typedef {{title: string, duration_ms: number, freeze_ms: number | null, first_own_team: number,
- *   problems: [label: string, title: string | null, code: string | null][],
- *   teams: [name: string, affiliation: string | null, mark: string | null][]}} Field
- * @typedef {{field?: Field, rows: Row[], stage: Stage, solvers: number[], has_untimed_tries: boolean, is_looking_back: boolean,
- *   ticker: [team: number, problem: number, time: string | null, kind: import("./board.js").Kind][],
- *   reveal: {last: Spot | null, next: Spot | null, left: number}}} Message
+ * @typedef {import("./standings.js").Field} Field
+ * @typedef {import("./standings.js").Message} Message
  */
 
-const STAGE_WORDS = { waiting: "Not started", open: "Running", frozen: "Frozen", revealing: "Time is up", final: "Final standings" };
 /** How long a revealed result stays in the light before the next cell takes it. */
 const LINGER = 1100;
 const TOUR_STAY = 10_000;
@@ -30,6 +22,7 @@ const id = `${document.body.dataset.contest}`;
 const address = (path) => `/contests/${id}/${path}${location.search}`;
 find("#board").replaceChildren();
 const board = new Board(find("#board"));
+const standings = new Standings();
 const clock = new Clock();
 const pins = new Pins(id);
 const searchBox = find("#find", HTMLInputElement);
@@ -39,10 +32,6 @@ let search = new TeamSearch([]);
 let field;
 /** @type {Message | undefined} */
 let latest;
-/** By team. @type {Row[]} */
-let rows = [];
-/** @type {number[]} */
-let order = [];
 /** The team that was searched for, which stays in sight as it moves. @type {number | null} */
 let found = null;
 let [lingering, lastSpotlight, tourStop] = [0, 0, 0];
@@ -51,8 +40,8 @@ let [lingering, lastSpotlight, tourStop] = [0, 0, 0];
 function showField(next) {
   if (JSON.stringify(next) === JSON.stringify(field)) return;
   field = next;
-  const teams = next.teams.map(([name, affiliation, mark]) => ({ name, affiliation, mark }));
-  board.setField({ problems: next.problems.map(([label, title]) => ({ label, title })), teams });
+  const { problems, teams } = boardField(next);
+  board.setField({ problems, teams });
   search = new TeamSearch(teams);
   clock.duration = next.duration_ms;
   document.title = `${next.title} · upsolve`;
@@ -74,35 +63,14 @@ function showField(next) {
   find("#debriefs ul").replaceChildren(...teams.slice(next.first_own_team).map(debrief), replay);
 }
 
-/** The rows that were sent take their positions, and the others keep their order around them. @param {Row[]} sent */
-function placeRows(sent) {
-  const moved = new Map(sent.map((row) => [row[1], row[0]]));
-  const isSent = new Set(moved.values());
-  const others = order.filter((team) => !isSent.has(team));
-  for (const row of sent) rows[row[0]] = row;
-  let next = 0;
-  order = Array.from({ length: others.length + sent.length }, (_, position) => moved.get(position) ?? others[next++]);
-}
-
 /** @param {Message} message */
 function showBoard(message) {
   const before = latest;
   latest = message;
-  if (message.field) {
-    [rows, order] = [[], []];
-    showField(message.field);
-  }
+  if (message.field) showField(message.field);
   if (!field) return;
   const { teams, problems, first_own_team } = field;
-  placeRows(message.rows);
-  const ranks = new Int32Array(order.length);
-  order.forEach((team, position) => (ranks[team] = rows[team][2] ? ranks[order[position - 1]] : position + 1));
-  const rowOf = (/** @type {number} */ team) => ({
-    rank: ranks[team],
-    solved: rows[team][3],
-    penalty: rows[team][4],
-    cells: rows[team][5].map((cell) => (cell ? { minute: cell[0], attempts: cell[1], pending: cell[2], first: cell[3] > 0 } : null)),
-  });
+  const { order, ranks, rowOf } = standings.take(message);
   board.draw({ order, rowOf, solvers: message.solvers, animate: Boolean(before) });
   if (message.field) {
     showPins(field);
@@ -129,7 +97,7 @@ function showPins({ teams, first_own_team }) {
 }
 
 function showFound() {
-  const result = field && search.find(searchBox.value, order);
+  const result = field && search.find(searchBox.value, standings.order);
   say(find("#found"), result?.count === 0 ? "No team matches." : "");
   // With no search, the light may be the reveal's.
   if (result || found !== null) board.focus((found = result?.best ?? null));
@@ -139,7 +107,7 @@ function showFound() {
 function spotlight({ reveal: { next } }, linger) {
   clearTimeout(lingering);
   const move = () => {
-    board.focus(next?.[0] ?? order[0], next?.[1]);
+    board.focus(next?.[0] ?? standings.order[0], next?.[1]);
     if (!next) board.focus(null);
   };
   // At a quick pace the light must not wait for ever.
@@ -152,15 +120,14 @@ function showClock() {
   if (!field || !latest) return;
   const { stage, reveal, has_untimed_tries } = latest;
   const [at, { running, speed }] = [clock.at, clock.state];
-  const isPaused = !running && (stage === "open" || stage === "frozen");
-  say(find("#clock"), clockText(Math.ceil((at < 0 ? -at : clock.duration - at) / 1000) * 1000));
+  say(find("#clock"), clockText(clock.countdown));
   say(find("#clock-words"), at < 0 ? "starts in" : at < clock.duration ? `${clockText(at)} elapsed` : "");
   say(find("#clock-left"), at < 0 ? "" : "left");
   find("#elapsed").style.width = `${(100 * Math.max(at, 0)) / clock.duration}%`;
-  say(find("#stage"), isPaused && stage === "open" ? "Paused" : STAGE_WORDS[stage]);
+  say(find("#stage"), stageText(stage, running));
   const remarks = [
     latest.is_looking_back && "looking back",
-    isPaused && stage === "frozen" && "paused",
+    !running && stage === "frozen" && "paused",
     running && speed !== 1 && `${speed}× speed`,
     stage === "frozen" && (has_untimed_tries ? "the ghosts' tries show at the end" : "new tries show as pending"),
     stage === "revealing" && `${reveal.left} frozen ${reveal.left === 1 ? "result" : "results"} to reveal`,
@@ -188,7 +155,7 @@ searchBox.addEventListener("input", showFound);
 function tour() {
   if (find("#tour").ariaPressed !== "true" || !field || found !== null || latest?.reveal.next) return;
   const { first_own_team } = field;
-  const stops = [order[0], ...order.filter((team) => team >= first_own_team)];
+  const stops = [standings.order[0], ...standings.order.filter((team) => team >= first_own_team)];
   board.focus(stops[tourStop++ % stops.length]);
   board.focus(null);
 }

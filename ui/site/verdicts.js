@@ -1,7 +1,7 @@
 // The coach's two-tap form for a verdict, and the list of runs with undo.
 
 import { clockText } from "./board.js";
-import { find, make, rebuild, say, shield, typedTime } from "./practice.js";
+import { find, make, newTag, rebuild, say, shield, typedTime } from "./practice.js";
 
 /**
  * @typedef {import("./coach.js").Desk} Desk
@@ -58,10 +58,9 @@ export function setUpVerdicts(clock, ask, act, refresh) {
   /** @param {number} team @param {number} problem @param {Run} [rejudged] */
   function askVerdict(team, problem, rejudged) {
     const [{ name }, { label }, buttons] = [desk.teams[team], desk.problems[problem], find(".verdicts")];
-    const waiting = desk.runs.filter((run) => run.id !== null && run.team === team && run.problem === problem && run.verdict === "?");
+    const waiting = desk.runs.filter((run) => run.source === "entered" && run.team === team && run.problem === problem && run.verdict === "?");
     const open = rejudged ?? waiting.at(-1);
-    // If a reply is lost and the coach taps again, the tag makes it the same run.
-    const tag = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    const tag = newTag();
     find("#verdicts-title").replaceChildren(make("bdi", {}, name), `, problem ${label}`);
     find("#settles").hidden = !open || Boolean(rejudged);
     say(find("#settles span"), `This is the verdict of the run at ${open?.at}`);
@@ -127,12 +126,15 @@ export function setUpVerdicts(clock, ask, act, refresh) {
   settles.onchange = () => (find("#sent-at").hidden = settles.checked);
 
   return (/** @type {Desk} */ next) => {
-    const { teams, problems, runs, run_count, judge } = (desk = next);
+    const { teams, problems, run_count, judge } = (desk = next);
+    // Programs have a list of their own.
+    const runs = next.runs.filter(({ source }) => source !== "judged");
     const names = teams.map(({ name }) => name);
     rebuild("#teams", [names, problems], () => teams.flatMap(teamButtons));
     teams.forEach(showTeam);
     rebuild("#runs", [runs, runs.filter(isAhead).length, names], () => runs.map(runItem));
-    say(find("#run-count"), run_count > runs.length ? `The last ${runs.length} of ${run_count}` : `${run_count || "None yet"}`);
+    say(find("#run-count"), run_count > next.runs.length ? `${next.has_packages ? "Among the" : "The"} last ${next.runs.length} of ${run_count}` : `${runs.length || "None yet"}`);
+    say(find("#runs-title"), next.has_packages ? "Other runs" : "Runs");
     for (const button of document.querySelectorAll("#teams button, #runs button")) button.toggleAttribute("disabled", next.contest.locked);
     find("#how-to-enter").hidden = next.contest.locked;
     find("#judge").hidden = !judge;

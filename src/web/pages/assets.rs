@@ -10,13 +10,17 @@ use crate::web::App;
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 17] = [
+const ASSETS: [(&str, &str, &str); 27] = [
     ("site.css", CSS, concat!(ui_file!("common/theme.css"), ui_file!("site/site.css"))),
     ("board.css", CSS, ui_file!("common/board.css")),
     ("board.js", SCRIPT, ui_file!("common/board.js")),
     ("search.js", SCRIPT, ui_file!("common/search.js")),
     ("room.css", CSS, ui_file!("site/room.css")),
     ("coach.css", CSS, ui_file!("site/coach.css")),
+    ("controls.css", CSS, ui_file!("site/controls.css")),
+    ("statement.css", CSS, ui_file!("site/statement.css")),
+    ("judged.css", CSS, ui_file!("site/judged.css")),
+    ("team.css", CSS, ui_file!("site/team.css")),
     ("live.js", SCRIPT, ui_file!("site/live.js")),
     ("practice.js", SCRIPT, ui_file!("site/practice.js")),
     ("room.js", SCRIPT, ui_file!("site/room.js")),
@@ -27,6 +31,12 @@ const ASSETS: [(&str, &str, &str); 17] = [
     ("verdicts.js", SCRIPT, ui_file!("site/verdicts.js")),
     ("settings.js", SCRIPT, ui_file!("site/settings.js")),
     ("new-contest.js", SCRIPT, ui_file!("site/new-contest.js")),
+    ("standings.js", SCRIPT, ui_file!("site/standings.js")),
+    ("problem.js", SCRIPT, ui_file!("site/problem.js")),
+    ("submission.js", SCRIPT, ui_file!("site/submission.js")),
+    ("submit.js", SCRIPT, ui_file!("site/submit.js")),
+    ("team.js", SCRIPT, ui_file!("site/team.js")),
+    ("judging.js", SCRIPT, ui_file!("site/judging.js")),
     ("icon.svg", "image/svg+xml", ui_file!("site/icon.svg")),
 ];
 

@@ -1,7 +1,7 @@
 //! The pages of practices and virtual contests.
 //!
-//! The coach's page is the same empty frame for everyone. Its script takes the key from the part of
-//! the address after `#`, which a browser sends to no server.
+//! The coach's page and a team's are the same empty frames for everyone. Their scripts take the key
+//! from the part of the address after `#`, which a browser sends to no server.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -74,9 +74,24 @@ struct Coach<'a> {
 }
 
 pub fn coach(visit: &Visit<'_>) -> Outcome {
+    render(&Coach { visit, practice: &*practice_named(visit)? })
+}
+
+#[derive(Template)]
+#[template(path = "contest_team.html")]
+struct Team<'a> {
+    id: u32,
+    title: &'a str,
+}
+
+pub fn team(visit: &Visit<'_>) -> Outcome {
+    let practice = practice_named(visit)?;
+    render(&Team { id: practice.id, title: visit.practices.title_of(&practice) })
+}
+
+fn practice_named(visit: &Visit<'_>) -> Result<Arc<Practice>, Box<Response>> {
     let entry = visit.subject.parse().ok().and_then(|id| visit.practices.get(id).ok());
-    let entry = entry.ok_or_else(|| visit.missing(NO_SUCH_CONTEST, ""))?;
-    render(&Coach { visit, practice: &entry.practice() })
+    Ok(entry.ok_or_else(|| visit.missing(NO_SUCH_CONTEST, ""))?.practice())
 }
 
 #[derive(Template)]

@@ -1,6 +1,6 @@
 //! The pages that visitors see. Each is a plain function from a [`Visit`] to HTML.
 //!
-//! Pages other than the coach's work without scripts. All load nothing from other hosts, and
+//! Pages other than the coach's and a team's work without scripts. All load nothing from other hosts, and
 //! show a bounded number of rows.
 
 mod assets;
@@ -21,17 +21,18 @@ mod user_tables;
 mod visit;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::routing::get;
 
 use super::App;
 use super::contests::or_results;
-use visit::page;
+use visit::{allow_statements, page};
 
 pub fn routes(app: &App) -> Router<App> {
     let of_a_contest = Router::new()
         .route("/contests/{id}", get(contests::room))
-        .route("/contests/{id}/coach", page(contests::coach))
+        .route("/contests/{id}/coach", page(contests::coach).layer(map_response(allow_statements)))
+        .route("/contests/{id}/team", page(contests::team).layer(map_response(allow_statements)))
         .route("/contests/{id}/debrief/{team}", get(contests::debrief))
         .route("/contests/{id}/replay", get(contests::replay))
         .route_layer(from_fn_with_state(app.clone(), or_results));

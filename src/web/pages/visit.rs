@@ -86,6 +86,12 @@ pub fn guarded(policy: &str, page: impl IntoResponse) -> Response {
     (headers, page).into_response()
 }
 
+/// A statement may be a PDF, and may have its pictures within it.
+pub async fn allow_statements(page: Response) -> Response {
+    let wider = "img-src 'self' data:; object-src 'self'; frame-src 'self'";
+    guarded(&POLICY.replace("img-src 'self'", wider), page)
+}
+
 pub fn render(page: &impl Template) -> Outcome {
     Ok(match page.render() {
         Ok(html) => Html(html).into_response(),
