@@ -22,8 +22,8 @@ const STATES = {
   none: ["without a package", "warn"],
 };
 
-/** An error of the server's, with its help. @param {string} text */
-const prose = (text) => parts(text, "\nhelp: ").map((part) => sentence(part.replace(/\.$/, ""))).join(" ");
+/** A note or an error of the server's, with its help. A path at its start keeps its letters. @param {string} text */
+const prose = (text) => parts(text, "\nhelp: ").map((part) => (/^\S*[./]/.test(part) ? `${part}.` : sentence(part)).replace(/\.\.$/, ".")).join(" ");
 
 /** @param {{name: string, page: string}} team */
 function linkItem({ name, page }) {
@@ -47,6 +47,7 @@ export function setUpJudging(id) {
   const [reports, verdict] = [new Reports(ask), find("#overrule select", HTMLSelectElement)];
   /** @type {(() => void) | undefined} */
   let refreshNow;
+  let wasWaiting = false;
 
   /** @param {string} label */
   async function preview(label) {
@@ -114,9 +115,10 @@ export function setUpJudging(id) {
     if (submissions) showSubmissions(submissions);
     if (judging?.trouble) troubles.add(`Nothing can be judged here, so enter the verdicts below. ${prose(judging.trouble)}`);
     for (const { state, overruled, problem, trouble } of submissions ?? []) {
-      if (state === "failed" && !overruled) troubles.add(`Judging has failed on problem ${problem}. Rejudge or overrule its submissions. ${prose(`${trouble}`)}`);
+      if (state === "failed" && !overruled) troubles.add(`Problem ${problem} has runs that could not be judged.\n${prose(`${trouble}`)}`);
     }
-    rebuild("#judging-trouble", [...troubles], () => [...troubles].map((text) => make("p", { className: "notice bad" }, text)));
+    find("#judging-trouble").hidden = !troubles.size;
+    rebuild("#judging-trouble div", [...troubles], () => [...troubles].map((text) => make("p", { className: "notice bad" }, text)));
     return judging?.queued ? 400 : 1000;
   }
 
@@ -131,8 +133,8 @@ export function setUpJudging(id) {
 
   return (/** @type {import("./coach.js").Desk} */ { has_packages, contest }) => {
     find("#judging").hidden = !has_packages;
-    if (!has_packages || refreshNow) return;
-    find("#links", HTMLDetailsElement).open = contest.stage === "waiting";
-    refreshNow = poll(refresh);
+    if (has_packages) refreshNow ??= poll(refresh);
+    // The links are wanted before the start, and are in the way after it.
+    if (wasWaiting !== (contest.stage === "waiting")) find("#links", HTMLDetailsElement).open = wasWaiting = !wasWaiting;
   };
 }

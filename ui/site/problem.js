@@ -12,9 +12,9 @@ import { copyButton, make } from "./practice.js";
 /** @param {Limits} limits */
 export const limitsText = ({ time_ms, memory_mib, source_kib, interactive, multi_pass, languages }) =>
   [
-    time_ms === null ? "time limit not set yet" : `${time_ms / 1000} s`,
-    `${memory_mib} MiB`,
-    `source up to ${source_kib} KiB`,
+    time_ms === null ? "time limit not set yet" : `time limit ${time_ms / 1000}\u00a0s`,
+    `memory ${memory_mib}\u00a0MiB`,
+    `source ${source_kib}\u00a0KiB`,
     interactive && "interactive",
     multi_pass && "multi-pass",
     languages.length && `only in ${languages.join(", ")}`,

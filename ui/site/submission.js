@@ -31,7 +31,7 @@ export function verdictView({ verdict, state }) {
 }
 
 /** @param {{cpu_ms?: number, memory_kb?: number}} run */
-const costText = ({ cpu_ms = 0, memory_kb }) => (memory_kb ? `${(cpu_ms / 1000).toFixed(2)} s, ${Math.ceil(memory_kb / 1024)} MiB` : "");
+const costText = ({ cpu_ms = 0, memory_kb }) => (memory_kb ? `${(cpu_ms / 1000).toFixed(2)}\u00a0s, ${Math.ceil(memory_kb / 1024)}\u00a0MiB` : "");
 
 /** @param {Submission} run */
 const remarksText = (run) =>

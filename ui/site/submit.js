@@ -30,13 +30,15 @@ export function keep(key, value) {
 /**
  * Returns the function that shows the form for a problem.
  * @param {(program: object) => Promise<{id: number}>} send
+ * @param {string} scope Whose drafts these are.
  */
-export function setUpSubmit(send) {
+export function setUpSubmit(send, scope) {
   const [form, text, language] = [find("#submit", HTMLFormElement), find("#submit textarea", HTMLTextAreaElement), find("#submit select", HTMLSelectElement)];
   const [picker, button, complaint] = [find("#submit [type=file]", HTMLInputElement), find("#submit button", HTMLButtonElement), find("#submit [role=alert]")];
   /** @type {RadioNodeList} */
   const way = form.way;
-  let [problem, draft, mostKib] = ["", "", Infinity];
+  let [problem, mostKib] = ["", Infinity];
+  const draft = () => `draft of ${problem} in ${scope}`;
   let last = { program: "", tag: "", until: 0, id: 0 };
 
   async function read() {
@@ -77,7 +79,7 @@ export function setUpSubmit(send) {
     await submit().catch((error) => say(complaint, error.message));
     button.ariaDisabled = null;
   };
-  text.oninput = () => keep(draft, text.value);
+  text.oninput = () => keep(draft(), text.value);
   text.onkeydown = ({ key, ctrlKey, metaKey }) => void (key === "Enter" && (ctrlKey || metaKey) && form.requestSubmit());
   language.onchange = () => keep("language", language.value);
   form.onchange = () => {
@@ -88,18 +90,18 @@ export function setUpSubmit(send) {
   picker.onclick = () => void (picker.value = "");
   way.value = recall("way of submitting") ?? "paste";
 
-  /** @param {import("./team.js").State} state @param {import("./team.js").Problem} chosen @param {string} scope Whose drafts these are. */
-  return ({ languages, trouble, is_over }, { label, limits, has_package }, scope) => {
+  /** @param {import("./team.js").State} state @param {import("./team.js").Problem} chosen */
+  return ({ languages, trouble, is_over }, { label, limits, has_package }) => {
     form.hidden = Boolean(trouble) || !has_package;
-    [problem, mostKib] = [label, limits?.source_kib ?? Infinity];
+    mostKib = limits?.source_kib ?? Infinity;
     say(find("#submit h2"), is_over ? "Upsolve" : "Submit");
     say(button, `Submit ${label}`);
     const offered = languages.map(({ name, extensions }) => [name, extensions[0]]);
     const option = (/** @type {string[]} */ [name, ending]) => new Option(name, ending, false, ending === recall("language"));
     rebuild("#submit select", offered, () => [["Language…", ""], ...offered].map(option));
-    if (draft === `draft of ${label} in ${scope}`) return;
-    draft = `draft of ${label} in ${scope}`;
-    [text.value, picker.value] = [recall(draft) ?? "", ""];
+    if (problem === label) return;
+    problem = label;
+    [text.value, picker.value] = [recall(draft()) ?? "", ""];
     say(complaint, "");
   };
 }

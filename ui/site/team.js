@@ -19,10 +19,12 @@ import { keep, recall, setUpSubmit } from "./submit.js";
 const [PAUSE, PAUSE_WHILE_JUDGING] = [2000, 200];
 
 const id = `${document.body.dataset.contest}`;
+/** What this browser keeps is named after the start of the key, since another team may use it too. */
+const scope = `contest ${id} of team ${location.hash.slice(1, 5)}`;
 /** @param {string} method @param {string} path @param {unknown} [body] */
 const ask = (method, path, body) => request(method, `/contests/${id}${path}`, location.hash.slice(1), body);
 const [clock, standings, board, reports] = [new Clock(), new Standings(), new Board(find("#board")), new Reports(ask)];
-const showSubmit = setUpSubmit((program) => ask("POST", "/submissions", program).finally(refreshNow));
+const showSubmit = setUpSubmit((program) => ask("POST", "/submissions", program).finally(refreshNow), scope);
 
 /** @type {State} */
 let state;
@@ -30,11 +32,9 @@ let state;
 let stage;
 let [firstOwnTeam, place] = [0, -1];
 /** The label of the problem that is open, and what was known of it when it was fetched. */
-let [chosen, fetched] = ["", ""];
+let [chosen, fetched] = [recall(`problem in ${scope}`), ""];
 
 const pageOf = (/** @type {string} */ path) => `/contests/${id}${path}?pass=${state.pass}`;
-/** Another database has the same numbers, and another team may use this browser. */
-const scope = () => `contest ${id} ${state.pass.slice(0, 6)} of ${state.team.name}`;
 
 async function refresh() {
   const next = await ask("GET", "/team").catch((error) => error);
@@ -44,12 +44,8 @@ async function refresh() {
     say(find("#trouble"), isLocked ? "This link is not a team's, or has been cut short. Ask the coach for yours." : next.message);
     return PAUSE;
   }
-  const isFirst = !state;
+  if (!state) follow(`/contests/${id}/events?pass=${next.pass}`, { board: showBoard, clock: (it) => clock.set(it), state: () => {} });
   state = next;
-  if (isFirst) {
-    chosen = recall(`problem in ${scope()}`) ?? "";
-    follow(pageOf("/events"), { board: showBoard, clock: (it) => clock.set(it), state: () => {} });
-  }
   clock.set(state.contest.clock);
   clock.duration = state.contest.duration_ms;
   show();
@@ -77,7 +73,7 @@ function show() {
   const marks = problems.map(markOf);
   rebuild("#problems", [problems, marks], () => problems.map((it, index) => problemButton(it, marks[index])));
   [...find("#problems").children].forEach((button, index) => (button.ariaPressed = `${problems[index] === problem}`));
-  showSubmit(state, problem, scope());
+  showSubmit(state, problem);
   showProblem(problem);
 }
 
@@ -102,17 +98,18 @@ const languageView = ({ name, version, extensions, compile, run }) => [
 function markOf({ label, solved, attempts }) {
   const has = (/** @type {string} */ verdict) => state.submissions.some((run) => run.problem === label && run.verdict === verdict);
   if (solved) return ["solved", "✓", "solved"];
-  if (has("AC")) return ["solved", "✓ after", "upsolved"];
+  if (has("AC")) return ["solved", "✓ late", "upsolved"];
   if (has("?")) return ["pending", "?", "pending"];
   return attempts ? ["wrong", `✕ ${attempts}`, "tried"] : [];
 }
 
 /** @param {Problem} problem @param {string[]} mark */
 function problemButton({ label, title }, [kind, mark = "", words]) {
-  const button = make("button", { title: title ?? "", ariaLabel: [label, title, words].filter(Boolean).join(", ") }, label, make("small", {}, mark));
+  const name = make("span", {}, label, " ", make("bdi", { className: "wide" }, title ?? ""));
+  const button = make("button", { title: title ?? "", ariaLabel: [label, title, words].filter(Boolean).join(", ") }, name, make("small", {}, mark));
   if (kind) button.dataset.kind = kind;
   button.onclick = () => {
-    keep(`problem in ${scope()}`, (chosen = label));
+    keep(`problem in ${scope}`, (chosen = label));
     show();
   };
   return button;
@@ -155,7 +152,7 @@ function showBoard(message) {
   board.draw({ order, rowOf, solvers: message.solvers, animate: !message.field });
   const us = firstOwnTeam + state.team.index;
   const isSecret = message.stage === "frozen" || message.stage === "revealing";
-  say(find("#rank"), ranks[us] ? `Rank ${ranks[us]} of ${order.length}${isSecret ? " on the frozen board" : ""} ·` : "");
+  say(find("#rank"), ranks[us] ? `Rank ${ranks[us]} of ${order.length}${isSecret ? " (frozen)" : ""} ·` : "");
   say(find("#board-remark"), isSecret ? "The board is frozen, but your runs show their true verdicts." : "");
   // One who has scrolled away is brought back only when the team itself moves.
   if (place !== order.indexOf(us)) board.focus(us);

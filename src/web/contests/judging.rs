@@ -1,5 +1,7 @@
 //! What a team's page shows, and what the coach's shows of judging.
 
+use std::path::Path;
+
 use axum::Json;
 use axum::extract::State;
 use jiff::Timestamp;
@@ -8,7 +10,7 @@ use serde_json::{Value, json};
 use super::public::Summary;
 use super::{problems, submissions};
 use crate::base::InputError;
-use crate::judging::{Checked, Languages, sandbox};
+use crate::judging::{Checked, Language, Languages, sandbox};
 use crate::practice::{Placed, Practice, Source};
 use crate::service::{self, Kit, Service};
 use crate::web::access::{Coach, Party};
@@ -28,7 +30,11 @@ pub async fn teams(app: State<App>, Coach(id): Coach) -> Result<Json<Vec<Value>>
 }
 
 fn offered(languages: &Languages) -> Vec<Value> {
-    let language = |it: &crate::judging::Language| json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": it.compile, "run": it.run});
+    let language = |it: &Language| {
+        let tool = it.tool().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        let [compile, run] = [&it.compile, &it.run].map(|it| it.replace("{tool}", &tool));
+        json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": compile, "run": run})
+    };
     languages.installed().map(language).collect()
 }
 
