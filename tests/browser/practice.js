@@ -56,5 +56,5 @@ export const cellBecomes = (room, team, problem, kind) => ourCell(room, team, pr
 export async function enter(coach, team, problem, verdict) {
   await coach.getByRole("button", { name: `${team}, ${problem}` }).click();
   await coach.getByRole("button", { name: verdict }).click();
-  await coach.locator("dialog").waitFor({ state: "hidden" });
+  await coach.locator("#verdicts").waitFor({ state: "hidden" });
 }

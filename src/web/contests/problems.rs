@@ -87,10 +87,12 @@ pub async fn show(
     Ok(Json(app.call(show).await?))
 }
 
+type FileAddress = (u32, String, usize, String, String);
+
 /// A picture cannot send a key, so its address has a pass.
 pub async fn file(
     app: State<App>,
-    path: Result<Path<(u32, String, usize, String, String)>, PathRejection>,
+    path: Result<Path<FileAddress>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path((id, pass, problem, kind, name)) = path?;
     let read = move |service: &Service| {
