@@ -159,6 +159,13 @@ pub fn excerpt(bytes: &[u8], most: usize) -> String {
     if bytes.len() > most { format!("{text}…") } else { text.into_owned() }
 }
 
+/// The same, of a file. One that cannot be read gives what could be.
+pub fn start_of(file: impl std::io::Read, most: usize) -> String {
+    let mut bytes = Vec::new();
+    let _ = std::io::Read::read_to_end(&mut file.take(most as u64 + 1), &mut bytes);
+    excerpt(&bytes, most)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -13,7 +13,7 @@ use super::output::{self, Format};
 use crate::base::text::{counted, guard_formula, printable};
 use crate::base::{InputError, Verdict};
 use crate::judging::{
-    Checked, Files, Languages, Package, Problem, Progress, Report, Sources, cores, sandbox,
+    Checked, Files, Languages, Package, Problem, Progress, Report, Sources, sandbox,
 };
 
 const EXAMPLES: &str = "\
@@ -43,6 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     package.notes.iter().for_each(|note| output::note(format_args!("{name}: {note}")));
     let problem = Problem::new(package, Arc::new(Languages::new(args.languages.as_deref())?));
     sandbox::check()?;
+    sandbox::handicap().iter().for_each(output::note);
 
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
         .expect("the template is valid");
@@ -53,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
         bar.set_message(printable(what).into_owned());
         bar.set_position(done as u64);
     };
-    let progress = Progress { width: cores(), tell: &tell };
+    let progress = Progress { is_alone: &|| true, tell: &tell };
     let (mut results, mut written) = (Vec::new(), Ok(()));
     let mut take = |checked: Checked| {
         bar.suspend(|| match &checked.report {

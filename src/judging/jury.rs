@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::problem::{Problem, Progress, Report, Timing};
-use super::program::{self, Sources};
+use super::program::Sources;
 use crate::base::InputError;
 use crate::base::Verdict::{
     self, Accepted, CompileError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer,
@@ -79,11 +79,14 @@ impl Problem {
             let package = &self.package;
             let longest = (package.stated_time.unwrap_or_default() * 10).max(LONGEST);
             let timed = self.solutions().unwrap_or_default().into_iter().filter(|it| it.sets_limit);
-            let reports = timed.filter_map(|it| {
-                let report = self.try_solution(&it, longest, progress).ok().filter(|report| it.required.contains(&report.verdict));
-                Some((it.name, report?))
-            });
-            let reports = BTreeMap::from_iter(reports);
+            let (mut reports, mut fault) = (BTreeMap::new(), None);
+            for solution in timed.filter(|it| self.admit(&it.sources).is_ok()) {
+                match self.try_solution(&solution, longest, progress) {
+                    Ok(report) if solution.required.contains(&report.verdict) => _ = reports.insert(solution.name, report),
+                    Ok(_) => {}
+                    Err(error) => fault = Some(format!("its time limit may be too low, since {} could not be timed: {}", solution.name, error.cause())),
+                }
+            }
             let slowest = reports.iter().map(|(name, it)| (Duration::from_millis(it.cpu_ms().into()), name)).max();
             let rounded = |time: Duration, step: Duration| step.mul_f64(time.div_duration_f64(step).ceil().max(1.0));
             let (limit, note) = match (package.stated_time, slowest) {
@@ -98,7 +101,7 @@ impl Problem {
                     (limit, Some(format!("it states no time limit, and no solution of the jury's runs here, so {limit:?} is assumed")))
                 }
             };
-            Timing { limit, note, reports }
+            Timing { limit, note: fault.or(note), reports }
         })
     }
 
@@ -117,16 +120,11 @@ impl Problem {
                 _ if solution.required.is_empty() => {
                     Err(InputError::new("its folder names no verdict", "move it to one that does"))
                 }
-                (None, Ok(language)) => {
+                (None, Ok(_)) => {
                     let report = self
                         .try_solution(&solution, timing.limit, progress)
                         .map_err(|it| it.at(&solution.name))?;
-                    let is_suspect = matches!(report.verdict, CompileError | RuntimeError);
-                    if is_suspect {
-                        program::check_toolchain(language, &self.languages).map(|()| report)
-                    } else {
-                        Ok(report)
-                    }
+                    self.vouch_for(report, &solution.sources)
                 }
             };
             take(Checked { name: solution.name, expected: solution.required, report });
@@ -160,9 +158,8 @@ impl Problem {
                     sources = Sources::single(&file, source);
                 }
                 let (mut required, mut permitted) = usual_demands(&folder, package.is_legacy);
-                if let Some(annotated) = annotation(&sources) {
-                    (required, permitted) = (annotated, Vec::new());
-                }
+                required.extend(annotation(&sources).into_iter().flatten());
+                required.dedup();
                 let mut may_set_limit = true;
                 let applies =
                     |glob: &str| [&folder, &name].iter().any(|it| fast_glob::glob_match(glob, it));

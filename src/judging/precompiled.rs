@@ -58,8 +58,10 @@ pub fn folder(
     let headers = cache.join("upsolve/headers");
     let folder = headers.join(format!("{key:016x}"));
     let compiled = folder.join(format!("{HEADER}.gch"));
-    if !compiled.exists() {
+    if !compiled.exists() || !folder.join(HEADER).exists() {
         fs::create_dir_all(folder.join("bits"))?;
+        // A second inclusion finds this folder first, and needs the header itself.
+        fs::write(folder.join(HEADER), format!("#include_next <{HEADER}>\n"))?;
         let unfinished = tempfile::NamedTempFile::new_in(&folder)?;
         compile(&format!("#include <{HEADER}>\n"), unfinished.path())?;
         unfinished.as_file().sync_all()?;

@@ -17,6 +17,7 @@ use super::languages::{Language, Languages};
 use super::package::Package;
 use super::program::{self, Built, Sources};
 use super::sandbox::{self, Watch};
+use super::slots::cores;
 use super::trial::{Trial, Tried};
 use crate::base::text::listed;
 use crate::base::{InputError, Verdict};
@@ -59,10 +60,12 @@ impl Report {
     }
 }
 
-/// How many tests may run at once, and who is told what is being done and how many tests are done.
+/// A judging's ties to its caller.
 #[derive(Clone, Copy)]
 pub struct Progress<'a> {
-    pub width: usize,
+    /// Whether it may use every core now, and not just one.
+    pub is_alone: &'a (dyn Fn() -> bool + Sync),
+    /// It is told what is being done, and how many tests are done.
     pub tell: &'a (dyn Fn(&str, usize) + Sync),
 }
 
@@ -96,6 +99,15 @@ impl Problem {
         if report.verdict == Verdict::TimeLimit && self.timing(progress).limit > lowest {
             report = run(self.timing(progress).limit)?;
         }
+        self.vouch_for(report, sources)
+    }
+
+    /// A failure to compile or to run stands only if the toolchain works.
+    pub(super) fn vouch_for(
+        &self,
+        report: Report,
+        sources: &Sources,
+    ) -> Result<Report, InputError> {
         if matches!(report.verdict, Verdict::CompileError | Verdict::RuntimeError) {
             program::check_toolchain(self.admit(sources)?, &self.languages)?;
         }
@@ -158,8 +170,8 @@ impl Problem {
             tried.verdict == Verdict::Accepted || passed_over.contains(&tried.verdict)
         };
         let next = AtomicUsize::new(0);
-        let work = || {
-            loop {
+        let work = |is_spare: bool| {
+            while !is_spare || (progress.is_alone)() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some((watch, result)) = slots.get(index).filter(|it| !it.0.is_stopped()) else {
                     return;
@@ -179,8 +191,8 @@ impl Problem {
             }
         };
         thread::scope(|scope| {
-            (1..progress.width.min(slots.len())).for_each(|_| _ = scope.spawn(work));
-            work();
+            (1..cores().min(slots.len())).for_each(|_| _ = scope.spawn(|| work(true)));
+            work(false);
         });
         let mut tests = Vec::new();
         for result in slots.into_iter().map_while(|it| it.1.into_inner()) {

@@ -12,10 +12,13 @@ use super::sandbox::{self, End, Job, Limits, MIB, Watch};
 use super::scratch::{self, Scratch};
 use super::slots::Slot;
 use crate::base::InputError;
-use crate::base::text::excerpt;
+use crate::base::text::start_of;
 
 /// The most of a compiler's messages that is kept.
 const MESSAGE_BYTES: usize = 16 << 10;
+
+/// For what upsolve compiles of its own.
+const PATIENT: Limits = Limits::of_a_tool(Duration::from_secs(120), 2048 * MIB);
 
 /// The files of a program, by their paths within it.
 #[derive(Clone, Debug, Default)]
@@ -153,17 +156,28 @@ pub fn build(
     let main = sources.entry.as_ref().or(own.keys().find(|it| is_main(it))).or(own.keys().next());
     let (files, main) = (Vec::from_iter(own.keys().cloned()), [main.cloned().unwrap_or_default()]);
 
-    let mut command =
-        language.command(&language.compile, &[("{files}", &files), ("{main}", &main)]);
-    let mut compiler_reads = reads.clone();
-    if own.values().all(|source| precompiled::suits(source))
-        && let Some(headers) = headers(language, languages)
-    {
-        command.extend(["-I".into(), headers.into()]);
-        compiler_reads.push(headers.to_owned());
-    }
-    let (mut said, has_compiled) =
-        compile(command, folder.path(), compiler_reads, limits).map_err(fault)?;
+    let attempt = |headers: Option<&Path>| {
+        let mut command =
+            language.command(&language.compile, &[("{files}", &files), ("{main}", &main)]);
+        command.extend(headers.into_iter().flat_map(|it| ["-I".into(), it.into()]));
+        compile(
+            command,
+            folder.path(),
+            reads.iter().cloned().chain(headers.map(Path::to_owned)).collect(),
+            limits,
+        )
+        .map_err(fault)
+    };
+    let headers = own
+        .values()
+        .all(|it| precompiled::suits(it))
+        .then(|| headers(language, languages))
+        .flatten();
+    // No compile error may be due to the precompiled header.
+    let (mut said, has_compiled) = match attempt(headers)? {
+        (_, false) if headers.is_some() => attempt(None)?,
+        outcome => outcome,
+    };
     let class = main_class(folder.path(), &main[0]);
     let lacks_class = has_compiled && language.run.contains("{class}") && class.is_none();
     if lacks_class {
@@ -227,14 +241,13 @@ pub fn build_by_scripts(
 /// A team is not to be charged for a toolchain that cannot build and run a program that does nothing.
 pub fn check_toolchain(language: &Language, languages: &Languages) -> Result<(), InputError> {
     let try_it = || {
-        let limits = Limits::of_a_tool(Duration::from_secs(120), 2048 * MIB);
         let name = format!("sample.{}", language.extensions.first().map_or("", |it| it));
         let sample = Sources::single(&name, language.sample.clone().into());
-        let (said, works) = match build(&sample, languages, limits, 256 * MIB)? {
+        let (said, works) = match build(&sample, languages, PATIENT, 256 * MIB)? {
             (said, None) => (said, false),
             (_, Some(built)) => {
                 let folder = Scratch::new().map_err(fault)?;
-                compile(built.command, folder.path(), built.reads, limits).map_err(fault)?
+                compile(built.command, folder.path(), built.reads, PATIENT).map_err(fault)?
             }
         };
         let cause = format_args!("{} does not work in the sandbox: {}", language.name, said.trim());
@@ -260,12 +273,8 @@ pub fn headers<'a>(language: &'a Language, languages: &Languages) -> Option<&'a 
             &format!("{} -c -o all.gch", language.compile.replace("-o main", "")),
             &[("{files}", &files)],
         );
-        compile(
-            command,
-            folder.path(),
-            reads,
-            Limits::of_a_tool(Duration::from_secs(120), 2048 * MIB),
-        )?;
+        let (said, has_compiled) = compile(command, folder.path(), reads, PATIENT)?;
+        has_compiled.then_some(()).ok_or_else(|| io::Error::other(said))?;
         fs::copy(folder.path().join("all.gch"), compiled).map(drop)
     };
     let make = || (language.id == "cpp").then(|| precompiled::folder(language, make).ok())?;
@@ -284,9 +293,13 @@ fn compile(
     let end =
         sandbox::run(&job, [sandbox::memory_file(None)?, said.try_clone()?, said.try_clone()?])?
             .end;
-    let mut said = excerpt(&sandbox::written(&mut said, MESSAGE_BYTES + 1)?, MESSAGE_BYTES);
+    io::Seek::rewind(&mut said)?;
+    let mut said = start_of(said, MESSAGE_BYTES);
     match end {
         End::Exit(0) => make_runnable(folder)?,
+        End::Exit(_) if said.contains("No space left on device") => {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
         End::Exit(_) => {}
         end => said += &format!("\nThe compiler {end}.\n"),
     }

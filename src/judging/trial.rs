@@ -1,8 +1,9 @@
 //! Runs a program on one test case, and has its output validated.
 
 use std::fs::{self, File};
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeReader, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -14,7 +15,7 @@ use super::program::{Built, fault};
 use super::sandbox::{self, Breach, End, Job, Limits, MIB, Outcome, Watch, memory_file};
 use super::scratch::Scratch;
 use super::slots::Slot;
-use crate::base::text::excerpt;
+use crate::base::text::{excerpt, start_of};
 use crate::base::{InputError, Verdict};
 
 /// The most of a file or a message that is kept.
@@ -124,9 +125,11 @@ impl Trial<'_> {
             .map_err(unreadable)?;
         let mut output = memory_file(None).map_err(fault)?;
         let mut pass = self.run_program(given, output.try_clone().map_err(fault)?, None)?;
-        let written = sandbox::written(&mut output, usize::MAX).map_err(fault)?;
+        let mut written = Vec::new();
+        output.rewind().and_then(|()| output.read_to_end(&mut written)).map_err(fault)?;
         if self.case.is_shared && self.package.passes == 1 {
-            let [input, answer] = self.package.shown(self.case).map(|path| Some(start_of(&path?)));
+            let [input, answer] =
+                self.package.shown(self.case).map(|path| Some(start_of_file(&path?)));
             pass.shared = Shared {
                 input,
                 answer,
@@ -145,8 +148,8 @@ impl Trial<'_> {
         }
         for validator in self.validators {
             if pass.verdict == Verdict::Accepted {
-                let streams = io::Seek::rewind(&mut output)
-                    .and_then(|()| Ok([output.try_clone()?, memory_file(None)?]));
+                let streams =
+                    output.rewind().and_then(|()| Ok([output.try_clone()?, memory_file(None)?]));
                 let ruling = self.validate(
                     validator,
                     input,
@@ -165,32 +168,31 @@ impl Trial<'_> {
     fn converse(&self, input: &Path, feedback: &Path) -> Result<Pass, InputError> {
         let ((hears, tells), (listens, says)) =
             (io::pipe().map_err(fault)?, io::pipe().map_err(fault)?);
-        let (ours, theirs) =
-            (ends(&hears, &says).map_err(fault)?, ends(&listens, &tells).map_err(fault)?);
-        // Once a side has ended, the other may write on.
-        let hang_up = |mut reader: PipeReader, writer: PipeWriter| {
-            drop(writer);
-            let _ = io::copy(&mut reader, &mut io::sink());
-        };
-        let watch = Watch::default();
+        let ours =
+            [file(hears.try_clone().map_err(fault)?), file(says.try_clone().map_err(fault)?)];
+        let (theirs, watch) =
+            ([file(listens.try_clone().map_err(fault)?), file(tells)], Watch::default());
         let (pass, ruling) = thread::scope(|scope| {
-            let validator = scope.spawn(|| {
-                let ruling = self.validate(&self.validators[0], input, feedback, theirs, &watch);
+            let (report, ruling) = mpsc::channel();
+            let watch = &watch;
+            scope.spawn(move || {
+                let ruling = self.validate(&self.validators[0], input, feedback, theirs, watch);
                 if !ruling.as_ref().is_ok_and(|it| matches!(it.0.end, End::Exit(42) | End::Stopped))
                 {
                     self.watch.stop();
                 }
-                hang_up(listens, tells);
-                ruling
+                let _ = report.send(ruling);
+                // Once a side has ended, the other may write on.
+                drain(listens);
             });
             let [input, output] = ours;
-            let pass = self.run_program(input, output, Some(&watch));
+            let pass = self.run_program(input, output, Some(watch));
             let has_failed = !pass.as_ref().is_ok_and(|it| it.verdict == Verdict::Accepted);
-            let held_open =
-                has_failed.then(|| says.try_clone()).inspect(|_| watch.stop_when_idle());
-            hang_up(hears, says);
+            let held_open = has_failed.then_some(says).inspect(|_| watch.stop_when_idle());
+            drain(hears);
+            let ruling = ruling.recv().expect("it does not panic");
             drop(held_open);
-            (pass, validator.join().expect("it does not panic"))
+            (pass, ruling)
         });
         let (mut pass, ruling) = (pass?, ruling?);
         if pass.verdict == Verdict::Accepted
@@ -208,8 +210,7 @@ impl Trial<'_> {
         output: File,
         partner: Option<&Watch>,
     ) -> Result<Pass, InputError> {
-        let (folder, mut errors) =
-            (Scratch::new().map_err(fault)?, memory_file(None).map_err(fault)?);
+        let folder = Scratch::new().map_err(fault)?;
         let files =
             self.case.files.as_deref().map(|it| self.package.files.as_they_are(it)).transpose()?;
         let mut given = 0;
@@ -227,14 +228,12 @@ impl Trial<'_> {
             watch: self.watch,
             partner,
         };
-        let run = || sandbox::run(&job, [input, output.try_clone()?, errors.try_clone()?]);
-        let outcome = run().map_err(fault)?;
+        // A pipe has no size, and a copy of it would keep it open.
+        let written = partner.is_none().then(|| output.try_clone()).transpose().map_err(fault)?;
+        let (outcome, errors) = run(&job, [input, output])?;
         let end = match outcome.end {
             // A runtime may turn the refusal of a write into an ordinary crash.
-            _ if [&output, &errors]
-                .iter()
-                .any(|it| it.metadata().is_ok_and(|it| it.len() > file)) =>
-            {
+            _ if written.is_some_and(|it| it.metadata().is_ok_and(|it| it.len() > file)) => {
                 End::Breach(Breach::File)
             }
             End::Exit(_) | End::Signal(_) if outcome.cpu > self.limit => End::Breach(Breach::Cpu),
@@ -249,8 +248,7 @@ impl Trial<'_> {
                 Verdict::RuntimeError
             }
         };
-        let errors =
-            excerpt(&sandbox::written(&mut errors, SHOWN_BYTES + 1).map_err(fault)?, SHOWN_BYTES);
+
         let what =
             if verdict == Verdict::Accepted { String::new() } else { format!("the program {end}") };
         let reason = if verdict == Verdict::RuntimeError {
@@ -288,15 +286,7 @@ impl Trial<'_> {
             watch,
             partner: self.package.is_interactive.then_some(self.watch),
         };
-        let ([input, output], mut errors) = (streams, memory_file(None).map_err(fault)?);
-        let outcome = errors
-            .try_clone()
-            .and_then(|errors| sandbox::run(&job, [input, output, errors]))
-            .map_err(fault)?;
-        Ok((
-            outcome,
-            excerpt(&sandbox::written(&mut errors, SHOWN_BYTES + 1).map_err(fault)?, SHOWN_BYTES),
-        ))
+        run(&job, streams)
     }
 
     fn take_ruling(
@@ -305,7 +295,7 @@ impl Trial<'_> {
         (outcome, errors): Ruling,
         feedback: &Path,
     ) -> Result<(), InputError> {
-        let message = |name| start_of(&feedback.join(name)).trim().to_owned();
+        let message = |name| start_of_file(&feedback.join(name)).trim().to_owned();
         match outcome.end {
             End::Exit(42) => {}
             End::Exit(43) => {
@@ -336,15 +326,33 @@ impl Trial<'_> {
 }
 
 /// Nothing, if it cannot be read.
-fn start_of(path: &Path) -> String {
-    let bytes = File::open(path).and_then(|mut file| sandbox::written(&mut file, SHOWN_BYTES + 1));
-    excerpt(&bytes.unwrap_or_default(), SHOWN_BYTES)
+fn start_of_file(path: &Path) -> String {
+    File::open(path).map_or_else(|_| String::new(), |file| start_of(file, SHOWN_BYTES))
 }
 
-fn ends(reader: &PipeReader, writer: &PipeWriter) -> io::Result<[File; 2]> {
-    #[cfg(unix)]
-    use std::os::fd::OwnedFd as Owned;
-    #[cfg(windows)]
-    use std::os::windows::io::OwnedHandle as Owned;
-    Ok([Owned::from(reader.try_clone()?), writer.try_clone()?.into()].map(File::from))
+/// With the start of its standard error. The rest is thrown away, since teams leave debugging output in.
+fn run(job: &Job<'_>, [input, output]: [File; 2]) -> Result<(Outcome, String), InputError> {
+    let (mut errors, writer) = io::pipe().map_err(fault)?;
+    thread::scope(|scope| {
+        let kept = scope.spawn(move || {
+            let kept = start_of(&mut errors, SHOWN_BYTES);
+            drain(errors);
+            kept
+        });
+        let outcome = sandbox::run(job, [input, output, file(writer)]).map_err(fault);
+        Ok((outcome?, kept.join().expect("it does not panic")))
+    })
+}
+
+fn drain(mut pipe: PipeReader) {
+    let _ = io::copy(&mut pipe, &mut io::sink());
+}
+
+#[cfg(unix)]
+use std::os::fd::OwnedFd as Owned;
+#[cfg(windows)]
+use std::os::windows::io::OwnedHandle as Owned;
+
+fn file(pipe: impl Into<Owned>) -> File {
+    File::from(pipe.into())
 }

@@ -35,7 +35,7 @@ impl Practice {
         let failed = about(
             "some submissions could not be judged on",
             failed.filter_map(|it| it.1.problem.first()),
-            "; see Judging for the cause",
+            "; the cause is under Submissions",
         );
         let unjudged = self.is_over(now).then(|| self.unjudged_warning(runs)).flatten();
         [

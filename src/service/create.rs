@@ -47,8 +47,8 @@ impl Service {
         let has_packages = practice.setup.packages.is_some();
         if has_packages {
             // They may have been mended, and opening them starts their check.
-            self.practices.get(practice.id)?.kits.lock().take();
-            self.kits(&practice)?;
+            self.open_kits(&practice, |_| true)?;
+            notes.extend(sandbox::handicap());
             notes.extend(
                 sandbox::check()
                     .err()

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::queue::Ticket;
+use super::queue::{Queue, Ticket};
 use super::{Error, Result, Service};
 use crate::base::limits::judging::SOURCE_KIB;
 use crate::base::{InputError, Verdict, names};
@@ -34,7 +34,7 @@ impl Service {
             let (service, queue) = (Arc::downgrade(self), self.queue.clone());
             thread::spawn(move || {
                 while let Some(ticket) = queue.take() {
-                    judge(&service, ticket.party.0, ticket.run);
+                    judge(&service, &queue, ticket.party.0, ticket.run);
                     queue.finish(ticket);
                 }
             });
@@ -125,7 +125,9 @@ impl Service {
         problem: Option<&str>,
     ) -> Result<usize> {
         if only.is_none() {
-            self.practices.get(id)?.kits.lock().take();
+            let practice = self.practices.get(id)?.practice();
+            let wanted = problem.map(|it| practice.problem_labelled(it)).transpose()?;
+            self.open_kits(&practice, |problem| wanted.is_none_or(|it| it == problem))?;
         }
         let (practice, runs) = self.change(id, |practice| {
             let problem = problem.map(|it| practice.problem_labelled(it)).transpose()?;
@@ -194,7 +196,7 @@ pub fn no_such_program() -> Error {
 }
 
 /// Nothing, if the server is stopping or the contest is gone.
-fn judge(service: &Weak<Service>, id: u32, number: RunId) -> Option<()> {
+fn judge(service: &Weak<Service>, queue: &Queue, id: u32, number: RunId) -> Option<()> {
     let (kit, source, filename) = {
         let service = service.upgrade()?;
         let practice = service.practices.get(id).ok()?.practice();
@@ -207,7 +209,7 @@ fn judge(service: &Weak<Service>, id: u32, number: RunId) -> Option<()> {
         )
     };
     let outcome = kit.and_then(|kit| {
-        let progress = Progress { width: cores(), tell: &|_, _| {} };
+        let progress = Progress { is_alone: &|| queue.is_one_teams(), tell: &|_, _| {} };
         Ok(kit.problem.judge(&filename, &Sources::single(&filename, source?.0), progress)?)
     });
     // A full disk may have room again.

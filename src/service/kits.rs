@@ -38,31 +38,18 @@ impl Kit {
     }
 }
 
-impl Kits {
-    fn open(packages: &Packages, is_to_be_checked: bool) -> Result<Self> {
-        let set = Set::open(&packages.set).map_err(|error| error.at(packages.set.display()));
-        let languages = Arc::new(Languages::new(packages.languages.as_deref())?);
-        let kit = |(name, _): &(String, String)| {
-            let problem = Problem::new(
-                set.as_ref().map_err(InputError::clone)?.package(name)?,
-                languages.clone(),
-            );
-            Ok(Arc::new(Kit {
-                problem,
-                statement: OnceLock::new(),
-                is_to_be_checked,
-                solutions: Mutex::default(),
-                soundness: OnceLock::new(),
-            }))
-        };
-        let all = packages.problems.iter().map(|it| it.as_ref().map(kit)).collect();
-        Ok(Self { packages: packages.clone(), languages, all })
-    }
-}
-
 impl Service {
     /// It may have to read or unpack them first.
     pub fn kits(&self, practice: &Practice) -> Result<Arc<Kits>> {
+        self.open_kits(practice, |_| false)
+    }
+
+    /// A package that is open stays as it is, with its time limit, unless it is to be read again.
+    pub(super) fn open_kits(
+        &self,
+        practice: &Practice,
+        is_read_again: impl Fn(usize) -> bool,
+    ) -> Result<Arc<Kits>> {
         let packages = practice.setup.packages.as_ref().ok_or_else(|| {
             Error::Conflict(InputError::new(
                 "this contest has no problem packages",
@@ -71,18 +58,33 @@ impl Service {
         })?;
         let entry = self.practices.get(practice.id)?;
         let mut opened = entry.kits.lock();
-        if let Some(kits) = opened.as_ref().filter(|it| it.packages == *packages) {
-            return Ok(kits.clone());
+        let old = opened.clone().filter(|it| it.packages == *packages);
+        if let Some(old) = old.as_ref().filter(|it| !(0..it.all.len()).any(&is_read_again)) {
+            return Ok(old.clone());
         }
+        let set = Set::open(&packages.set).map_err(|error| error.at(packages.set.display()));
+        let languages = Arc::new(Languages::new(packages.languages.as_deref())?);
         let is_to_be_checked = !practice.is_over(Timestamp::now()) && sandbox::check().is_ok();
-        let kits = opened.insert(Arc::new(Kits::open(packages, is_to_be_checked)?));
-        let languages = kits.languages.clone();
-        thread::spawn(move || languages.installed().for_each(|it| _ = it.version()));
-        if is_to_be_checked {
-            let (kits, queue) = (Arc::downgrade(kits), self.queue.clone());
-            thread::spawn(move || check(&kits, &queue));
-        }
-        Ok(kits.clone())
+        let mut new = Vec::new();
+        let mut open = |(name, _): &(String, String)| {
+            let problem = Problem::new(
+                set.as_ref().map_err(InputError::clone)?.package(name)?,
+                languages.clone(),
+            );
+            let (statement, solutions, soundness) = Default::default();
+            let kit = Arc::new(Kit { problem, statement, is_to_be_checked, solutions, soundness });
+            new.extend(is_to_be_checked.then(|| Arc::downgrade(&kit)));
+            Ok(kit)
+        };
+        let all = packages.problems.iter().enumerate().map(|(problem, package)| match &old {
+            Some(old) if !is_read_again(problem) => old.all[problem].clone(),
+            _ => package.as_ref().map(&mut open),
+        });
+        let kits =
+            Kits { packages: packages.clone(), all: all.collect(), languages: languages.clone() };
+        let queue = self.queue.clone();
+        thread::spawn(move || check(&languages, &new, &queue));
+        Ok(opened.insert(Arc::new(kits)).clone())
     }
 
     /// A package's own faults are for the coach, since they may name its tests.
@@ -101,20 +103,20 @@ impl Service {
     }
 }
 
-/// It ends early if the packages are replaced or their contest is deleted.
-fn check(kits: &Weak<Kits>, queue: &Queue) -> Option<()> {
+/// It passes over a package that has been replaced, or whose contest is deleted.
+fn check(languages: &Languages, kits: &[Weak<Kit>], queue: &Queue) {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (languages, all) = kits.upgrade().map(|it| (it.languages.clone(), it.all.clone()))?;
-    let wanted = || all.iter().flatten().flatten().take_while(|_| kits.strong_count() > 0);
-    let _turn = ONE_AT_A_TIME.lock();
-    languages.warm_up();
+    if !kits.is_empty() {
+        languages.warm_up();
+    }
+    languages.installed().for_each(|language| _ = language.version());
+    let (_turn, wanted) = (ONE_AT_A_TIME.lock(), || kits.iter().filter_map(Weak::upgrade));
     // A submission may be waiting for a time limit, so this part must not wait for the queue.
-    wanted().for_each(|kit| kit.problem.prepare(Progress { width: 1, tell: &|_, _| {} }));
+    let progress = Progress { is_alone: &|| false, tell: &|_, _| {} };
+    wanted().for_each(|kit| kit.problem.prepare(progress));
     for kit in wanted() {
-        let progress = Progress { width: 1, tell: &|_, _| queue.wait_until_idle() };
-        let outcome =
-            kit.problem.check_solutions(progress, |checked| kit.solutions.lock().push(checked));
+        let progress = Progress { tell: &|_, _| queue.wait_until_idle(), ..progress };
+        let outcome = kit.problem.check_solutions(progress, |it| kit.solutions.lock().push(it));
         let _ = kit.soundness.set(outcome.map_err(Error::from));
     }
-    Some(())
 }

@@ -66,6 +66,12 @@ impl Queue {
         self.changed.notify_all();
     }
 
+    /// Whether just one team has anything to be judged.
+    pub fn is_one_teams(&self) -> bool {
+        let state = self.state.lock();
+        state.busy.len() <= 1 && state.waiting.iter().all(|it| state.busy.contains(&it.party))
+    }
+
     pub fn wait_until_idle(&self) {
         self.changed.wait_while(&mut self.state.lock(), |it| {
             !(it.is_closed || it.waiting.is_empty() && it.busy.is_empty())

@@ -77,9 +77,15 @@ impl Token {
         Self(self.derived("files", practice, 18))
     }
 
-    /// A team's key is the same in every practice.
+    /// A team's key is the same in every practice that the command made. Any coach can make the
+    /// other kind, with any names, so there it is the contest's own.
     pub fn team_key(&self, practice: &Practice, team: usize) -> Self {
-        Self(self.signed(&format!("team {}", practice.key_seed(team)), 18))
+        let role = format!("team {}", practice.key_seed(team));
+        Self(if practice.command.is_some() {
+            self.signed(&role, 18)
+        } else {
+            self.derived(&format!("guest {role}"), practice, 18)
+        })
     }
 
     fn derived(&self, role: &str, practice: &Practice, bytes: usize) -> String {

@@ -19,7 +19,6 @@ pub fn system_folders() -> &'static [PathBuf] {
         let below = |root| parts.map(|part| Path::new(root).join(part));
         let files = [
             "/etc/ld.so.cache",
-            "/dev/zero",
             "/dev/random",
             "/dev/urandom",
             "/proc/cpuinfo",
@@ -58,7 +57,7 @@ pub struct Limits {
 
 impl Limits {
     /// For a compiler or a validator.
-    pub fn of_a_tool(cpu: Duration, memory: u64) -> Self {
+    pub const fn of_a_tool(cpu: Duration, memory: u64) -> Self {
         Self { cpu, idle: cpu, memory, file: 256 * MIB, disk: 512 * MIB, tasks: 512 }
     }
 }

@@ -20,8 +20,7 @@ mod linux {
 }
 mod job;
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -55,10 +54,14 @@ pub fn check() -> Result<(), InputError> {
     })
 }
 
-/// The first bytes that a command has written to a [`memory_file`].
-pub fn written(file: &mut File, most: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.take(most as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// A limit of this process that programs inherit, and that would fail some right ones.
+pub fn handicap() -> Option<String> {
+    #[cfg(unix)]
+    if let Ok(most @ ..1_000_000_000) = rlimit::Resource::STACK.get_hard() {
+        return Some(format!(
+            "programs get only {} MiB of stack, so deep recursion will crash; raise `ulimit -Hs`",
+            most / MIB
+        ));
+    }
+    None
 }

@@ -12,8 +12,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::base::InputError;
-use crate::base::text::excerpt;
-use crate::judging::sandbox::{self, MIB};
+use crate::base::text::start_of;
+use crate::judging::sandbox::MIB;
 use crate::practice::Practice;
 use crate::service::{self, Kit, Service};
 use crate::statement::Statement;
@@ -61,12 +61,8 @@ pub async fn show(
             other => other,
         })?;
         let (package, statement) = (&kit.problem.package, statement(&kit, &at));
-        let start = |path: Option<PathBuf>| {
-            Some(excerpt(
-                &sandbox::written(&mut std::fs::File::open(path?).ok()?, SAMPLE_BYTES + 1).ok()?,
-                SAMPLE_BYTES,
-            ))
-        };
+        let start =
+            |path: Option<PathBuf>| Some(start_of(std::fs::File::open(path?).ok()?, SAMPLE_BYTES));
         let sample = |(name, files): (String, [_; 3])| {
             let [input, answer, interaction] = files.map(start);
             json!({"name": name, "input": input, "answer": answer, "interaction": interaction})

@@ -49,6 +49,7 @@ fn a_program_reaches_nothing_of_ours_whoever_runs_it() {
                 "connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&(struct sockaddr_in){{AF_INET, htons({port}), {{htonl(INADDR_LOOPBACK)}}}}, 16)"
             ),
             "write(0, \"x\", 1)".to_owned(),
+            "(long)mmap(0, 4096, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0)".to_owned(),
             "(getenv(\"CLUB_SECRET\") ? 0 : -1)".to_owned(),
         ];
         let tries = String::from_iter(
@@ -56,7 +57,7 @@ fn a_program_reaches_nothing_of_ours_whoever_runs_it() {
         );
         let allowed = "if (open(\"mine\", O_CREAT | O_WRONLY, 0600) < 0 || open(\"/dev/stdin\", O_RDONLY) < 0) return 9";
         let source = format!(
-            "#include <netinet/in.h>\n{}",
+            "#include <netinet/in.h>\n#include <sys/mman.h>\n{}",
             c_after(&format!("{tries}chmod({private:?}, 0777); {allowed}"))
         );
         fs::write(desk.path("a.c"), source).unwrap();
@@ -132,7 +133,7 @@ fn nothing_outlives_its_run_or_a_kill_and_no_folder_is_left() {
             .unwrap();
         desk.command(&["set/sums", "a.c"])
             .env("TMPDIR", desk.path("tmp"))
-            .stdout(Stdio::null())
+            .stdout(Stdio::piped())
             .spawn()
             .unwrap()
     };
@@ -149,11 +150,9 @@ fn nothing_outlives_its_run_or_a_kill_and_no_folder_is_left() {
     wait_for(false);
     assert!(
         judge(c_after(&format!(
-            "{child}; usleep(50000); mkdir(\"closed\", 0300); creat(\"closed/file\", 0)"
+            "{child}; usleep(50000); mkdir(\"closed\", 0300); if (creat(\"closed/file\", 0) < 0) return 1"
         )))
-        .wait()
-        .unwrap()
-        .success()
+        .wait_with_output().unwrap().stdout.starts_with(b"a.c: Accepted")
     );
     assert_eq!((running(&mark), fs::read_dir(desk.path("tmp")).unwrap().count()), (0, 0));
 }

@@ -52,6 +52,14 @@ fn a_failure_is_told_with_its_test_and_its_reason() {
         (c_after("sleep(30)"), "TLE"),
         (c_after("for (;;) puts(\"and more\")"), "OLE"),
         (c_after("abort()"), "RTE"),
+        (c_after("raise(SIGKILL); abort()"), "RTE"),
+        (c_after("static char noise[9 << 20]; write(2, noise, sizeof noise)"), "AC"),
+        (
+            c_after(
+                "struct rlimit it; getrlimit(RLIMIT_STACK, &it); if (it.rlim_max == 256 << 20) return 1",
+            ),
+            "AC",
+        ),
         (c_after("no such thing"), "CE"),
     ];
     desk.assert_verdicts(
@@ -85,8 +93,14 @@ fn the_precompiled_header_changes_no_meaning() {
             "{before}#include <bits/stdc++.h>\nint main() {{ int a, b; std::cin >> a >> b; assert(a < 0); std::cout << a + b; }}"
         )
     };
-    Desk::with(&[])
-        .assert_verdicts("a.cpp", &[(&program(""), "RTE"), (&program("#define NDEBUG\n"), "AC")]);
+    Desk::with(&[]).assert_verdicts(
+        "a.cpp",
+        &[
+            (&program(""), "RTE"),
+            (&program("#define NDEBUG\n"), "AC"),
+            (&program("#include <bits/stdc++.h>\n"), "RTE"),
+        ],
+    );
 }
 
 #[test]
@@ -124,6 +138,16 @@ fn the_validators_own_no_outweighs_a_crash_and_its_silence_does_not() {
         ("input()", "TLE"),
     ];
     Desk::with(GUESSING).assert_verdicts("a.py", &cases);
+}
+
+#[test]
+fn a_program_sees_the_end_of_what_a_validator_tells_it() {
+    let validator = "import os, sys\nprint('1 2', flush=True)\nos.close(1)\nos._exit(42 if input() == '3' else 43)";
+    let desk = Desk::with(&[GUESSING, &[("output_validators/talk.py", validator)]].concat());
+    desk.assert_verdicts(
+        "a.py",
+        &[("import sys; print(sum(map(int, sys.stdin.read().split())))", "AC")],
+    );
 }
 
 #[test]

@@ -150,6 +150,11 @@ fn a_team_sees_its_problems_from_the_start_and_never_a_secret_test() {
         "the coach sees all"
     );
     them.ask("GET", "/submissions/1", "").error(404);
+    server.post("/api/v1/contests", &json!({"teams": ["Us"], "problems": ["1"]}));
+    assert!(
+        !server.write("GET", "/api/v1/contests/2/teams", "").body.contains(&us.1),
+        "any coach can make that contest"
+    );
     for (method, path) in [
         ("GET", "/teams"),
         ("GET", "/judging"),

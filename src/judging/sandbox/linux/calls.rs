@@ -17,7 +17,7 @@ const ALLOWED: &[c_long] = &[
     SYS_dup, SYS_dup3, SYS_pipe2, SYS_socketpair, SYS_recvfrom, SYS_recvmsg, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_umask,
-    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
     SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_getcpu,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait, SYS_sigaltstack,
     SYS_restart_syscall, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
@@ -33,7 +33,7 @@ const ALLOWED_OF_OLD: &[c_long] = cfg_select! {
     target_arch = "x86_64" => { &[
         SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link,
         SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_wait, SYS_time, SYS_alarm, SYS_pause, SYS_getpgrp, SYS_getrlimit,
-        SYS_arch_prctl, SYS_fork, SYS_vfork,
+        SYS_creat, SYS_arch_prctl, SYS_fork, SYS_vfork,
     ] }
     // This is renameat, which libc does not name there.
     _ => { &[38] }
@@ -80,6 +80,8 @@ pub fn filters(may_signal: bool) -> Result<[BpfProgram; 2], BackendError> {
     let controls = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
     allowed.extend([
         (SYS_clone, vec![masked(0, escapes, 0)?]),
+        // Shared memory of no file could be held without being resident.
+        (SYS_mmap, vec![masked(3, MAP_SHARED, 0)?, masked(3, MAP_ANONYMOUS, 0)?]),
         (SYS_fcntl, one_of(1, &controls)?),
         (
             SYS_ioctl,

@@ -30,12 +30,14 @@ pub fn spawn(job: &Job<'_>, [input, output, errors]: [File; 3]) -> io::Result<i3
     command.env("HOME", job.folder).env("TMPDIR", job.folder);
     // A file of exactly the limit is allowed, and one byte more shows that it was passed.
     let limits = [
-        (Resource::STACK, job.limits.memory),
         (Resource::FSIZE, job.limits.file + 1),
         (Resource::NOFILE, 2 * job.limits.tasks as u64),
         (Resource::CORE, 0),
     ];
+    let (memory, stack) = (job.limits.memory, Resource::STACK.get_hard()?);
     let bind = move || {
+        // Programs often ask for an endless stack, and the limit on memory bounds it anyway.
+        Resource::STACK.set(memory.min(stack), stack)?;
         for (resource, most) in limits {
             let most = most.min(resource.get_hard()?);
             resource.set(most, most)?;

@@ -79,3 +79,9 @@ impl Meter {
         self.cpu.values().sum::<Duration>().saturating_sub(self.head_start)
     }
 }
+
+/// How many processes the kernel has ended for want of memory.
+pub fn kills_for_memory() -> u64 {
+    let counts = fs::read_to_string("/proc/vmstat").unwrap_or_default();
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}

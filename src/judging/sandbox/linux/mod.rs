@@ -28,7 +28,8 @@ pub fn memory_file(source: Option<&mut File>) -> io::Result<File> {
     if let Some(source) = source {
         io::copy(source, &mut file)?;
         file.rewind()?;
-        let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
+        // Before Linux 6.7, a plain seal on writing also forbade mapping it to read.
+        let seals = libc::F_SEAL_FUTURE_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
         // SAFETY: it takes no pointer.
         checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) })?;
     }

@@ -25,7 +25,7 @@ struct Run<'a> {
     first: i32,
     job: &'a Job<'a>,
     meter: Mutex<Meter>,
-    /// The first reason to end it. Nothing means that the machine is too busy to tell.
+    /// The first reason to end it. Nothing means that the machine is to blame.
     end: OnceLock<Option<End>>,
 }
 
@@ -54,7 +54,9 @@ pub fn follow(first: i32, job: &Job<'_>) -> io::Result<Outcome> {
     });
     traced?;
     let end = run.end.get().copied().flatten();
-    let end = end.ok_or_else(|| io::Error::other("the machine is too busy to run it"))?;
+    let end = end.ok_or_else(|| {
+        io::Error::other("the machine is too busy, or too short of memory, to run it")
+    })?;
     let breach = run.breach().filter(|_| matches!(end, End::Exit(_) | End::Signal(_)));
     let meter = run.meter.lock();
     Ok(Outcome {
@@ -93,10 +95,14 @@ impl Run<'_> {
     }
 
     fn trace(&self) {
-        let (tasks, mut begun) = (&self.job.watch.tasks, 0);
+        let (tasks, mut begun, kills) = (&self.job.watch.tasks, 0, meter::kills_for_memory());
         while let Some((task, status)) = next_event() {
             if !libc::WIFSTOPPED(status) {
                 tasks.lock().remove(&task);
+                let is_killed = self.end.get().is_none() && libc::WTERMSIG(status) == libc::SIGKILL;
+                if is_killed && meter::kills_for_memory() > kills {
+                    self.finish(self.breach().map(End::Breach));
+                }
                 if task == self.first {
                     self.finish(Some(match libc::WTERMSIG(status) {
                         0 => End::Exit(libc::WEXITSTATUS(status)),
