@@ -95,10 +95,12 @@ impl Run<'_> {
     }
 
     fn trace(&self) {
-        let (tasks, mut begun, kills) = (&self.job.watch.tasks, 0, meter::kills_for_memory());
+        let (tasks, kills) = (&self.job.watch.tasks, meter::kills_for_memory());
+        let (mut begun, mut ended) = (1, 0);
         while let Some((task, status)) = next_event() {
             if !libc::WIFSTOPPED(status) {
                 tasks.lock().remove(&task);
+                ended += 1;
                 let is_killed = self.end.get().is_none() && libc::WTERMSIG(status) == libc::SIGKILL;
                 if is_killed && meter::kills_for_memory() > kills {
                     self.finish(self.breach().map(End::Breach));
@@ -112,15 +114,15 @@ impl Run<'_> {
                 }
                 continue;
             }
-            // A new task waits here until it has been counted.
-            if tasks.lock().insert(task) {
-                begun += 1;
-                if self.end.get().is_some()
-                    || begun > TASKS_IN_ALL
-                    || tasks.lock().len() > self.job.limits.tasks
-                {
-                    self.finish(Some(End::Breach(Breach::Tasks)));
-                }
+            // A task waits here until the one that it has begun is counted.
+            let has_begun_one = matches!(
+                status >> 16,
+                libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK
+            );
+            begun += usize::from(has_begun_one);
+            let is_late = tasks.lock().insert(task) && self.end.get().is_some();
+            if is_late || begun > TASKS_IN_ALL.min(ended + self.job.limits.tasks) {
+                self.finish(Some(End::Breach(Breach::Tasks)));
             }
             match (status >> 16, libc::WSTOPSIG(status)) {
                 (0, signal) if signal != libc::SIGSTOP => resume(task, signal),
