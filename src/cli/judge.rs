@@ -100,7 +100,7 @@ fn read(path: &Path) -> Result<Sources, InputError> {
     if path.is_dir() {
         return Files::new(path, Default::default())?.as_they_are(path);
     }
-    Ok(Sources::single(&path.to_string_lossy(), std::fs::read(path).map_err(missing)?))
+    Ok(Sources::single(&path.to_string_lossy(), &std::fs::read(path).map_err(missing)?))
 }
 
 fn note_limit(problem: &Problem, name: &str) {

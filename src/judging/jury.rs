@@ -155,7 +155,7 @@ impl Problem {
                 let name = format!("{folder}/{file}");
                 let mut sources = files.sources(&path)?;
                 if let Some(source) = sources.files.remove(&file).filter(|_| path.is_file()) {
-                    sources = Sources::single(&file, source);
+                    sources = Sources::single(&file, &source);
                 }
                 let (mut required, mut permitted) = usual_demands(&folder, package.is_legacy);
                 required.extend(annotation(&sources).into_iter().flatten());

@@ -146,6 +146,11 @@ impl Problem {
             whole.entry = whole.entry.or(sources.files.keys().next().cloned());
         }
         whole.files.extend(included.files);
+        // A lone queue.py would be imported in place of Python's own.
+        if language.id == "python3" && whole.files.len() == 1 {
+            whole.files = whole.files.into_values().map(|it| ("main.py".to_owned(), it)).collect();
+            whole.entry = None;
+        }
         program::build(&whole, &self.languages, package.compiling, package.memory)
     }
 

@@ -12,7 +12,7 @@ use super::sandbox::{self, End, Job, Limits, MIB, Watch};
 use super::scratch::{self, Scratch};
 use super::slots::Slot;
 use crate::base::InputError;
-use crate::base::text::start_of;
+use crate::base::text::{decode, start_of};
 
 /// The most of a compiler's messages that is kept.
 const MESSAGE_BYTES: usize = 16 << 10;
@@ -30,8 +30,9 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// One file, under a name that is no option or path, and that Java accepts for its class.
-    pub fn single(name: &str, source: Vec<u8>) -> Self {
+    /// One file in UTF-8, under a name that is no option or path, and that Java accepts for its class.
+    pub fn single(name: &str, source: &[u8]) -> Self {
+        let source = decode(source).into_owned();
         let name = name.rsplit(['/', '\\']).next().unwrap_or_default();
         let (given, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let plain =
@@ -40,7 +41,7 @@ impl Sources {
         let stem = stem.unwrap_or_else(|| format!("{:_<1.60}", plain(given)));
         let extension =
             if extension == "C" { "C".to_owned() } else { plain(extension).to_lowercase() };
-        Self { files: [(format!("{stem}.{extension}"), source)].into(), ..Self::default() }
+        Self { files: [(format!("{stem}.{extension}"), source.into())].into(), ..Self::default() }
     }
 
     pub fn write_to(&self, folder: &Path) -> io::Result<()> {
@@ -76,9 +77,8 @@ impl Sources {
 }
 
 /// The name of the public type at the top level of a Java source.
-fn public_class(source: &[u8]) -> Option<String> {
-    let (text, mut outside, mut depth) = (String::from_utf8_lossy(source), String::new(), 0);
-    let mut rest = &*text;
+fn public_class(source: &str) -> Option<String> {
+    let (mut rest, mut outside, mut depth) = (source, String::new(), 0);
     while let Some(next) = rest.chars().next() {
         let skipped = [("//", "\n"), ("/*", "*/"), ("\"", "\""), ("'", "'")]
             .into_iter()
@@ -242,7 +242,7 @@ pub fn build_by_scripts(
 pub fn check_toolchain(language: &Language, languages: &Languages) -> Result<(), InputError> {
     let try_it = || {
         let name = format!("sample.{}", language.extensions.first().map_or("", |it| it));
-        let sample = Sources::single(&name, language.sample.clone().into());
+        let sample = Sources::single(&name, language.sample.as_bytes());
         let (said, works) = match build(&sample, languages, PATIENT, 256 * MIB)? {
             (said, None) => (said, false),
             (_, Some(built)) => {
@@ -330,8 +330,9 @@ fn main_class(folder: &Path, wanted: &str) -> Option<String> {
 
 #[test]
 fn a_file_gets_a_harmless_name_and_java_that_of_its_class() {
-    let name =
-        |name, source: &str| Sources::single(name, source.into()).files.into_keys().next().unwrap();
+    let name = |name, source: &str| {
+        Sources::single(name, source.as_bytes()).files.into_keys().next().unwrap()
+    };
     assert_eq!(
         [name("../-o x.CPP", ""), name("C:\\a b.py", ""), name(".rs", "")],
         ["_o_x.cpp", "a_b.py", "_.rs"]

@@ -72,14 +72,19 @@ type Ruling = (Outcome, String);
 impl Trial<'_> {
     pub fn run(&self) -> Result<Tried, InputError> {
         let _slot = Slot::take();
-        let mut tried = self.run_passes()?;
+        let (case, _copies) = self
+            .case
+            .with_line_feeds()
+            .map_err(|error| InputError::unreadable(error).at(&self.case.name))?;
+        let trial = Trial { case: &case, ..*self };
+        let mut tried = trial.run_passes()?;
         let is_close = |it: &Tried| {
             let cpu = Duration::from_millis(it.cpu_ms.into());
             it.verdict == Verdict::TimeLimit && cpu >= self.limit && cpu < self.limit.mul_f64(GRACE)
         };
         for _ in 1..TRIES {
             if is_close(&tried) {
-                tried = self.run_passes()?;
+                tried = trial.run_passes()?;
             }
         }
         Ok(tried)

@@ -105,7 +105,17 @@ impl Plan {
         practice: &mut Practice,
         now: Timestamp,
     ) -> Result<Vec<String>, InputError> {
-        if self.packages.is_some() {
+        let mut notes = Vec::new();
+        if let Some(packages) = &self.packages {
+            for (index, (problem, new)) in
+                practice.ghosts.contest().problems.iter().zip(&packages.problems).enumerate()
+            {
+                let is_other =
+                    practice.package_of(index).map(|it| &it.0) != new.as_ref().map(|it| &it.0);
+                if is_other && practice.programs().any(|it| it.1.problem.contains(&problem.label)) {
+                    notes.push(format!("problem {} now has another package, and its submissions keep their verdicts until you rejudge it", problem.label));
+                }
+            }
             practice.setup.packages.clone_from(&self.packages);
         }
         let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
@@ -139,7 +149,7 @@ impl Plan {
                 _ => {}
             }
         }
-        let (mut notes, takes_all) = (Vec::new(), self.takes_all());
+        let takes_all = self.takes_all();
         let is_frozen = practice.is_frozen_at(practice.clock_state(now).at);
         let mut freeze = self.freeze.filter(|_| new.freeze != old.freeze);
         if freeze.take_if(|it| is_frozen && *it < practice.setup.freeze).is_some() {

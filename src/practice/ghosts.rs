@@ -167,7 +167,7 @@ impl Ghosts {
 
     /// Whether both come from one file, perhaps with another length, rule or result, or one with the
     /// verdicts of the last hour and one without.
-    pub(super) fn are_those_of(&self, other: &Self) -> bool {
+    pub fn are_those_of(&self, other: &Self) -> bool {
         let freeze_at = |ghosts: &Self| ghosts.contest.length.value - ghosts.usual_freeze();
         let solves = |ghosts: &Self| {
             let runs =

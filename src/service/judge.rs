@@ -70,7 +70,7 @@ impl Service {
             )
             .into());
         }
-        let sources = Sources::single(&program.filename, program.source);
+        let sources = Sources::single(&program.filename, &program.source);
         let language = kit
             .as_ref()
             .map_or_else(|| sources.language(&kits.languages), |it| it.problem.admit(&sources))?
@@ -210,7 +210,7 @@ fn judge(service: &Weak<Service>, queue: &Queue, id: u32, number: RunId) -> Opti
     };
     let outcome = kit.and_then(|kit| {
         let progress = Progress { is_alone: &|| queue.is_one_teams(), tell: &|_, _| {} };
-        Ok(kit.problem.judge(&filename, &Sources::single(&filename, source?.0), progress)?)
+        Ok(kit.problem.judge(&filename, &Sources::single(&filename, &source?.0), progress)?)
     });
     // A full disk may have room again.
     while let Err(Error::Storage(_)) = service.upgrade()?.settle(id, number, outcome.clone()) {

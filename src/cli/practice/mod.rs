@@ -156,7 +156,8 @@ fn plan(args: &Args) -> Result<Plan> {
             set,
             args.languages.as_deref(),
             problems.take(),
-            &ghosts.contest().problems,
+            &ghosts,
+            &args.server.database.path,
         )
     });
     Ok(Plan {

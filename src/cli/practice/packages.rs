@@ -11,7 +11,8 @@ use crate::cli::output;
 use crate::contest::Problem;
 use crate::judging::matching::{self, Match};
 use crate::judging::{Languages, Set};
-use crate::practice::{Codes, Packages};
+use crate::practice::{Codes, Ghosts, Packages};
+use crate::store::Store;
 
 /// Nothing while it is open. Within that, nothing for a problem that has no package.
 type Choice = Option<Option<Match>>;
@@ -20,16 +21,28 @@ pub fn choose(
     path: &Path,
     languages: Option<&Path>,
     named: Option<Codes>,
-    problems: &[Problem],
+    ghosts: &Ghosts,
+    database: &Path,
 ) -> Result<Packages> {
+    let problems = &ghosts.contest().problems;
     let set = Set::open(path).with_context(|| path.display().to_string())?;
     Languages::new(languages)?;
-    let given = given(&set, named, problems).context("--problems")?;
+    let mut given = given(&set, named, problems).context("--problems")?;
+    // The server may run in another folder.
+    let path = std::path::absolute(path)?;
+    let earlier = earlier(database, &path, ghosts).map_or_else(Vec::new, |it| it.problems);
+    for (problem, package) in earlier.iter().enumerate() {
+        let is_it =
+            |&it: &usize| package.as_ref().is_some_and(|was| was.0 == set.packages[it].name);
+        let same = unused(&set, &given).into_iter().find(is_it);
+        given[problem] = given[problem].or(same.map(|it| Some((it, "as before"))));
+    }
     let titles = Vec::from_iter(problems.iter().map(|it| (&*it.label, it.title.as_deref())));
     let mut choices = matching::complete(&set, &titles, given);
+    for (choice, package) in choices.iter_mut().zip(&earlier) {
+        *choice = choice.or(package.is_none().then_some(None));
+    }
     show(&set, problems, &choices);
-
-    let is_asked = choices.contains(&None) && !unused(&set, &choices).is_empty();
     while let Some(open) = choices.iter().position(Option::is_none) {
         let left = unused(&set, &choices);
         choices[open] = Some(match left.is_empty() {
@@ -51,10 +64,7 @@ pub fn choose(
     }
     let names =
         Vec::from_iter(choices.iter().map(|it| it.flatten().map(|it| &*set.packages[it.0].name)));
-    if is_asked {
-        let names = Vec::from_iter(names.iter().map(|it| it.unwrap_or_default()));
-        output::note(format_args!("next time, --problems {} gives these answers", names.join(",")));
-    }
+
     let open = |name: &str| {
         let package = set.package(name)?;
         package.notes.iter().for_each(|note| output::note(format_args!("{name}: {note}")));
@@ -65,10 +75,16 @@ pub fn choose(
             .into_iter()
             .map(|name| name.map(open).transpose())
             .collect::<Result<_, _>>()?,
-        // The server may run in another folder.
-        set: std::path::absolute(path)?,
+        set: path,
         languages: languages.map(std::path::absolute).transpose()?,
     })
+}
+
+/// The matching of the latest practice with this board and this set.
+fn earlier(database: &Path, set: &Path, ghosts: &Ghosts) -> Option<Packages> {
+    let (practices, _) = Store::open_read_only(database).ok()?.load_practices().ok()?;
+    let same = practices.into_iter().rev().filter(|it| ghosts.are_those_of(&it.ghosts));
+    same.filter_map(|it| it.setup.packages).find(|it| it.set == set)
 }
 
 fn given(set: &Set, named: Option<Codes>, problems: &[Problem]) -> Result<Vec<Choice>, InputError> {
@@ -150,8 +166,8 @@ fn show(set: &Set, problems: &[Problem], choices: &[Choice]) {
 fn ask(set: &Set, problem: &Problem, left: &[usize]) -> Result<Option<Match>> {
     let title =
         |title: &Option<String>| title.as_ref().map_or_else(String::new, |it| format!(" ({it})"));
-    let choices = left.iter().zip(1..).map(|(&it, number): (_, usize)| {
-        format!("\n  {number}  {}{}", set.packages[it].name, title(&set.packages[it].title))
+    let choices = left.iter().map(|&it| {
+        format!("\n  {}  {}{}", it + 1, set.packages[it].name, title(&set.packages[it].title))
     });
     output::note(format_args!(
         "which package is problem {}{}?{}\n  0  none",
@@ -160,11 +176,12 @@ fn ask(set: &Set, problem: &Problem, left: &[usize]) -> Result<Option<Match>> {
         String::from_iter(choices)
     ));
     for line in io::stdin().lines() {
-        match line?.trim().parse::<usize>() {
-            Ok(number) if number <= left.len() => {
-                return Ok(number.checked_sub(1).map(|it| (left[it], "as you said")));
-            }
-            _ => output::note(format_args!("type a number from 0 to {}", left.len())),
+        let answer = line?.trim().to_owned();
+        let is_it =
+            |&&it: &&usize| answer == (it + 1).to_string() || answer == set.packages[it].name;
+        match left.iter().find(is_it) {
+            None if answer != "0" => output::note("type one of those numbers or names"),
+            found => return Ok(found.map(|&it| (it, "as you said"))),
         }
     }
     Err(InputError::new("the question was not answered", "name the packages with --problems")

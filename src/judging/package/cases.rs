@@ -1,5 +1,8 @@
 //! A package's test cases, each with the settings that it inherits from its groups.
 
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -10,6 +13,7 @@ use super::not_pass_fail;
 use super::settings::words;
 use crate::base::InputError;
 use crate::base::text::{counted, listed};
+use crate::judging::scratch::Scratch;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -23,6 +27,26 @@ pub struct Case {
     pub validator_flags: Vec<String>,
     /// Whether a team that fails it may see it.
     pub is_shared: bool,
+}
+
+impl Case {
+    /// The format asks for line feeds. A checkout on Windows has CR LF, which would fail right
+    /// programs, so such files are replaced by copies that last as long as the folder.
+    pub fn with_line_feeds(&self) -> io::Result<(Self, Option<Scratch>)> {
+        let (mut case, mut copies) = (self.clone(), None);
+        for (path, name) in iter::once(&mut case.input).chain(&mut case.answer).zip(["in", "ans"]) {
+            let mut line = Vec::new();
+            BufReader::new(File::open(&path)?).read_until(b'\n', &mut line)?;
+            if line.ends_with(b"\r\n")
+                && let Ok(text) = fs::read_to_string(&path)
+            {
+                let folder = copies.take().map_or_else(Scratch::new, Ok)?;
+                *path = copies.insert(folder).path().join(name);
+                fs::write(path, text.replace("\r\n", "\n"))?;
+            }
+        }
+        Ok((case, copies))
+    }
 }
 
 /// Of a group or of one case.

@@ -77,9 +77,10 @@ impl Files {
     /// A program of the package, which is a file or a folder.
     pub fn sources(&self, path: &Path) -> Result<Sources, InputError> {
         let mut sources = self.as_they_are(path)?;
-        for bytes in sources.files.values_mut().filter(|_| !self.constants.is_empty()) {
+        for bytes in sources.files.values_mut() {
             if let Ok(text) = str::from_utf8(bytes) {
-                *bytes = self.with_constants(text.to_owned()).into();
+                // A script cannot run with the line ends of Windows.
+                *bytes = self.with_constants(text.replace("\r\n", "\n")).into();
             }
         }
         Ok(sources)

@@ -34,7 +34,12 @@ use crate::base::InputError;
 pub fn check() -> Result<(), InputError> {
     static OUTCOME: OnceLock<Result<(), String>> = OnceLock::new();
     let try_it = || {
-        let folder = Scratch::new()?;
+        let folder = Scratch::new().map_err(|error| {
+            io::Error::other(format!(
+                "TMPDIR, {}, cannot be written: {error}",
+                std::env::temp_dir().display()
+            ))
+        })?;
         let limits = Limits::of_a_tool(Duration::from_secs(10), 64 * MIB);
         let (command, watch) = (vec!["true".into()], Watch::default());
         let job = Job { command, folder: folder.path(), limits, ..Job::new(&watch) };

@@ -32,7 +32,17 @@ pub async fn teams(app: State<App>, Coach(id): Coach) -> Result<Json<Vec<Value>>
 fn offered(languages: &Languages) -> Vec<Value> {
     let language = |it: &Language| {
         let tool = it.tool().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let [compile, run] = [&it.compile, &it.run].map(|it| it.replace("{tool}", &tool));
+        let words = [
+            ("{tool}", &*tool),
+            ("{files}", "FILE"),
+            ("{main}", "FILE"),
+            ("{folder}", "."),
+            ("{class}", "CLASS"),
+            ("{memory}", "LIMIT"),
+            ("{home}", "…"),
+        ];
+        let [compile, run] = [&it.compile, &it.run]
+            .map(|it| words.iter().fold(it.clone(), |it, word| it.replace(word.0, word.1)));
         json!({"id": it.id, "name": it.name, "version": it.known_version(), "extensions": it.extensions, "compile": compile, "run": run})
     };
     languages.installed().map(language).collect()

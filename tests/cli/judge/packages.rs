@@ -107,3 +107,22 @@ fn a_link_out_of_the_set_is_refused_and_a_missing_answer_is_told() {
     std::os::unix::fs::symlink(desk.path("a.py"), desk.path("set/sums/data/secret/2.ans")).unwrap();
     assert!(desk.fault().contains("leads out of the package"));
 }
+
+#[test]
+fn a_package_with_the_line_ends_of_windows_fails_no_right_program() {
+    let desk = Desk::with(&[
+        ("problem.yaml", "validator_flags: space_change_sensitive"),
+        ("data/secret/1.in", "1 1\r\n"),
+        ("data/secret/1.ans", "3\r\n"),
+    ]);
+    let length = "import os\nprint(len(os.read(0, 99)) - 1)";
+    desk.assert_verdicts("a.py", &[(length, "AC")]);
+    write_all(
+        &desk.path("set/sums"),
+        &[
+            ("problem.yaml", "validation: custom"),
+            ("output_validators/v/run", "#!/bin/sh\r\ncmp -s - $2 && exit 42\r\nexit 43\r\n"),
+        ],
+    );
+    desk.assert_verdicts("a.py", &[(length, "AC"), (SUM, "WA")]);
+}

@@ -198,3 +198,12 @@ fn a_broken_validator_or_toolchain_is_no_verdict() {
             && ran.stdout.is_empty()
     );
 }
+
+#[test]
+fn a_sources_encoding_and_name_cost_nothing() {
+    let desk = Desk::with(&[]);
+    desk.assert_verdicts("queue.py", &[(&format!("from queue import Queue\n{SUM}"), "AC")]);
+    fs::write(desk.path("a.py"), [b"name = 'Jos\xe9'\n", SUM.as_bytes()].concat()).unwrap();
+    let ran = desk.command(&["set/sums", "a.py"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&ran.stdout).contains("Accepted"), "{ran:?}");
+}

@@ -251,3 +251,22 @@ fn an_open_matching_is_refused_and_a_practice_goes_on_without_a_sandbox() {
     assert_eq!(columns(&us.ask("GET", "/team", "").json()["other_runs"], &["verdict"]), ["AC"]);
     assert!(server.stop().contains("sums (the set's list)"));
 }
+
+#[test]
+fn a_restart_keeps_the_matching_and_tells_of_another() {
+    let club = club();
+    let server = practice(&club);
+    seek(&server, "0:10");
+    Team::of(&server, 0).send("A", SUM).json();
+    let again = |more: &[&str]| {
+        String::from_utf8(club.command(&[&JUDGED[..5], more].concat()).output().unwrap().stderr)
+            .unwrap()
+    };
+    let same = again(&[]);
+    assert!(same.contains("A  sums (as before)") && !same.contains("another package"), "{same}");
+    let swapped = again(&["--problems", "checked,sums"]);
+    assert!(
+        swapped.contains("A now has another package") && !swapped.contains("B now"),
+        "{swapped}"
+    );
+}
