@@ -65,15 +65,21 @@ pub fn choose(
     let names =
         Vec::from_iter(choices.iter().map(|it| it.flatten().map(|it| &*set.packages[it.0].name)));
 
-    let open = |name: &str| {
-        let package = set.package(name)?;
+    let open = |problem: &Problem, name: &str| {
+        let package = set.package(name).inspect_err(|_| {
+            output::note(format_args!(
+                "--problems {}= leaves out {name}, and you then enter its verdicts",
+                problem.label
+            ))
+        })?;
         package.notes.iter().for_each(|note| output::note(format_args!("{name}: {note}")));
         Ok::<_, InputError>((package.name, package.title))
     };
     Ok(Packages {
         problems: names
             .into_iter()
-            .map(|name| name.map(open).transpose())
+            .zip(problems)
+            .map(|(name, problem)| name.map(|it| open(problem, it)).transpose())
             .collect::<Result<_, _>>()?,
         set: path,
         languages: languages.map(std::path::absolute).transpose()?,

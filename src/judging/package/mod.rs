@@ -195,7 +195,7 @@ impl Package {
 fn not_pass_fail(name: &str, what: &str) -> InputError {
     InputError::new(
         format_args!("the problem {} {what}", quoted(name)),
-        "only pass-or-fail problems are judged, and a practice can leave one out, as in --problems B=",
+        "only pass-or-fail problems are judged",
     )
 }
 

@@ -104,7 +104,7 @@ fn included_problems(booklet: &str) -> Vec<String> {
 fn no_package(cause: &str) -> InputError {
     InputError::new(
         cause,
-        "a package is a folder or a ZIP with data/secret, and problem.yaml or domjudge-problem.ini; `judge` takes one, and --packages the folder that holds them",
+        "a package is a folder or a ZIP with data/secret, and problem.yaml or domjudge-problem.ini; to judge a source, name one, and for a practice the folder that holds them",
     )
 }
 
