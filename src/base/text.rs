@@ -160,9 +160,9 @@ pub fn excerpt(bytes: &[u8], most: usize) -> String {
 }
 
 /// The same, of a file. One that cannot be read gives what could be.
-pub fn start_of(file: impl std::io::Read, most: usize) -> String {
+pub fn start_of(file: impl Read, most: usize) -> String {
     let mut bytes = Vec::new();
-    let _ = std::io::Read::read_to_end(&mut file.take(most as u64 + 1), &mut bytes);
+    let _ = file.take(most as u64 + 1).read_to_end(&mut bytes);
     excerpt(&bytes, most)
 }
 

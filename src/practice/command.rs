@@ -105,19 +105,7 @@ impl Plan {
         practice: &mut Practice,
         now: Timestamp,
     ) -> Result<Vec<String>, InputError> {
-        let mut notes = Vec::new();
-        if let Some(packages) = &self.packages {
-            for (index, (problem, new)) in
-                practice.ghosts.contest().problems.iter().zip(&packages.problems).enumerate()
-            {
-                let is_other =
-                    practice.package_of(index).map(|it| &it.0) != new.as_ref().map(|it| &it.0);
-                if is_other && practice.programs().any(|it| it.1.problem.contains(&problem.label)) {
-                    notes.push(format!("problem {} now has another package, and its submissions keep their verdicts until you rejudge it", problem.label));
-                }
-            }
-            practice.setup.packages.clone_from(&self.packages);
-        }
+        let mut notes = self.packages.clone().map_or_else(Vec::new, |it| practice.set_packages(it));
         let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
         if practice.clock.settings.is_empty() && practice.runs.is_empty() && !old.is_overruled {
             let plan = Self {

@@ -96,6 +96,21 @@ impl Practice {
         self.setup.packages.as_ref()?.problems.get(problem)?.as_ref()
     }
 
+    /// Returns notes on the problems whose submissions were judged on another package.
+    pub(super) fn set_packages(&mut self, packages: Packages) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (index, (problem, new)) in
+            self.ghosts.contest().problems.iter().zip(&packages.problems).enumerate()
+        {
+            let is_other = self.package_of(index).map(|it| &it.0) != new.as_ref().map(|it| &it.0);
+            if is_other && self.programs().any(|it| it.1.problem.contains(&problem.label)) {
+                notes.push(format!("problem {} now has another package, and its submissions keep their verdicts until you rejudge it", problem.label));
+            }
+        }
+        self.setup.packages = Some(packages);
+        notes
+    }
+
     /// Whether teams may read the problems.
     pub fn check_begun(&self, now: Timestamp) -> Result<(), InputError> {
         let has_begun = self.is_over(now) || self.clock_state(now).has_begun();
@@ -153,10 +168,12 @@ impl Practice {
 
     /// Whether the site lacks judged runs that are no longer a secret.
     pub fn has_runs_for_the_site(&self, now: Timestamp) -> bool {
-        !self.is_under_way(now)
-            && self
-                .programs()
-                .any(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending)
+        !self.is_under_way(now) && self.missing_on_the_site().next().is_some()
+    }
+
+    fn missing_on_the_site(&self) -> impl Iterator<Item = (RunId, &OwnRun, &Program)> {
+        self.programs()
+            .filter(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending)
     }
 
     pub(super) fn is_our_site_id(&self, id: SubmissionId) -> bool {
@@ -165,11 +182,8 @@ impl Practice {
 
     /// The records that bring the site up to date. Each team is a user there, and each package a problem.
     pub fn take_runs_for_the_site(&mut self, site: &Site) -> Vec<Record<'static>> {
-        let new = self
-            .programs()
-            .filter(|(_, run, program)| !program.is_on_site && run.verdict != Verdict::Pending);
         let (mut records, mut taken) = (Vec::new(), Vec::new());
-        for (number, run, program) in new {
+        for (number, run, program) in self.missing_on_the_site() {
             taken.push(number);
             let problem = self.problem_labelled(&run.problem.concat()).ok();
             let Some((name, title)) = problem.and_then(|it| self.package_of(it)) else { continue };

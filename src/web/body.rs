@@ -11,6 +11,7 @@ use tokio::time::timeout;
 
 use crate::base::InputError;
 use crate::base::limits::contest::{FILES, at_most};
+use crate::base::limits::judging::SOURCE_KIB;
 use crate::base::limits::request::{BODY_BYTES, PATIENCE};
 use crate::base::text::quoted;
 use crate::web::{ApiError, App};
@@ -36,6 +37,10 @@ pub struct File {
 }
 
 impl RequestBody {
+    /// A team's submission. JSON can spell a byte with six.
+    pub async fn with_a_source(request: Request) -> Result<Self, ApiError> {
+        Self::read(request, (8 * SOURCE_KIB) << 10, "send only the source").await
+    }
     pub fn json<T: DeserializeOwned>(&self, example: &str) -> Result<T, InputError> {
         json(&self.bytes, example)
     }

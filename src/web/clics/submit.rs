@@ -8,7 +8,6 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::base::InputError;
-use crate::base::limits::judging::SOURCE_KIB;
 use crate::base::text::{listed, quoted};
 use crate::formats::clics::{self, Submission};
 use crate::judging::Languages;
@@ -24,7 +23,7 @@ pub async fn submit(
     request: Request,
 ) -> Result<Json<Value>, ApiError> {
     let (team, practice, zone) = (party.team()?, party.practice, app.time_zone.clone());
-    let body = RequestBody::read(request, (8 * SOURCE_KIB) << 10, "send only the source").await?;
+    let body = RequestBody::with_a_source(request).await?;
     // The judge finds the entry point itself.
     let [code, problem, language, _] =
         body.files(["code[]", "problem", "language", "entry_point"]).await?;

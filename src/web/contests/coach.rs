@@ -18,7 +18,7 @@ use crate::web::{ApiError, App};
 
 type Reply<T> = Result<Json<T>, ApiError>;
 type Done = Result<StatusCode, ApiError>;
-type RunPath = Result<Path<(String, RunId)>, PathRejection>;
+pub type RunPath = Result<Path<(String, RunId)>, PathRejection>;
 
 pub async fn set_clock(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<ClockJson> {
     let change = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;

@@ -1,13 +1,12 @@
 //! Our teams' programs. A team sees its own, and nothing of the secret tests.
 
 use axum::Json;
-use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, Request, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::coach::RunPath;
 use crate::base::Verdict;
-use crate::base::limits::judging::SOURCE_KIB;
 use crate::practice::{Judging, OwnRun, Practice, Program, RunId};
 use crate::service::{NewProgram, no_such_program};
 use crate::web::access::{Coach, Party};
@@ -15,7 +14,6 @@ use crate::web::body::RequestBody;
 use crate::web::{ApiError, App};
 
 type Reply = Result<Json<Value>, ApiError>;
-type RunPath = Result<Path<(String, RunId)>, PathRejection>;
 
 fn summary(
     practice: &Practice,
@@ -68,8 +66,7 @@ pub async fn submit(app: State<App>, party: Party, request: Request) -> Reply {
         tag: Option<String>,
     }
     let (id, seed) = (party.practice.id, party.practice.key_seed(party.team()?));
-    // JSON can spell a byte with six.
-    let body = RequestBody::read(request, (8 * SOURCE_KIB) << 10, "send only the source").await?;
+    let body = RequestBody::with_a_source(request).await?;
     let Sent { problem, filename, source, tag } =
         body.json(r#"{"problem": "A", "filename": "a.py", "source": "print(1)"}"#)?;
     let program = NewProgram { problem, filename, source: source.into(), tag };
@@ -80,8 +77,12 @@ pub async fn submit(app: State<App>, party: Party, request: Request) -> Reply {
 
 pub async fn show(app: State<App>, party: Party, path: RunPath) -> Reply {
     let (Path((_, run)), id) = (path?, party.practice.id);
+    let program = match party.team {
+        Some(team) => party.practice.programs_of(team).find(|it| it.0 == run),
+        None => party.practice.programs().find(|it| it.0 == run),
+    };
     let mut shown =
-        visible(&party).into_iter().find(|it| it["id"] == run).ok_or_else(no_such_program)?;
+        summary(&party.practice, program.ok_or_else(no_such_program)?, party.team.is_none());
     let (source, report) = app.call(move |it| it.source(id, run)).await?;
     shown["source"] = String::from_utf8_lossy(&source).into();
     if let Some(report) = report {
