@@ -14,6 +14,7 @@ mod practice;
 mod rank;
 mod ranking;
 mod report;
+mod season;
 mod service;
 mod site;
 mod statement;

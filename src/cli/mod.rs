@@ -12,6 +12,7 @@ mod destination;
 mod elevator;
 mod export;
 mod flags;
+mod forecast;
 mod import;
 mod input;
 mod judge;
@@ -83,6 +84,11 @@ enum Command {
     Judge(judge::Args),
     /// Make a page on how one team's contest went, and what to upsolve
     Debrief(debrief::Args),
+    /// Forecast the place that a team would take in a contest, from its results in others
+    ///
+    /// Boards are compared through the teams and schools that they share. The range should hold the
+    /// true place four times in five.
+    Forecast(forecast::Args),
     /// Rank accepted runs by running time, answering each as it arrives
     Rank(rank::Args),
     /// Run the judge site: live rankings, statistics and what to solve next
@@ -129,6 +135,7 @@ pub fn main() -> ExitCode {
         Command::Practice(args) => practice::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Debrief(args) => debrief::run(&args),
+        Command::Forecast(args) => forecast::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Import(args) => import::run(&args),

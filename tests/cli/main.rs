@@ -9,6 +9,7 @@ mod docs;
 mod durability;
 mod elevator;
 mod following;
+mod forecast;
 mod hostile_names;
 mod import;
 mod install;

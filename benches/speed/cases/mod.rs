@@ -2,6 +2,7 @@
 
 mod contests;
 mod elevator;
+mod forecast;
 mod import;
 mod ingest;
 mod judging;
@@ -14,11 +15,12 @@ mod writes;
 
 use crate::bench::Bench;
 
-pub const GROUPS: [fn(&Bench); 10] = [
+pub const GROUPS: [fn(&Bench); 11] = [
     elevator::run,
     rank::run,
     contests::boards,
     contests::feeds,
+    forecast::run,
     practice::routes,
     practice::rooms,
     judging::run,
