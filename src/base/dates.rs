@@ -163,7 +163,7 @@ impl<'de> Deserialize<'de> for Moment {
         let (text, mut dates) = (json::typed(deserializer)?, Dates::default());
         dates.moment(&text).ok().filter(|_| !dates.assumed_utc).map(Self).ok_or_else(|| {
             de::Error::custom(format_args!(
-                "{} is not a start: write Unix seconds, or a time with its offset, \
+                "{} is not a moment: write Unix seconds, or a time with its offset, \
                  such as 2030-05-17T09:00+02:00",
                 quoted(&text)
             ))
@@ -175,6 +175,22 @@ impl Serialize for Moment {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
+}
+
+/// A moment as a user types it. A day alone is its noon or, for a last day, its end.
+pub fn typed_moment(text: &str, zone: TimeZone, is_last_day: bool) -> Result<Moment, InputError> {
+    const REMEDY: &str = "write the year first, as in 2030-05-17 or \"2030-05-17 18:00\"";
+    let mut dates = Dates::new(Some(zone.clone()), None);
+    let moment = dates.moment(text.trim()).map_err(|it| InputError::new(it.cause(), REMEDY))?;
+    if dates.saw_small_number {
+        return Err(InputError::new(malformed(text).cause(), REMEDY));
+    }
+    if !lacks_clock(text.trim()) {
+        return Ok(Moment(moment));
+    }
+    let day = zone.to_datetime(moment).date();
+    let time = if is_last_day { day.at(23, 59, 59, 0) } else { day.at(12, 0, 0, 0) };
+    zone.to_timestamp(time).map(Moment).map_err(|_| malformed(text))
 }
 
 /// A zone as a user types it.

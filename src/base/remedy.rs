@@ -19,6 +19,8 @@ pub enum Action {
     ListDifferences,
     LabelProblems,
     MakeAnotherPractice,
+    NameRow,
+    MergeTeams,
     NameDatabase,
     Import,
     ExplainColumn,

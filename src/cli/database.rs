@@ -1,9 +1,16 @@
-//! The `--db` argument of the judge site's commands.
+//! The `--db` argument of the commands that store something.
 
+use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use crate::base::text::printable;
+use crate::base::{Action, InputError};
+use crate::fetch::server::Client;
+use crate::season::{Change, Changed};
+use crate::service::{StoredClub, Token};
 use crate::site::Site;
 use crate::store::Store;
 
@@ -28,6 +35,54 @@ impl Database {
     /// The site as it is now. Works beside a running server.
     pub fn load(&self) -> Result<Site> {
         self.open_read_only()?.load().with_context(|| self.name())
+    }
+
+    /// The club as it is now. Works beside a running server.
+    pub fn load_club(&self, with_results: bool) -> Result<StoredClub> {
+        if !self.path.exists() {
+            let error = InputError::new(
+                "there is no club here",
+                "begin one with `upsolve team add NAME` or `upsolve practice`",
+            );
+            return Err(error
+                .offer("to use another database", Action::NameDatabase)
+                .at(self.name())
+                .into());
+        }
+        StoredClub::load(&self.open_read_only()?, with_results).with_context(|| self.name())
+    }
+
+    /// It goes through the server that has the database, if one does.
+    pub fn change_club(&self, change: Change) -> Result<()> {
+        let changed: Changed = match self.server()? {
+            Some((_, client)) => {
+                client.post("/api/v1/season", &change).map_err(InputError::from)?
+            }
+            None => {
+                // A mistyped path must not become a new database.
+                if !matches!(change, Change::AddTeam(_) | Change::AddBoard(_)) {
+                    self.open_read_only()?;
+                }
+                StoredClub::change(&mut self.open()?, change)?
+            }
+        };
+        let mut out = io::stdout();
+        Ok(changed.said.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
+    }
+
+    /// The server that has it open, if one does.
+    pub fn server(&self) -> Result<Option<(SocketAddr, Client)>> {
+        let Some(address) = Store::server_of(&self.path) else { return Ok(None) };
+        let token = match Token::from_environment()? {
+            None if self.token_path().exists() => Some(Token::from_file(&self.token_path())?),
+            given => given,
+        };
+        let token = token.map(|token| token.reveal().to_owned()).unwrap_or_default();
+        Ok(Some((address, Client::new(address, token))))
+    }
+
+    pub fn token_path(&self) -> PathBuf {
+        self.beside("-token")
     }
 
     /// The file whose name is the database's and a suffix.

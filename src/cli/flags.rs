@@ -30,6 +30,8 @@ fn flag(action: &Action) -> String {
         Action::ListDifferences => "run `upsolve check`",
         Action::LabelProblems => "write --problems A=100,C=102",
         Action::MakeAnotherPractice => "add --new",
+        Action::NameRow => "add --team TEAM=ROW",
+        Action::MergeTeams => "add --merge",
         Action::NameDatabase => "give --db PATH",
         Action::Import => "run `upsolve import FILE`",
         Action::ExplainColumn => "add --column HEADER=FIELD, as in Who=user",

@@ -1,6 +1,6 @@
 //! `upsolve forecast`: the place that a team would take in a contest.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::iter::once;
 use std::path::PathBuf;
 
@@ -9,29 +9,37 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::contest_args::ContestArgs;
+use super::database::Database;
 use super::input;
 use super::output::{self, Format};
-use super::table::{self, Align, Entry};
+use super::table::{self, Align};
 use crate::base::InputError;
-use crate::base::text::guard_formula;
+use crate::base::text::{listed, quoted};
 use crate::formats::{self, ReadOptions};
 use crate::season::forecast::{Field, Forecast, Model, Who};
 
+const EXAMPLES: &str = "\
+Examples:
+  upsolve forecast regional.html
+  upsolve forecast regional.html --from spring.html autumn.html --team Owls";
+
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  upsolve forecast regional.html --from spring.html autumn.html --team Owls"
-)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The boards that the teams were on, and any others that link those to the target
-    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    /// The boards that the teams were on, and any others that link those to the target [default: the club's season]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "path")]
     from: Vec<PathBuf>,
 
-    /// A team's whole name, or "NAME @ SCHOOL" where several teams have it. It may be repeated
+    /// A team's whole name, or "NAME @ SCHOOL" where several teams have it. It may be repeated [default: the roster]
     #[arg(long, value_name = "NAME")]
     team: Vec<String>,
 
+    /// How to print them
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    #[command(flatten)]
+    database: Database,
 
     #[command(flatten)]
     target: ContestArgs,
@@ -52,7 +60,34 @@ impl Line {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    print(&from_files(args)?, args.format)
+    let lines = if args.from.is_empty() { from_the_season(args)? } else { from_files(args)? };
+    print(&lines, args.format)
+}
+
+fn from_the_season(args: &Args) -> Result<Vec<Line>> {
+    let (target, stored) = (args.target.read()?.contest, args.database.load_club(true)?);
+    let season = stored.season();
+    let named = args.team.iter().map(|name| Ok(&*stored.club.team_named(name)?.name));
+    let mut names = named.collect::<Result<Vec<_>>>()?;
+    if names.is_empty() {
+        let (rated, new): (Vec<_>, Vec<_>) =
+            season.teams.iter().partition(|it| it.latest_rating().is_some());
+        if rated.is_empty() {
+            let remedy =
+                "finish a practice first, or give boards with --from and a name with --team";
+            return Err(InputError::new("no team of the club has a result yet", remedy).into());
+        } else if !new.is_empty() {
+            output::note(format_args!(
+                "there is no result yet of {}",
+                listed(new.iter().map(|it| &it.name))
+            ));
+        }
+        names.extend(rated.iter().map(|it| &*it.name));
+    }
+    let lines = names.iter().zip(season.forecast(&target, &names));
+    lines
+        .map(|(name, forecast)| Ok(Line::new(name, forecast.with_context(|| quoted(name))?)))
+        .collect()
 }
 
 fn from_files(args: &Args) -> Result<Vec<Line>> {
@@ -89,33 +124,36 @@ fn read_fields(paths: &[PathBuf]) -> Result<Vec<Field>> {
 fn print(lines: &[Line], format: Format) -> Result<()> {
     let mut out = output::stdout();
     match format {
-        Format::Text => write_text(&mut out, lines)?,
-        Format::Csv => write_csv(&mut out, lines)?,
         Format::Json => output::json(&mut out, &lines)?,
+        Format::Csv => {
+            let row = |Line { team, forecast: it, basis }: &Line| {
+                let [rank, low, high, field] =
+                    [it.rank, it.low, it.high, it.field].map(|it| it.to_string());
+                vec![team.clone(), rank, low, high, field, basis.clone()]
+            };
+            let columns =
+                ["team", "rank", "low", "high", "field", "basis"].map(|it| (it, Align::Left));
+            table::simple(&mut out, format, &columns, lines.iter().map(row))?;
+        }
+        Format::Text => {
+            let row = |Line { team, forecast: it, basis }: &Line| {
+                vec![
+                    team.clone(),
+                    it.rank.to_string(),
+                    format!("{} to {}", it.low, it.high),
+                    it.field.to_string(),
+                    basis.clone(),
+                ]
+            };
+            let columns = [
+                ("Team", Align::Left),
+                ("Place", Align::Right),
+                ("80% range", Align::Right),
+                ("Rivals", Align::Right),
+                ("Basis", Align::Left),
+            ];
+            table::simple(&mut out, format, &columns, lines.iter().map(row))?;
+        }
     }
     Ok(out.flush()?)
-}
-
-fn write_text(out: &mut impl Write, lines: &[Line]) -> io::Result<()> {
-    let header = || ["Team", "Place", "80% range", "Rivals", "Basis"].map(Entry::heading).into();
-    let row = |Line { team, forecast, basis }: &Line| {
-        vec![
-            Entry::plain(team),
-            Entry::heading(forecast.rank.to_string()),
-            Entry::plain(format!("{} to {}", forecast.low, forecast.high)),
-            Entry::plain(forecast.field.to_string()),
-            Entry::plain(basis),
-        ]
-    };
-    let columns = [Align::Left, Align::Right, Align::Right, Align::Right, Align::Left];
-    table::write(out, &columns, std::iter::once_with(header).chain(lines.iter().map(row)))
-}
-
-fn write_csv(out: &mut impl Write, lines: &[Line]) -> io::Result<()> {
-    let header = ["team", "rank", "low", "high", "field", "basis"].map(String::from);
-    let row = |Line { team, forecast: it, basis }: &Line| {
-        let [rank, low, high, field] = [it.rank, it.low, it.high, it.field].map(|n| n.to_string());
-        [guard_formula(team).into_owned(), rank, low, high, field, basis.clone()]
-    };
-    output::csv(out, once(header).chain(lines.iter().map(row)))
 }

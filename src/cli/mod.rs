@@ -16,17 +16,23 @@ mod forecast;
 mod import;
 mod input;
 mod judge;
+mod library;
+mod links;
 mod manual;
 mod next;
+mod old_contest;
 mod output;
+mod packages;
 mod practice;
 mod rank;
 mod replay;
+mod season;
 mod serve;
 mod server_args;
 mod standings;
 mod stored_practice;
 mod table;
+mod team;
 mod timeline;
 mod user;
 
@@ -76,7 +82,7 @@ enum Command {
     ///
     /// It prints a link for the room and a secret one for the coach, who starts the clock and enters
     /// verdicts. The same command again returns to the practice in progress.
-    Practice(practice::Args),
+    Practice(Box<practice::Args>),
     /// Judge programs on a problem package
     ///
     /// With no source, it judges the jury's solutions, and exits with 1 if one of them does not get
@@ -84,6 +90,12 @@ enum Command {
     Judge(judge::Args),
     /// Make a page on how one team's contest went, and what to upsolve
     Debrief(debrief::Args),
+    /// Keep the club's roster: its teams, their members and their links
+    Team(team::Args),
+    /// Print the club's results over its contests, with habits and what to upsolve
+    Season(season::Args),
+    /// List the contests that the club has loaded, and who has seen them
+    Library(library::Args),
     /// Forecast the place that a team would take in a contest, from its results in others
     ///
     /// Boards are compared through the teams and schools that they share. The range should hold the
@@ -135,6 +147,9 @@ pub fn main() -> ExitCode {
         Command::Practice(args) => practice::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Debrief(args) => debrief::run(&args),
+        Command::Team(args) => team::run(args),
+        Command::Season(args) => season::run(&args),
+        Command::Library(args) => library::run(args),
         Command::Forecast(args) => forecast::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::output;
 use super::server_args::ServerArgs;
+use crate::season::{self, Club};
 use crate::service::Token;
 use crate::site::demo::Demo;
 use crate::store::Store;
@@ -24,7 +25,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     server: ServerArgs,
-    /// Show an invented judge with submissions arriving, and touch no database
+    /// Show an invented judge with submissions arriving and an invented club's season, and touch no database
     #[arg(long, conflicts_with = "path")]
     demo: bool,
 }
@@ -41,6 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
                 let token = Token::random()?;
                 let link = format!("http://{address}/contests/new#{}", token.reveal());
                 greeting += &format!("Make a contest at {link}\n");
+                let link = format!("http://{address}/season/coach#{}", token.club_key().reveal());
+                greeting += &format!("Coach the club at {link}\n");
                 token
             }
         };
@@ -70,6 +73,9 @@ fn invented_judge() -> Result<(Demo, Store)> {
     for record in &history {
         transaction.add(record)?;
     }
+    let (club, practices) = season::demo::invented(Timestamp::now())?;
+    practices.iter().try_for_each(|it| transaction.save_practice(None, it))?;
+    transaction.save_club(&Club::default(), &club)?;
     transaction.commit()?;
     Ok((demo, store))
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -23,9 +23,9 @@ pub struct ServerArgs {
     /// HOST:PORT, or a port on this machine alone; 0.0.0.0:PORT lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon
-    #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = dates::time_zone)]
-    time_zone: TimeZone,
+    /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon [default: UTC]
+    #[arg(long, value_name = "ZONE", value_parser = dates::time_zone)]
+    pub time_zone: Option<TimeZone>,
     /// Log every request to standard error, without its query
     #[arg(long)]
     log_requests: bool,
@@ -62,10 +62,10 @@ impl ServerArgs {
         let token = match given_token {
             Some(token) => token,
             None => {
-                let token = Token::from_file(&self.token_path())?;
+                let token = Token::from_file(&self.database.token_path())?;
                 output::note(format_args!(
                     "writes need the token in {}",
-                    self.token_path().display()
+                    self.database.token_path().display()
                 ));
                 token
             }
@@ -80,7 +80,7 @@ impl ServerArgs {
 
         let began = Instant::now();
         let service = Service::new(store, token).with_context(|| name.clone())?;
-        let app = App::new(service, self.time_zone.clone(), is_demo);
+        let app = App::new(service, self.time_zone.clone().unwrap_or(TimeZone::UTC), is_demo);
         let site = app.site();
         log::info(format_args!(
             "upsolve {} loaded {name} in {:.2} s: {}, {}, {} and {}",
@@ -94,9 +94,5 @@ impl ServerArgs {
         drop(site);
         log::include_requests(self.log_requests);
         Ok(app)
-    }
-
-    pub fn token_path(&self) -> PathBuf {
-        self.database.beside("-token")
     }
 }

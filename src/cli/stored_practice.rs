@@ -26,7 +26,9 @@ pub fn named(argument: &Path) -> Option<(PathBuf, Option<&str>)> {
 /// It works beside a running server.
 pub fn read(database: &Path, number: Option<&str>) -> Result<Source, InputError> {
     let (store, now) = (Store::open_read_only(database)?, Timestamp::now());
-    let (practices, _) = store.load_practices()?;
+    let (mut practices, _) = store.load_practices()?;
+    // No server may have seen its time pass.
+    practices.iter_mut().for_each(|it| it.ripen(None, now));
     let over = Vec::from_iter(practices.iter().filter(|it| it.is_over(now)));
     let practice = match (number, &over[..]) {
         (Some(number), _) => practices.iter().find(|it| number.parse() == Ok(it.id)),

@@ -1,12 +1,14 @@
 //! A table for the terminal, aligned by display width and coloured where that is wanted.
 
 use std::io::{self, Write};
+use std::iter;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::output::{self, Format};
 use crate::base::text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,4 +68,25 @@ pub fn write(
         writeln!(out)?;
     }
     Ok(())
+}
+
+/// Rows under their headings, as CSV or else for the terminal. Numbers are the columns on the right.
+pub fn simple(
+    out: &mut impl Write,
+    format: Format,
+    columns: &[(&str, Align)],
+    rows: impl Iterator<Item = Vec<String>> + Clone,
+) -> io::Result<()> {
+    if format == Format::Csv {
+        let head = columns.iter().map(|(title, _)| title.to_lowercase().replace(' ', "_"));
+        let guarded = |(field, column): (String, &(_, Align))| match column.1 {
+            Align::Left => text::guard_formula(&field).into_owned(),
+            Align::Right => field,
+        };
+        let rows = rows.map(|row| Vec::from_iter(row.into_iter().zip(columns).map(guarded)));
+        return output::csv(out, iter::once(head.collect()).chain(rows));
+    }
+    let head = iter::once_with(|| columns.iter().map(|it| Entry::heading(it.0)).collect());
+    let rows = rows.map(|row| row.iter().map(Entry::plain).collect());
+    write(out, &Vec::from_iter(columns.iter().map(|it| it.1)), head.chain(rows))
 }

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use ureq::RequestBuilder;
+use ureq::http::Response;
 
 use crate::base::InputError;
 
@@ -42,35 +44,54 @@ impl Client {
         Self { agent: config.build().into(), address: local(address), secret }
     }
 
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
+        self.answer(self.prepared(path, |url| self.agent.get(url)).call())
+    }
+
     pub fn post<T: DeserializeOwned>(
         &self,
         path: &str,
         body: &impl Serialize,
+    ) -> Result<T, Failure> {
+        // Otherwise a refusal would cut a large request short, and go unread.
+        let request =
+            self.prepared(path, |url| self.agent.post(url)).header("Expect", "100-continue");
+        self.answer(request.send(serde_json::to_vec(body).map_err(|it| self.passing(&it))?))
+    }
+
+    fn prepared<Body>(
+        &self,
+        path: &str,
+        begin: impl Fn(String) -> RequestBuilder<Body>,
+    ) -> RequestBuilder<Body> {
+        begin(format!("http://{}{path}", self.address))
+            .header("Authorization", format!("Bearer {}", self.secret))
+    }
+
+    fn passing(&self, cause: &dyn std::fmt::Display) -> Failure {
+        let cause = format_args!("the server at {} failed: {cause}", self.address);
+        Failure::Passing(InputError::new(cause, "check that it is running, and try again"))
+    }
+
+    fn answer<T: DeserializeOwned>(
+        &self,
+        reply: Result<Response<ureq::Body>, ureq::Error>,
     ) -> Result<T, Failure> {
         #[derive(Deserialize)]
         struct Refusal {
             error: String,
             data: Option<InputError>,
         }
-        let passing = |cause: &dyn std::fmt::Display| {
-            let cause = format_args!("the server at {} failed: {cause}", self.address);
-            Failure::Passing(InputError::new(cause, "check that it is running, and try again"))
-        };
-        let request = self.agent.post(format!("http://{}{path}", self.address));
-        let request = request.header("Authorization", format!("Bearer {}", self.secret));
-        // Otherwise a refusal would cut a large request short, and go unread.
-        let request = request.header("Expect", "100-continue");
-        let mut reply = (request.send(serde_json::to_vec(body).map_err(|it| passing(&it))?))
-            .map_err(|it| passing(&it))?;
-        let bytes = reply.body_mut().read_to_vec().map_err(|it| passing(&it))?;
+        let mut reply = reply.map_err(|it| self.passing(&it))?;
+        let bytes = reply.body_mut().read_to_vec().map_err(|it| self.passing(&it))?;
         let refusal = || {
             let Refusal { error, data } =
-                serde_json::from_slice(&bytes).map_err(|it| passing(&it))?;
+                serde_json::from_slice(&bytes).map_err(|it| self.passing(&it))?;
             let parts = error.split_once("\nhelp: ").unwrap_or((&error, "see the server's log"));
             Ok(data.unwrap_or_else(|| InputError::new(parts.0, parts.1)))
         };
         match reply.status().as_u16() {
-            200 => serde_json::from_slice(&bytes).map_err(|it| passing(&it)),
+            200 => serde_json::from_slice(&bytes).map_err(|it| self.passing(&it)),
             401 => Err(Failure::Refused(InputError::new(
                 format_args!("the server at {} has another token", self.address),
                 "set UPSOLVE_TOKEN to the one that it was started with",

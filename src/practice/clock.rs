@@ -29,14 +29,15 @@ pub struct ClockState {
 }
 
 /// With no settings, it is paused at 0:00.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Clock {
     /// In order of `since`.
     pub settings: Vec<Setting>,
 }
 
 /// What is absent stays as it is.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClockChange {
     pub at: Option<ContestTime>,
@@ -44,6 +45,8 @@ pub struct ClockChange {
     pub speed: Option<f64>,
     /// When the clock shows 0:00, from where it runs.
     pub start: Option<Moment>,
+    /// Whose clock it is, where each team has its own.
+    pub team: Option<String>,
 }
 
 impl ClockState {
@@ -121,6 +124,12 @@ impl Clock {
         let left = ((length - state.at).millis() as f64 / state.speed) as i64;
         let end = since.checked_add(SignedDuration::from_millis(left)).ok();
         end.filter(|_| state.running || state.at >= length)
+    }
+
+    /// When it last left 0:00, if it has by now.
+    pub fn began(&self, now: Timestamp) -> Option<Timestamp> {
+        let begun = self.settings.iter().rev().take_while(|it| it.state.has_begun());
+        begun.last().map(|it| it.since).filter(|&since| since <= now)
     }
 
     /// The Unix second of 0:00, going by the first time that the clock ran.

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Changes, Codes, Ghosts, OwnTeam, Plan, Practice};
+use crate::base::dates::Moment;
 use crate::base::names::folded;
 use crate::base::{Action, InputError};
 use crate::contest::ContestTime;
@@ -18,7 +19,11 @@ use crate::contest::ContestTime;
 pub struct Command {
     title: Option<String>,
     freeze: Option<ContestTime>,
-    teams: Vec<OwnTeam>,
+    until: Option<Timestamp>,
+    #[serde(default)]
+    roster: bool,
+    reveals_itself: Option<bool>,
+    pub(super) teams: Vec<OwnTeam>,
     problems: Option<Codes>,
     pub follows: bool,
     /// Where the judge's feed is, without a password.
@@ -34,6 +39,9 @@ impl Command {
         Self {
             title,
             freeze: plan.freeze,
+            until: plan.until.map(|it| it.0),
+            roster: plan.roster,
+            reveals_itself: plan.reveals_itself,
             teams,
             problems,
             follows: plan.follows,
@@ -59,20 +67,23 @@ impl Plan {
     fn fit(&self, practice: &Practice, now: Timestamp) -> Option<Fit> {
         let command = practice.command.as_ref()?;
         self.ghosts.as_ref().filter(|ghosts| ghosts.are_those_of(&practice.ghosts))?;
+        // The roster may have changed since, so a practice of it is known by that word.
+        if self.roster && !command.roster && practice.is_over(now) {
+            return None;
+        }
         let is_known = |team: &&OwnTeam| {
             command.team(team).is_some() || practice.team_named(&team.name).is_ok()
         };
         let known = self.teams.iter().filter(is_known).count();
-        let is_same =
-            known == self.teams.len() && self.teams.is_empty() == command.teams.is_empty();
-        let is_done =
-            practice.is_over(now) && (practice.revealed.is_all || practice.freeze_at().is_none());
+        let is_same = known == self.teams.len()
+            && (self.teams.is_empty() == command.teams.is_empty() || self.roster);
+
         let has_same_judge = self.follows
             && command.follows
             && (command.feed.is_none() || command.feed == self.feed);
         match known {
             // With no teams named, only the judge can say that last week's practice is meant.
-            0 if is_done && !has_same_judge => None,
+            0 if practice.is_final(now) && !has_same_judge && !self.roster => None,
             _ if is_same => Some(Fit::SameTeams),
             _ if practice.is_over(now) => None,
             0 => Some(Fit::InProgress),
@@ -107,10 +118,15 @@ impl Plan {
     ) -> Result<Vec<String>, InputError> {
         let mut notes = self.packages.clone().map_or_else(Vec::new, |it| practice.set_packages(it));
         let (old, mut new) = (practice.command.clone().unwrap_or_default(), Command::of(&self));
-        if practice.clock.settings.is_empty() && practice.runs.is_empty() && !old.is_overruled {
+        if new.until != old.until {
+            self.check_date(now)?;
+        }
+        if practice.is_untouched() && !old.is_overruled {
             let plan = Self {
                 title: self.title.or(old.title),
                 freeze: self.freeze.or(old.freeze),
+                until: self.until.or(old.until.map(Moment)),
+                reveals_itself: self.reveals_itself.or(old.reveals_itself),
                 problems: self.problems.or(old.problems),
                 packages: practice.setup.packages.take(),
                 ..self
@@ -119,6 +135,11 @@ impl Plan {
             let note = "nothing had happened in it yet, so these teams replace the earlier ones";
             let drops_a_team = old.teams.iter().any(|team| new.team(team).is_none());
             return Ok(drops_a_team.then(|| note.to_owned()).into_iter().collect());
+        }
+        if self.follows && practice.window.is_some() {
+            let cause = "each team has a clock of its own, and a followed judge has one for all";
+            return Err(InputError::new(cause, "follow no judge")
+                .offer("to make another practice", Action::MakeAnotherPractice));
         }
         if practice.is_locked() {
             practice.change(Changes {
@@ -145,9 +166,17 @@ impl Plan {
                 "it keeps its freeze, since a shorter one would show frozen results".to_owned(),
             );
         }
+        let mut until = self.until.filter(|_| new.until != old.until);
+        if until.take_if(|_| practice.window.is_none()).is_some() {
+            notes.push("it keeps its one clock for all teams".to_owned());
+        }
         practice.change(Changes {
             title: self.title.filter(|_| new.title != old.title),
             freeze,
+            until,
+            reveals_itself: self
+                .reveals_itself
+                .filter(|_| new.reveals_itself != old.reveals_itself),
             teams: Some(teams),
             problems: self.problems.filter(|_| new.problems != old.problems),
             ..Changes::default()

@@ -58,6 +58,11 @@ impl Practice {
         self.runs.values().map(|run| &**run).filter(|run| run.feed_id.is_some())
     }
 
+    /// A team's members, unless they may stand for a followed judge's teams.
+    pub fn people_of<'a>(&self, team: &'a OwnTeam) -> &'a [String] {
+        if self.follows() || self.followed().next().is_some() { &[] } else { &team.members }
+    }
+
     /// A clock that the coach has started is the coach's, and a judge's contest that is long
     /// over must not run this one to its end.
     fn start_with_the_judge(&mut self, start: Option<Timestamp>, now: Timestamp) {

@@ -36,7 +36,7 @@ impl Ghosts {
         (Self::new(contest, evidence).named(file), notes)
     }
     /// With a length that the user gave, the ghosts stop there too.
-    pub(super) fn new(mut source: Contest, kind: Evidence) -> Self {
+    pub fn new(mut source: Contest, kind: Evidence) -> Self {
         let length = source.length.value;
         let is_late = |run: &Run| run.when.latest().is_some_and(|time| time > length);
         if source.length.origin == Origin::Given && source.runs.iter().any(is_late) {
@@ -119,6 +119,12 @@ impl Ghosts {
         if file.is_some() && self.contest.title.as_ref().is_none_or(says_little) {
             self.contest.title = file;
         }
+        self
+    }
+
+    /// Without a new title, it keeps its own.
+    pub fn titled(mut self, title: Option<String>) -> Self {
+        self.contest.title = title.or(self.contest.title);
         self
     }
 

@@ -71,12 +71,12 @@ impl Practice {
         }
         let ClockState { at, running, speed } = self.clock_state(now);
         self.lock = Lock::Reopened;
-        if at >= self.length() {
+        if at >= self.length() || self.window.is_some() {
             return Ok(());
         }
         let at = Some(at.max(ContestTime::ZERO));
         self.set_clock(
-            ClockChange { at, running: Some(running), speed: Some(speed), start: None },
+            ClockChange { at, running: Some(running), speed: Some(speed), ..Default::default() },
             site,
             now,
         )

@@ -4,6 +4,7 @@
 //! clock, with the verdicts after the freeze taken out. Nothing is kept from one view to the next.
 
 mod clock;
+mod codes;
 mod command;
 mod follow;
 mod ghosts;
@@ -14,10 +15,10 @@ pub mod picker;
 mod plan;
 mod programs;
 mod reveal;
+mod ripen;
 mod settings;
 mod setup;
 mod shadows;
-
 mod submissions;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ mod ticker;
 mod twins;
 mod view;
 mod warnings;
+mod window;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +34,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 pub use clock::{Clock, ClockChange, ClockState, Setting};
+pub use codes::Codes;
 pub use command::Command;
 pub use follow::Judge;
 pub use ghosts::Ghosts;
@@ -42,10 +45,11 @@ pub use plan::{Plan, Wish};
 pub use programs::{Judging, Packages, Program};
 pub use reveal::{Reveal, Revealed, Step};
 pub use settings::Changes;
-pub use setup::{Codes, OwnTeam, Setup};
+pub use setup::{OwnTeam, Setup, Tie};
 pub use submissions::Arrivals;
 pub use ticker::TickerEntry;
 pub use view::{Stage, View, ViewKey};
+pub use window::Window;
 
 use crate::base::InputError;
 use crate::contest::ContestTime;
@@ -64,6 +68,8 @@ pub struct Practice {
     pub setup: Setup,
     /// As the practice was run. Looking back at a locked one does not change it.
     pub clock: Clock,
+    /// Nothing, if all teams share that clock.
+    pub window: Option<Window>,
     pub revealed: Revealed,
     pub lock: Lock,
     pub judge: Judge,
@@ -101,11 +107,11 @@ impl Practice {
 
     /// Unless the coach has set one, the title is the old contest's, by which its teams could look it
     /// up, and so could those of another practice.
-    pub fn public_title(&self, under_way: &[Arc<Self>], now: Timestamp) -> &str {
+    pub fn title_for(&self, team: Option<usize>, under_way: &[Arc<Self>], now: Timestamp) -> &str {
         let is_twin =
             |other: &Arc<Self>| other.id != self.id && self.ghosts.are_the_field_of(&other.ghosts);
-        let may_tell =
-            self.setup.title.is_some() || self.is_over(now) && !under_way.iter().any(is_twin);
+        let may_tell = self.setup.title.is_some()
+            || self.is_over_for(team, now) && !under_way.iter().any(is_twin);
         if may_tell { self.title() } else { UNTITLED }
     }
 
@@ -119,9 +125,19 @@ impl Practice {
         }
     }
 
+    /// Whether no clock has been set, and there is no run.
+    pub fn is_untouched(&self) -> bool {
+        self.runs.is_empty() && self.clocks().chain([&self.clock]).all(|it| it.settings.is_empty())
+    }
+
     /// It stays over while the coach looks back.
     pub fn is_over(&self, now: Timestamp) -> bool {
         self.is_locked() || self.clock.state(now, self.length()).at >= self.length()
+    }
+
+    /// Whether the coach has nothing left to do in it.
+    pub fn is_final(&self, now: Timestamp) -> bool {
+        self.is_over(now) && (self.revealed.is_all || self.freeze_at().is_none())
     }
 
     fn is_long_over(&self, now: Timestamp) -> bool {
@@ -140,6 +156,20 @@ impl Practice {
         site: &Site,
         now: Timestamp,
     ) -> Result<(), InputError> {
+        if let Some(team) = &change.team {
+            return self.set_own_clock(self.team_named(team)?, change, site, now);
+        }
+        if self.has_open_window() {
+            return Err(InputError::new(
+                "each team has a clock of its own",
+                "give the \"team\" too",
+            ));
+        }
+        // Once all have finished, the shared clock is only for looking back.
+        if self.window.is_some() {
+            self.lock_results(site);
+        }
+        let is_restart = change.start.is_some();
         let mut clock = match self.lock {
             Lock::Locked { shown: Some(shown), .. } => Clock { settings: vec![shown] },
             _ => self.clock.clone(),
@@ -158,9 +188,9 @@ impl Practice {
             *shown = clock.settings.pop();
             return Ok(());
         }
-        match change.start {
-            Some(_) => self.arrivals.clear(),
-            None => self.arrivals.extend(self.new_arrivals(site, now)),
+        match is_restart {
+            true => self.arrivals.clear(),
+            false => self.arrivals.extend(self.new_arrivals(site, now)),
         }
         (self.clock, self.judge.start) = (clock, None);
         // Otherwise a rehearsal of the reveal would spoil the real one.
@@ -170,14 +200,18 @@ impl Practice {
         Ok(())
     }
 
-    /// Carries on from where the clock would be, had the system's not been set from `expected` to `now`.
+    /// Carries on from where each clock would be, had the system's not been set from `expected` to `now`.
     pub fn outlast_step(&mut self, expected: Timestamp, site: &Site, now: Timestamp) {
-        let [state, stepped] = [expected, now].map(|wall| self.clock.state(wall, self.length()));
-        let is_ahead = self.clock.settings.last().is_some_and(|last| last.since > now);
-        // A scheduled start is a time of day, and moves with the system's clock.
-        if state.at >= ContestTime::ZERO && (state != stepped || is_ahead) {
-            self.arrivals.extend(self.new_arrivals(site, expected.max(now)));
-            self.clock.set(now, state);
+        let (arrivals, length) = (self.new_arrivals(site, expected.max(now)), self.length());
+        let own = self.window.iter_mut().flat_map(|window| window.clocks.values_mut());
+        for clock in own.chain([&mut self.clock]) {
+            let [state, stepped] = [expected, now].map(|wall| clock.state(wall, length));
+            let is_ahead = clock.settings.last().is_some_and(|last| last.since > now);
+            // A scheduled start is a time of day, and moves with the system's clock.
+            if state.at >= ContestTime::ZERO && (state != stepped || is_ahead) {
+                self.arrivals.extend(&arrivals);
+                clock.set(now, state);
+            }
         }
     }
 }

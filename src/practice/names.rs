@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::{OwnRun, Practice};
+use super::{Ghosts, OwnRun, Practice};
 use crate::base::names::folded;
 
 /// It begins a member that is a followed judge's team with that id, whatever its name.
@@ -27,8 +27,8 @@ type Index = HashMap<String, usize>;
 pub struct Labels(Index);
 
 impl Labels {
-    pub fn new(practice: &Practice) -> Self {
-        let labels = || practice.ghosts.contest().problems.iter().map(|it| &it.label).zip(0..);
+    pub fn new(ghosts: &Ghosts) -> Self {
+        let labels = || ghosts.contest().problems.iter().map(|it| &it.label).zip(0..);
         let exact = labels().map(|(label, at)| (label.clone(), at));
         Self(labels().map(|(label, at)| (folded(label), at)).chain(exact).collect())
     }
@@ -57,7 +57,7 @@ impl<'a> Names<'a> {
             practice,
             teams: teams().map(|(team, at)| (folded(&team.name), at)).collect(),
             members: members.collect(),
-            labels: Labels::new(practice),
+            labels: Labels::new(&practice.ghosts),
             codes: codes.filter_map(|(code, at)| Some((folded(code.as_ref()?), at))).collect(),
         }
     }

@@ -3,6 +3,7 @@
 //! A run keeps the names that it came with, and is matched to a team and a problem when it is
 //! looked at. So a name that the coach corrects later brings in the earlier runs too.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -32,6 +33,13 @@ pub struct OwnRun {
     pub program: Option<Program>,
 }
 
+impl OwnRun {
+    /// Whether it is a solve on the coach's word alone.
+    pub fn is_tick(&self) -> bool {
+        self.verdict == Verdict::Accepted && self.program.is_none() && self.feed_id.is_none()
+    }
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NewRun {
@@ -40,6 +48,9 @@ pub struct NewRun {
     pub verdict: Verdict,
     pub at: Option<ContestTime>,
     pub tag: Option<String>,
+    /// Whether it was sent afterwards, somewhere else.
+    #[serde(default)]
+    pub upsolve: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,15 +72,37 @@ pub struct Placed {
 
 impl Practice {
     pub fn enter(&mut self, run: &NewRun, now: Timestamp) -> Result<RunId, InputError> {
-        let team = self.setup.teams[self.team_named(&run.team)?].name.clone();
-        let problem = &self.ghosts.contest().problems[self.problem_labelled(&run.problem)?];
+        let team = self.team_named(&run.team)?;
+        let problem =
+            &self.ghosts.contest().problems[self.ghosts.problem_labelled(&run.problem)?];
         let tag = run.tag.as_deref().map(names::name).transpose().map_err(|it| it.at("the tag"))?;
-        let earlier = self
-            .runs
-            .iter()
-            .find(|(_, old)| tag.is_some() && old.tag.as_deref() == tag && old.program.is_none());
-        let time = run.at.or(earlier.map(|(_, old)| old.time));
-        let time = time.unwrap_or_else(|| self.clock_state(now).at.floor_to_second());
+        let earlier = self.runs.iter().find(|(_, old)| {
+            tag.is_some()
+                && old.tag.as_deref() == tag
+                && old.program.is_none()
+                && self.is_in_time(old) != run.upsolve
+        });
+        let time = match run.upsolve {
+            true => self.time_of_upsolve(team, run.at, now)?,
+            false => self.time_of_entry(team, run.at.or(earlier.map(|(_, old)| old.time)), now)?,
+        };
+        let (team, problem) = (self.setup.teams[team].name.clone(), vec![problem.label.clone()]);
+        let (verdict, tag) = (run.verdict, tag.map(str::to_owned));
+        let run =
+            OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag, program: None };
+        let Some((&id, _)) = earlier else { return self.add(run) };
+        self.runs.insert(id, Arc::new(run));
+        Ok(id)
+    }
+
+    fn time_of_entry(
+        &self,
+        team: usize,
+        given: Option<ContestTime>,
+        now: Timestamp,
+    ) -> Result<ContestTime, InputError> {
+        let time =
+            given.unwrap_or_else(|| self.clock_state_for(Some(team), now).at.floor_to_second());
         if time < ContestTime::ZERO {
             return Err(InputError::new("the contest has not begun", "start the clock first"));
         }
@@ -80,13 +113,35 @@ impl Practice {
                 format_args!("give the time at which the run was sent, {last:#} at the latest"),
             ));
         }
-        let problem = vec![problem.label.clone()];
-        let (verdict, tag) = (run.verdict, tag.map(str::to_owned));
-        let run =
-            OwnRun { team: vec![team], problem, time, verdict, feed_id: None, tag, program: None };
-        let Some((&id, _)) = earlier else { return self.add(run) };
-        self.runs.insert(id, Arc::new(run));
-        Ok(id)
+        Ok(time)
+    }
+
+    /// It is dated at the very end, and so counts for nothing on the board.
+    fn time_of_upsolve(
+        &self,
+        team: usize,
+        given: Option<ContestTime>,
+        now: Timestamp,
+    ) -> Result<ContestTime, InputError> {
+        match given {
+            Some(_) => {
+                Err(InputError::new("upsolving has no time on the clock", "leave out \"at\""))
+            }
+            None if self.is_over_for(Some(team), now) => Ok(self.length()),
+            None => Err(InputError::new(
+                "the team's time is not up",
+                "enter it as a run of the contest",
+            )),
+        }
+    }
+
+    /// The runs from after the end, each with its team and its problem.
+    pub fn late_runs(&self) -> impl Iterator<Item = (usize, usize, RunId, &OwnRun)> {
+        let (names, length) = (OnceCell::new(), self.length());
+        self.runs.iter().filter(move |(_, run)| run.time >= length).filter_map(move |(&id, run)| {
+            let names = names.get_or_init(|| Names::new(self));
+            Some((names.team(run)?, names.problem(run)?, id, &**run))
+        })
     }
 
     pub(super) fn add(&mut self, run: OwnRun) -> Result<RunId, InputError> {
@@ -132,17 +187,21 @@ impl Practice {
         (ContestTime::ZERO..self.length()).contains(&run.time)
     }
 
-    /// Our teams' cells at a time, with every verdict. `runs` are the [own runs](Self::own_runs).
-    pub fn own_cells(&self, runs: &[Placed], at: ContestTime) -> Cells {
+    /// Our teams' cells with every verdict, each up to its clock or else at the end. `runs` are the
+    /// [own runs](Self::own_runs).
+    pub fn own_cells(&self, runs: &[Placed], now: Option<Timestamp>) -> Cells {
+        let at = |team| now.map_or(self.length(), |now| self.clock_state_for(Some(team), now).at);
+        let reach = Vec::from_iter((0..self.setup.teams.len()).map(at));
+        let is_sent = |run: &Run| run.when.latest() <= Some(reach[run.team as usize]);
         let ghosts = self.ghosts.contest();
         let ours = Contest {
             title: None,
             problems: ghosts.problems.clone(),
             teams: vec![Team::default(); self.setup.teams.len()],
-            runs: runs.iter().map(|placed| placed.run).collect(),
+            runs: runs.iter().map(|placed| placed.run).filter(is_sent).collect(),
             ..*ghosts
         };
-        Cells::new(&ours, &ours.rule.value, Some(at))
+        Cells::at_end(&ours)
     }
 }
 

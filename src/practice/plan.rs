@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Arrivals, Changes, Clock, ClockChange, Codes, Command, Ghosts, Judge, Lock, OwnTeam, Packages,
-    Practice, Revealed, Setup,
+    Practice, Revealed, Setup, Tie, Window,
 };
 use crate::base::InputError;
 use crate::base::dates::Moment;
@@ -24,15 +24,22 @@ const VIRTUAL_RULE: Rule =
 pub struct Plan {
     pub title: Option<String>,
     pub teams: Vec<OwnTeam>,
+    /// Whether every team of the roster takes part too.
+    pub roster: bool,
     /// Users of the site, each a team of one.
     pub users: Vec<String>,
     pub problems: Option<Codes>,
     /// Without it, the clock is paused at 0:00.
     pub start: Option<Moment>,
+    /// With it, each team starts when it likes before then.
+    pub until: Option<Moment>,
+    pub reveals_itself: Option<bool>,
     pub duration: Option<ContestTime>,
     pub freeze: Option<ContestTime>,
     /// A finished contest of the site, whose teams are the ghosts.
     pub shadows: Option<u32>,
+    /// A contest of the club's library, which gives the ghosts and the packages.
+    pub library: Option<String>,
     pub ghosts: Option<Ghosts>,
     /// Whether a judge is followed. With no teams, every team that submits there joins.
     pub follows: bool,
@@ -41,6 +48,9 @@ pub struct Plan {
     pub packages: Option<Packages>,
     /// Set by `upsolve practice` alone.
     pub command: Option<Wish>,
+    /// Whether it comes from one who runs the club.
+    #[serde(skip)]
+    pub is_clubs: bool,
 }
 
 /// What a command wants, if it has made a practice of these ghosts before.
@@ -53,6 +63,8 @@ pub enum Wish {
 
 impl Plan {
     pub fn build(mut self, id: u32, now: Timestamp) -> Result<Practice, InputError> {
+        self.check_window()?;
+        let is_a_practice = self.ghosts.is_some() && self.users.is_empty();
         let ghosts = match self.ghosts.take() {
             Some(ghosts) => ghosts,
             None => self.no_ghosts()?,
@@ -66,6 +78,8 @@ impl Plan {
             takes_all: self.takes_all(),
             packages: self.packages.take(),
             key_seeds: BTreeMap::new(),
+            reveals_itself: self.reveals_itself.unwrap_or_default(),
+            tie: if self.is_clubs && is_a_practice { Tie::Full } else { Tie::None },
         };
         let teams = self.all_teams();
         if teams.is_empty() && !self.follows {
@@ -79,6 +93,7 @@ impl Plan {
             ghosts: Arc::new(ghosts),
             setup,
             clock: Clock::default(),
+            window: self.until.map(|Moment(until)| Window::new(until)),
             revealed: Revealed::default(),
             lock: Lock::Open,
             judge: Judge::default(),
@@ -100,6 +115,26 @@ impl Plan {
             practice.clock.change(change, now, length)?;
         }
         Ok(practice)
+    }
+
+    /// For a new practice. The same command may well return to an old one after its date.
+    pub fn check_date(&self, now: Timestamp) -> Result<(), InputError> {
+        self.until.filter(|it| it.0 <= now).map_or(Ok(()), |Moment(until)| {
+            let cause = format_args!(
+                "teams would have to start before {}, which has passed",
+                until.strftime("%Y-%m-%d %H:%M UTC")
+            );
+            Err(InputError::new(cause, "give a later date"))
+        })
+    }
+
+    fn check_window(&self) -> Result<(), InputError> {
+        let cause = match self.until {
+            Some(_) if self.start.is_some() => "a start is for teams that share one clock",
+            Some(_) if self.follows => "a followed judge times all runs by its one clock",
+            _ => return Ok(()),
+        };
+        Err(InputError::new(cause, "leave out that, or the date until which teams may start"))
     }
 
     fn no_ghosts(&self) -> Result<Ghosts, InputError> {

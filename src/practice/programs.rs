@@ -111,12 +111,14 @@ impl Practice {
         notes
     }
 
-    /// Whether teams may read the problems.
-    pub fn check_begun(&self, now: Timestamp) -> Result<(), InputError> {
-        let has_begun = self.is_over(now) || self.clock_state(now).has_begun();
-        has_begun.then_some(()).ok_or_else(|| {
-            InputError::new("the contest has not begun", "wait for the coach to start it")
-        })
+    /// Whether a team may read the problems.
+    pub fn check_begun(&self, team: usize, now: Timestamp) -> Result<(), InputError> {
+        let has_begun = self.is_over(now) || self.clock_state_for(Some(team), now).has_begun();
+        let remedy = match self.window {
+            Some(_) => "start your clock on your team's page",
+            None => "wait for the coach to start it",
+        };
+        has_begun.then_some(()).ok_or_else(|| InputError::new("the contest has not begun", remedy))
     }
 
     pub fn check_rate(&self, team: usize, now: Timestamp) -> Result<(), InputError> {
@@ -158,12 +160,43 @@ impl Practice {
         self.add(OwnRun {
             team: vec![self.setup.teams[team].name.clone()],
             problem: vec![self.ghosts.contest().problems[problem].label.clone()],
-            time: if self.is_over(now) { self.length() } else { self.clock_state(now).at },
+            time: if self.is_over(now) {
+                self.length()
+            } else {
+                self.clock_state_for(Some(team), now).at
+            },
             verdict: Verdict::Pending,
             feed_id: None,
             tag,
             program: Some(program),
         })
+    }
+
+    /// Each problem's code on the site: the one that it was given, or that of its package there.
+    pub fn codes_on(&self, site: &Site) -> Vec<Option<String>> {
+        let code = |(problem, given): (usize, &Option<String>)| {
+            let of_package = || {
+                let (name, title) = self.package_of(problem)?;
+                // With no title to go by, a name such as "A" or "1000" is too common.
+                let is_telling = name.chars().filter(|it| it.is_alphabetic()).count() > 2;
+                match site.problem_by_code(name) {
+                    Some(known) if known.title().is_none() && is_telling => Some(name.clone()),
+                    _ => self.code_for_package(name, title, site),
+                }
+            };
+            given.clone().or_else(of_package)
+        };
+        self.setup.codes.iter().enumerate().map(code).collect()
+    }
+
+    /// Sets often have packages of one name, such as "hello" or "A".
+    fn code_for_package(&self, name: &str, title: &str, site: &Site) -> Option<String> {
+        let title = names::title(title).ok().flatten();
+        let is_free = |code: &String| {
+            names::name(code).is_ok()
+                && site.problem_by_code(code).is_none_or(|it| it.title() == title.as_deref())
+        };
+        [name.to_owned(), format!("{name}-{}", self.id)].into_iter().find(is_free)
     }
 
     /// Whether the site lacks judged runs that are no longer a secret.
@@ -185,16 +218,9 @@ impl Practice {
         let (mut records, mut taken) = (Vec::new(), Vec::new());
         for (number, run, program) in self.missing_on_the_site() {
             taken.push(number);
-            let problem = self.problem_labelled(&run.problem.concat()).ok();
+            let problem = self.ghosts.problem_labelled(&run.problem.concat()).ok();
             let Some((name, title)) = problem.and_then(|it| self.package_of(it)) else { continue };
-            let title = names::title(title).ok().flatten();
-            // Sets often have packages of one name, such as "hello" or "A".
-            let is_free = |code: &String| {
-                names::name(code).is_ok()
-                    && site.problem_by_code(code).is_none_or(|it| it.title() == title.as_deref())
-            };
-            let mut codes = [name.clone(), format!("{name}-{}", self.id)].into_iter();
-            let code = codes.find(is_free).unwrap_or_else(|| {
+            let code = self.code_for_package(name, title, site).unwrap_or_else(|| {
                 format!("contest-{}-{}", self.id, problem.unwrap_or_default() + 1)
             });
             let id =
@@ -206,7 +232,7 @@ impl Practice {
             let (user, code) = known.unwrap_or_else(|| {
                 records.push(Record::Problem(ProblemInfo {
                     code: code.clone(),
-                    title,
+                    title: names::title(title).ok().flatten(),
                     ..ProblemInfo::default()
                 }));
                 (run.team.concat(), code)

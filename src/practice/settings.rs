@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Codes, OwnTeam, Practice, Revealed};
+use crate::base::dates::Moment;
 use crate::base::names::folded;
 use crate::base::text::{listed, quoted};
 use crate::base::{InputError, names};
@@ -17,6 +18,8 @@ use crate::contest::ContestTime;
 pub struct Changes {
     pub title: Option<String>,
     pub freeze: Option<ContestTime>,
+    pub until: Option<Moment>,
+    pub reveals_itself: Option<bool>,
     /// From old name to new. A team that is renamed keeps its runs.
     pub rename: BTreeMap<String, String>,
     pub members: BTreeMap<String, Vec<String>>,
@@ -53,12 +56,13 @@ impl Practice {
             teams.iter().map(|team| (folded(&team.name), &team.members)).eq(old)
         };
         let are_same_codes = |codes: &Codes| {
-            let mut changed = self.clone();
-            changed.set_codes(codes.clone()).is_err() || changed.setup == self.setup
+            let mut changed = self.setup.codes.clone();
+            codes.clone().apply(&self.ghosts, &mut changed).is_err() || changed == self.setup.codes
         };
         let keeps_results = changes.members.is_empty()
             && changes.problems.as_ref().is_none_or(are_same_codes)
             && changes.freeze.is_none_or(|it| it == self.setup.freeze)
+            && changes.until.is_none()
             && changes.add.is_empty()
             && changes.remove.is_empty()
             && changes.teams.as_ref().is_none_or(is_same_list);
@@ -84,7 +88,7 @@ impl Practice {
             Err(_) => Some(format!("no team is called {} now", quoted(name))),
         };
         let code = |(label, seen): (&String, &String)| {
-            let code = &self.setup.codes[self.problem_labelled(label).ok()?];
+            let code = &self.setup.codes[self.ghosts.problem_labelled(label).ok()?];
             text(&format!("the code of {}", quoted(label)), seen, code)
         };
         let freeze = self.setup.freeze;
@@ -92,6 +96,12 @@ impl Practice {
             .or_else(|| (seen.freeze? != freeze).then(|| format!("the freeze is {freeze} now")))
             .or_else(|| seen.members.iter().find_map(team))
             .or_else(|| seen.problems.iter().find_map(code))
+    }
+
+    /// Changes it so that running its command again does not undo that.
+    pub fn overrule(&mut self, changes: Changes) -> Result<(), InputError> {
+        self.command.iter_mut().for_each(|command| command.is_overruled = true);
+        self.change(changes)
     }
 
     /// After an error the practice is half changed, so work on a copy.
@@ -111,6 +121,16 @@ impl Practice {
             }
             (self.setup.freeze, self.revealed) = (freeze, Revealed::default());
         }
+        if let Some(Moment(until)) = changes.until {
+            let window = self.window.as_mut().ok_or_else(|| {
+                InputError::new(
+                    "in this contest all teams share one clock",
+                    "make another one, with a date",
+                )
+            })?;
+            window.until = until;
+        }
+        self.setup.reveals_itself = changes.reveals_itself.unwrap_or(self.setup.reveals_itself);
         self.remember_judges_teams();
         for (name, members) in changes.members {
             let team = self.team_named(&name)?;
@@ -125,6 +145,6 @@ impl Practice {
         self.rename(&BTreeMap::new(), Some(kept.map(|(_, team)| team.clone()).collect()))?;
         self.rename(&changes.rename, changes.teams)?;
         self.set_teams([self.setup.teams.clone(), changes.add].concat())?;
-        changes.problems.map_or(Ok(()), |codes| self.set_codes(codes))
+        changes.problems.map_or(Ok(()), |codes| codes.apply(&self.ghosts, &mut self.setup.codes))
     }
 }

@@ -1,4 +1,4 @@
-//! A practice's title, freeze and teams, and the judge's names for its problems.
+//! A practice's title, freeze and teams.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -6,12 +6,12 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::names::{Labels, Names, judge_id, own_id};
+use super::names::{Names, judge_id, own_id};
 use super::{Packages, Practice};
 use crate::base::limits::practice::{MEMBERS, TEAMS};
 use crate::base::names::folded;
 use crate::base::text::{listed, quoted};
-use crate::base::{Action, InputError, names};
+use crate::base::{InputError, names};
 use crate::contest::ContestTime;
 use crate::contest::limits::{CELLS, at_most};
 
@@ -31,6 +31,21 @@ pub struct Setup {
     /// What a team's key is made from, by its folded name, where that is not the name itself. So its
     /// link outlasts a renaming, and does not pass to a team that takes its old name.
     pub key_seeds: BTreeMap<String, String>,
+    /// Whether the frozen results are all shown as soon as the time is up.
+    pub reveals_itself: bool,
+    pub tie: Tie,
+}
+
+/// What a practice is to the club. Any coach can make one with any names, so not all are the club's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tie {
+    #[default]
+    None,
+    /// Its results count in the season. Nobody knows who made it.
+    Results,
+    /// Its teams also join the roster, and use the roster's keys.
+    Full,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +54,27 @@ pub struct OwnTeam {
     pub name: String,
     /// The site's users, or the followed judge's teams, whose runs are this team's.
     pub members: Vec<String>,
+}
+
+impl OwnTeam {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), members: Vec::new() }
+    }
+
+    /// Checks its names, and trims them.
+    pub fn tidy(&mut self) -> Result<(), InputError> {
+        self.name = names::name(&self.name).map_err(|error| error.at("a team's name"))?.to_owned();
+        if self.members.len() > MEMBERS {
+            return Err(InputError::new(
+                format_args!("more than {MEMBERS} members in a team"),
+                "name fewer",
+            ));
+        }
+        for member in &mut self.members {
+            *member = names::name(member).map_err(|error| error.at("a member's name"))?.to_owned();
+        }
+        Ok(())
+    }
 }
 
 #[derive(Deserialize)]
@@ -59,14 +95,6 @@ impl From<TypedTeam> for OwnTeam {
             TypedTeam::Whole { name, members } => Self { name, members },
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "problems are a list of codes, or an object from label to code")]
-pub enum Codes {
-    /// For every problem. An empty code is none.
-    InOrder(Vec<String>),
-    ByLabel(BTreeMap<String, String>),
 }
 
 impl Practice {
@@ -122,25 +150,20 @@ impl Practice {
         let contest = self.ghosts.contest();
         let cells = (contest.teams.len() + teams.len()) * contest.problems.len();
         at_most(CELLS, cells, "cells (teams times problems)")?;
-        let too_many =
-            |limit, what| InputError::new(format_args!("more than {limit} {what}"), "name fewer");
         if teams.len() > TEAMS {
-            return Err(too_many(TEAMS, "teams of our own"));
+            return Err(InputError::new(
+                format_args!("more than {TEAMS} teams of our own"),
+                "name fewer",
+            ));
         }
         let (mut names, mut members) = (HashSet::default(), HashSet::default());
         for team in &mut teams {
-            team.name =
-                names::name(&team.name).map_err(|error| error.at("a team's name"))?.to_owned();
+            team.tidy()?;
             if !names.insert(folded(&team.name)) {
                 let cause = format_args!("two teams are called {}", quoted(&team.name));
                 return Err(InputError::new(cause, "give each team a name of its own"));
             }
-            if team.members.len() > MEMBERS {
-                return Err(too_many(MEMBERS, "members in a team"));
-            }
-            for member in &mut team.members {
-                *member =
-                    names::name(member).map_err(|error| error.at("a member's name"))?.to_owned();
+            for member in &team.members {
                 if !members.insert(member.clone()) {
                     let cause = format_args!("{} is named as a member twice", quoted(member));
                     return Err(InputError::new(cause, "put each member in one team"));
@@ -158,35 +181,23 @@ impl Practice {
         Ok(())
     }
 
-    pub(super) fn set_codes(&mut self, codes: Codes) -> Result<(), InputError> {
-        let count = self.setup.codes.len();
-        let codes: Vec<_> = match codes {
-            Codes::InOrder(codes) if codes.len() == count => {
-                codes.into_iter().enumerate().collect()
-            }
-            Codes::InOrder(codes) => {
-                return Err(InputError::new(
-                    format_args!("the contest has {count} problems, not {}", codes.len()),
-                    "give a code for each problem in order",
-                )
-                .offer("to give only some", Action::LabelProblems));
-            }
-            Codes::ByLabel(codes) => (codes.into_iter())
-                .map(|(label, code)| Ok((self.problem_labelled(&label)?, code)))
-                .collect::<Result<_, InputError>>()?,
-        };
-        for (problem, code) in codes {
-            let code = (!code.trim().is_empty()).then(|| names::name(&code)).transpose();
-            self.setup.codes[problem] =
-                code.map_err(|it| it.at("a problem's code"))?.map(str::to_owned);
-        }
-        let mut seen = HashSet::default();
-        match self.setup.codes.iter().flatten().find(|&code| !seen.insert(code)) {
-            None => Ok(()),
-            Some(code) => Err(InputError::new(
-                format_args!("two problems have the code {}", quoted(code)),
-                "name each problem once",
-            )),
+    /// Whether its teams have problems to read on their own pages, or clocks to start.
+    pub fn needs_links(&self) -> bool {
+        self.setup.packages.is_some() || self.window.is_some()
+    }
+
+    pub fn is_in_the_season(&self) -> bool {
+        self.setup.tie > Tie::None
+    }
+
+    /// For a practice that was stored before there was a club.
+    pub fn tie_before_the_club(&self) -> Tie {
+        let is_virtual = self.ghosts.contest().teams.is_empty()
+            || self.setup.teams.iter().all(|team| team.members == [team.name.clone()]);
+        match self.command {
+            Some(_) => Tie::Full,
+            None if is_virtual => Tie::None,
+            None => Tie::Results,
         }
     }
 
@@ -195,14 +206,9 @@ impl Practice {
         self.setup.key_seeds.get(&name).cloned().unwrap_or(name)
     }
 
-    pub fn problem_labelled(&self, label: &str) -> Result<usize, InputError> {
-        let labels = || self.ghosts.contest().problems.iter().map(|problem| &problem.label);
-        Labels::new(self).find(label).ok_or_else(|| {
-            InputError::new(
-                format_args!("there is no problem {}", quoted(label)),
-                format_args!("the problems are {}", listed(labels())),
-            )
-        })
+    pub fn team_with_seed(&self, seed: &str) -> Result<usize, InputError> {
+        let team = (0..self.setup.teams.len()).find(|&team| self.key_seed(team) == seed);
+        team.ok_or_else(|| InputError::new("your team has been removed", "ask the coach"))
     }
 
     pub fn team_named(&self, name: &str) -> Result<usize, InputError> {

@@ -26,9 +26,9 @@ impl Plan {
         let codes = match self.problems.take() {
             Some(Codes::InOrder(codes)) if !codes.is_empty() => codes,
             given => {
-                let mut changed = past.clone();
-                given.map_or(Ok(()), |codes| changed.set_codes(codes))?;
-                changed.setup.codes.into_iter().map(Option::unwrap_or_default).collect()
+                let mut changed = past.setup.codes.clone();
+                given.map_or(Ok(()), |codes| codes.apply(&past.ghosts, &mut changed))?;
+                changed.into_iter().map(Option::unwrap_or_default).collect()
             }
         };
         let unseen = rearrange(&mut results, &past.setup.codes, &codes);

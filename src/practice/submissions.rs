@@ -42,18 +42,23 @@ impl Practice {
 
     /// The submissions whose times are yet to be written down.
     pub fn new_arrivals(&self, site: &Site, now: Timestamp) -> Arrivals {
-        let start = self.clock.settings.first().map_or(now, |first| first.since.min(now));
+        let start = self
+            .clocks()
+            .filter_map(|it| it.settings.first())
+            .fold(now, |start, it| start.min(it.since));
         let all = self.submissions(site, start.as_second() - LOOK_BACK..i64::MAX).into_iter();
-        let new = all.map(|(.., it)| (it.id().0, it.time()));
-        let new = new.filter(|&(id, date)| self.arrivals.get(&id).is_none_or(|it| it.0 != date));
+        let new = all.map(|(team, _, it)| (team, it.id().0, it.time()));
+        let new = new.filter(|&(_, id, date)| self.arrivals.get(&id).is_none_or(|it| it.0 != date));
         let arrived = u32::try_from(now.as_second()).unwrap_or(u32::MAX);
-        new.map(|(id, date)| (id, (date, self.clock.time_of(date.min(arrived), self.length()))))
-            .collect()
+        let time = |team, date: u32| self.clock_of(team).time_of(date.min(arrived), self.length());
+        new.map(|(team, id, date)| (id, (date, time(team, date)))).collect()
     }
 
     /// Whether submissions may yet arrive for it.
     pub fn is_listening(&self, now: Timestamp) -> bool {
-        self.depends_on_the_site() && !self.clock.settings.is_empty() && !self.is_long_over(now)
+        self.depends_on_the_site()
+            && self.clocks().any(|it| !it.settings.is_empty())
+            && !self.is_long_over(now)
     }
 
     pub fn depends_on_the_site(&self) -> bool {
@@ -62,24 +67,31 @@ impl Practice {
 
     /// Whether the site must keep the verdicts of its frozen submissions to itself.
     pub fn has_secrets(&self, now: Timestamp) -> bool {
-        self.freeze_at().is_some()
+        (self.freeze_at().is_some() || self.has_open_window())
             && self.is_under_way(now)
             && self.is_listening(now)
             && self.setup.teams.iter().any(|team| !team.members.is_empty())
     }
 
     pub fn frozen_submissions(&self, site: &Site) -> impl Iterator<Item = SubmissionId> {
-        let frozen = self.counted(site).filter(|&(_, time)| self.is_frozen_at(time));
+        let frozen = self.counted(site).filter(|&(_, time)| self.is_secret_at(time));
         frozen.map(|((.., submission), _)| submission.id())
     }
 
     /// Whether a submission is one of the [frozen ones](Self::frozen_submissions), or is about to be.
     pub fn freezes(&self, site: &Site, row: &Row) -> bool {
         let code = site.problem(row.problem).code();
-        let mut members = self.setup.teams.iter().flat_map(|team| &team.members);
-        self.time_of(row.id, row.time).is_some_and(|time| self.is_frozen_at(time))
-            && self.setup.codes.iter().flatten().any(|it| it == code)
-            && members.any(|name| site.user_by_name(name).is_some_and(|it| it.id() == row.user))
+        let is_sender =
+            |name: &String| site.user_by_name(name).is_some_and(|it| it.id() == row.user);
+        self.setup.codes.iter().flatten().any(|it| it == code)
+            && (self.setup.teams.iter().position(|team| team.members.iter().any(is_sender)))
+                .and_then(|team| self.time_of(team, row.id, row.time))
+                .is_some_and(|time| self.is_secret_at(time))
+    }
+
+    /// While some team has yet to go, so is every verdict.
+    fn is_secret_at(&self, time: ContestTime) -> bool {
+        self.has_open_window() || self.is_frozen_at(time)
     }
 
     /// The board's titles for the problems that have none on the site. They are secret until the start.
@@ -96,18 +108,19 @@ impl Practice {
         })
     }
 
-    fn time_of(&self, id: SubmissionId, second: u32) -> Option<ContestTime> {
+    fn time_of(&self, team: usize, id: SubmissionId, second: u32) -> Option<ContestTime> {
         let fixed = self.arrivals.get(&id.0).filter(|it| it.0 == second);
-        fixed.map_or_else(|| self.clock.time_of(second, self.length()), |it| it.1)
+        fixed.map_or_else(|| self.clock_of(team).time_of(second, self.length()), |it| it.1)
     }
 
     fn counted<'a>(&self, site: &'a Site) -> impl Iterator<Item = (Found<'a>, ContestTime)> {
-        let seconds = (self.arrivals.values().map(|it| i64::from(it.0)))
-            .fold(self.clock.seconds(self.length()), |all, it| {
-                all.start.min(it)..all.end.max(it + 1)
-            });
+        let noted = self.arrivals.values().map(|it| i64::from(it.0)..i64::from(it.0) + 1);
+        let spans = self.clocks().map(|it| it.seconds(self.length())).chain(noted);
+        let seconds = spans
+            .reduce(|all, it| all.start.min(it.start)..all.end.max(it.end))
+            .unwrap_or_default();
         (self.submissions(site, seconds).into_iter())
-            .filter_map(|found| Some((found, self.time_of(found.2.id(), found.2.time())?)))
+            .filter_map(|found| Some((found, self.time_of(found.0, found.2.id(), found.2.time())?)))
     }
 
     /// Our members' submissions to our problems, within some Unix seconds.

@@ -68,7 +68,7 @@ fn overlap(lists: [&[(i64, u64)]; 2], end: ContestTime, late: &[i64]) -> bool {
 }
 
 impl Ghosts {
-    pub(super) fn are_the_field_of(&self, other: &Self) -> bool {
+    pub fn are_the_field_of(&self, other: &Self) -> bool {
         let [ours, theirs] =
             [self, other].map(|it| it.fingerprint.get_or_init(|| Fingerprint::of(&it.contest)));
         let end = self.contest.length.value.min(other.contest.length.value);

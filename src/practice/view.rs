@@ -1,4 +1,4 @@
-//! What the public may know of a practice at one moment.
+//! What the public, or a team with a clock of its own, may know of a practice at one moment.
 //!
 //! A [`ViewKey`] is quick to take, and while it stays equal so does the view. A [`View`] costs a pass
 //! over the runs and a sort of the teams.
@@ -37,7 +37,11 @@ pub struct ViewKey {
     stage: Option<Stage>,
     /// How many of the ghosts' runs have been sent.
     ghost_runs: usize,
+    /// Those of our teams that are on the board. A run's team is an index into these.
+    own_teams: Vec<usize>,
     own_runs: Vec<Run>,
+    /// Whether the viewer gets all results, whatever the room has been shown.
+    is_revealed: bool,
     /// The site's titles of the problems.
     titles: Vec<Option<String>>,
 }
@@ -49,6 +53,8 @@ pub struct View {
     /// It has a title only if the coach has set one.
     pub contest: Contest,
     pub first_own_team: usize,
+    /// Which of our teams follow from there. With their own clocks, some may be missing.
+    pub own_teams: Vec<usize>,
     /// The problems' codes on the site, once they are public.
     pub codes: Vec<Option<String>>,
     pub standings: Standings,
@@ -62,12 +68,15 @@ pub struct View {
 }
 
 impl Practice {
-    pub fn view_key(&self, site: &Site, now: Timestamp) -> ViewKey {
-        self.key_at(site, self.clock_state(now))
+    /// Nothing is the public, and so is every team unless it has a clock of its own.
+    pub fn view_key(&self, team: Option<usize>, site: &Site, now: Timestamp) -> ViewKey {
+        let state = self.clock_state_for(team, now);
+        let reach = team.filter(|_| self.has_open_window() && state.has_begun());
+        self.key_at(site, state, reach.map(|team| self.reach_of(team, now)))
     }
 
     pub fn key_at_the_end(&self, site: &Site) -> ViewKey {
-        self.key_at(site, ClockState { at: self.length(), running: false, speed: 1.0 })
+        self.key_at(site, ClockState { at: self.length(), running: false, speed: 1.0 }, None)
     }
 
     /// The final view, once all of it has been shown. Looking back does not change it.
@@ -83,8 +92,7 @@ impl Practice {
 
     /// The results as they will be once revealed, for the coach alone.
     pub fn unfrozen(&self, at_the_end: &ViewKey, now: Timestamp) -> Option<View> {
-        let revealed = Revealed { cells: Vec::new(), is_all: true };
-        Self { revealed, ..self.clone() }.results(at_the_end, now).ok()
+        self.results(&ViewKey { is_revealed: true, ..at_the_end.clone() }, now).ok()
     }
 
     /// The [results](Self::results) as a contest that any command reads.
@@ -95,7 +103,13 @@ impl Practice {
             .to_bytes()
     }
 
-    fn key_at(&self, site: &Site, state: ClockState) -> ViewKey {
+    /// `reach` is that of [a team with its own clock](Self::reach_of).
+    fn key_at(
+        &self,
+        site: &Site,
+        state: ClockState,
+        reach: Option<Vec<Option<ContestTime>>>,
+    ) -> ViewKey {
         let sent = self.ghosts.runs_before(state.at + ContestTime::from_millis(1));
         let (stage, ghost_runs) = match state.at {
             at if at >= self.length() => (None, self.ghosts.contest().runs.len()),
@@ -107,18 +121,36 @@ impl Practice {
             // What another practice hides from the site, this one must not show.
             Source::Site(id)
                 if site.withholds(SubmissionId(id))
+                    && !self.has_open_window()
                     && !run.when.latest().is_some_and(|it| self.is_frozen_at(it)) =>
             {
                 Run { verdict: Verdict::Pending, ..run }
             }
             _ => run,
         });
+        let mut own_runs =
+            Vec::from_iter(own_runs.take_while(|run| run.when.latest() <= Some(state.at)));
+        let mut own_teams = Vec::from_iter(0..self.setup.teams.len());
+        if let Some(reach) = &reach {
+            own_teams.retain(|&team| reach[team].is_some());
+            own_runs.retain(|run| run.when.latest() <= reach[run.team as usize]);
+        } else if self.has_open_window() {
+            own_runs.clear();
+        } else if self.window.is_some() {
+            own_teams.retain(|&team| self.took_part(team));
+            own_runs.retain(|run| own_teams.binary_search(&(run.team as usize)).is_ok());
+        }
+        for run in &mut own_runs {
+            run.team = own_teams.partition_point(|&team| team < run.team as usize) as u32;
+        }
         let title =
             |code: &Option<String>| Some(site.problem_by_code(code.as_ref()?)?.title()?.to_owned());
         ViewKey {
             stage,
             ghost_runs,
-            own_runs: own_runs.take_while(|run| run.when.latest() <= Some(state.at)).collect(),
+            own_teams,
+            own_runs,
+            is_revealed: reach.is_some() && stage.is_none(),
             titles: self.setup.codes.iter().map(title).collect(),
         }
     }
@@ -130,7 +162,7 @@ impl Practice {
         let freeze_at = self.freeze_at().filter(|_| is_late);
         let is_timed = freeze_at.is_none_or(|freeze_at| self.ghosts.times_wrong_tries(freeze_at));
         let reveal = freeze_at.map_or_else(Reveal::default, |freeze_at| {
-            self.withhold(&mut contest, freeze_at, is_timed, key.stage.is_none())
+            self.withhold(&mut contest, freeze_at, is_timed, key)
         });
         let stage =
             key.stage.unwrap_or(if reveal.left() == 0 { Stage::Final } else { Stage::Revealing });
@@ -158,6 +190,7 @@ impl Practice {
             is_looking_back: key.stage.is_some() && self.is_locked(),
             contest,
             first_own_team,
+            own_teams: key.own_teams.clone(),
             codes: codes.collect(),
             standings,
             ticker,
@@ -168,9 +201,9 @@ impl Practice {
     /// With every verdict.
     fn sent_so_far(&self, key: &ViewKey) -> Contest {
         let ghosts = self.ghosts.contest();
-        let own_teams = self.setup.teams.iter().enumerate().map(|(index, team)| Team {
-            id: own_id(index),
-            name: team.name.clone(),
+        let own_teams = key.own_teams.iter().map(|&team| Team {
+            id: own_id(team),
+            name: self.setup.teams[team].name.clone(),
             ..Team::default()
         });
         let own_runs = (key.own_runs.iter())
@@ -204,14 +237,17 @@ impl Practice {
         contest: &mut Contest,
         freeze_at: ContestTime,
         is_timed: bool,
-        is_over: bool,
+        key: &ViewKey,
     ) -> Reveal {
+        let all = Revealed { cells: Vec::new(), is_all: true };
+        let (is_over, revealed) =
+            (key.stage.is_none(), if key.is_revealed { &all } else { &self.revealed });
         let public = count_before(&contest.runs, freeze_at);
         let truth = is_over.then(|| Cells::at_end(contest));
         let late = contest.runs.split_off(public);
         let spot = |run: &Run| (run.team as usize, usize::from(run.problem));
         let reveal = truth.map_or_else(Reveal::default, |truth| {
-            Reveal::new(contest, &truth, late.iter().map(spot).collect(), &self.revealed)
+            Reveal::new(contest, &truth, late.iter().map(spot).collect(), revealed)
         });
 
         let shown: HashSet<_> = reveal.shown().iter().copied().collect();

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::names::{ID_MARK, Names};
-use super::{Judging, Lock, Placed, Practice};
+use super::{ClockState, Judging, Lock, Placed, Practice, Tie};
 use crate::base::names::folded;
 use crate::base::text::{counted, listed, quoted};
 use crate::base::{Action, Message};
@@ -47,7 +47,7 @@ impl Practice {
     }
 
     fn unjudged_warning(&self, runs: &[Placed]) -> Option<String> {
-        let cells = self.own_cells(runs, self.length());
+        let cells = self.own_cells(runs, None);
         let is_open = |cell: &Cell| cell.open_runs() > 0;
         let teams = self.setup.teams.iter().enumerate();
         let waiting = teams.filter(|&(team, _)| cells.of_team(team).iter().any(is_open));
@@ -102,6 +102,14 @@ impl Practice {
         let members =
             || self.setup.teams.iter().flat_map(|team| &team.members).filter(is_for_the_site);
         let codes = || self.setup.codes.iter().flatten().filter(is_for_the_site);
+        // The roster gives members to teams that have no use for them.
+        let names_members =
+            self.command.iter().flat_map(|it| &it.teams).any(|it| !it.members.is_empty());
+        let members = || {
+            members().filter(|_| {
+                self.setup.tie < Tie::Full || names_members || self.depends_on_the_site()
+            })
+        };
         let newcomers = members().filter(|name| site.user_by_name(name).is_none());
         let unknown = codes().filter(|code| site.problem_by_code(code).is_none());
         let is_half_done = members().next().is_some() != codes().next().is_some();
@@ -119,6 +127,28 @@ impl Practice {
             .flatten()
             .filter(|_| !self.follows() || site.submission_count() > 0)
             .collect()
+    }
+
+    /// How far it has got for a team or the public, in a few words.
+    pub fn progress(&self, team: Option<usize>, now: Timestamp) -> String {
+        match (self.clock_state_for(team, now), &self.window) {
+            _ if self.is_over_for(team, now) => "Over".to_owned(),
+            (state, _) if state.at < ContestTime::ZERO => {
+                format!("Starts in {}", ContestTime::ZERO - state.at)
+            }
+            (state, Some(window)) if !state.has_begun() => {
+                match window.until.duration_since(now).as_secs() {
+                    ..=0 => "Closed to new starts".to_owned(),
+                    left @ ..172_800 => {
+                        format!("Open for {}", counted((left as usize).div_ceil(3600), "more hour"))
+                    }
+                    left => format!("Open for {}", counted(left as usize / 86_400, "more day")),
+                }
+            }
+            (state, _) if !state.has_begun() => "Not started".to_owned(),
+            (ClockState { at, running: true, .. }, _) => format!("Running, at {at}"),
+            (ClockState { at, .. }, _) => format!("Paused at {at}"),
+        }
     }
 
     /// What was made, so that a slip in the command shows at once.
@@ -141,7 +171,14 @@ impl Practice {
             quoted(self.title()),
             self.length(),
             counted(self.ghosts.contest().teams.len(), "ghost"),
-            if self.is_over(now) { "; its time is up" } else { "" },
+            match &self.window {
+                _ if self.is_over(now) => "; its time is up".to_owned(),
+                Some(window) => format!(
+                    "; each starts when it likes before {}",
+                    window.until.strftime("%Y-%m-%d %H:%M UTC")
+                ),
+                None => String::new(),
+            },
         )
     }
 
@@ -174,8 +211,10 @@ impl Practice {
                     counted(length.minutes() as usize, "minute")
                 )
             }),
-            (at >= ContestTime::MINUTE)
-                .then(|| format!("its start is in the past, so its clock is at {at} already")),
+            (self.window.is_some() && self.setup.packages.is_none() && !self.depends_on_the_site()).then(|| {
+    "it has no packages, so each team needs the problems from you, and you enter its verdicts".to_owned()
+}),
+(at >= ContestTime::MINUTE).then(|| format!("its start is in the past, so its clock is at {at} already")),
         ];
         slips.into_iter().flatten().collect()
     }

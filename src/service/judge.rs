@@ -41,7 +41,7 @@ impl Service {
         }
     }
 
-    /// `seed` is what the team's key is made from.
+    /// `seed` is the team's [own](Practice::key_seed).
     pub fn submit(
         &self,
         id: u32,
@@ -49,8 +49,8 @@ impl Service {
         program: NewProgram,
     ) -> Result<(Arc<Practice>, RunId)> {
         let (now, practice) = (Timestamp::now(), self.practices.get(id)?.practice());
-        practice.check_begun(now).map_err(Error::Conflict)?;
-        let problem = practice.problem_labelled(&program.problem)?;
+        practice.check_begun(practice.team_with_seed(seed)?, now).map_err(Error::Conflict)?;
+        let problem = practice.ghosts.problem_labelled(&program.problem)?;
         // With a package that cannot be read, the run keeps its time and waits for the coach.
         let (kits, kit) = match self.kit(&practice, problem) {
             Err(Error::BadInput(_)) => (self.kits(&practice)?, None),
@@ -86,17 +86,14 @@ impl Service {
             .map(str::to_owned);
 
         let (practice, (run, is_new)) = self.change_and_store(id, |practice| {
-            let team =
-                (0..practice.setup.teams.len()).find(|&team| practice.key_seed(team) == seed);
-            let team =
-                team.ok_or_else(|| InputError::new("your team has been removed", "ask the coach"))?;
+            let team = practice.team_with_seed(seed)?;
             // The clock may have been set while this waited for its turn.
             let now = practice
-                .clock
+                .clock_of(team)
                 .settings
                 .last()
                 .map_or(now, |last| now.max(last.since.min(Timestamp::now())));
-            practice.check_begun(now).map_err(Error::Conflict)?;
+            practice.check_begun(team, now).map_err(Error::Conflict)?;
             let earlier = practice
                 .programs_of(team)
                 .find(|it| tag.is_some() && it.1.tag == tag)
@@ -126,11 +123,11 @@ impl Service {
     ) -> Result<usize> {
         if only.is_none() {
             let practice = self.practices.get(id)?.practice();
-            let wanted = problem.map(|it| practice.problem_labelled(it)).transpose()?;
+            let wanted = problem.map(|it| practice.ghosts.problem_labelled(it)).transpose()?;
             self.open_kits(&practice, |problem| wanted.is_none_or(|it| it == problem))?;
         }
         let (practice, runs) = self.change(id, |practice| {
-            let problem = problem.map(|it| practice.problem_labelled(it)).transpose()?;
+            let problem = problem.map(|it| practice.ghosts.problem_labelled(it)).transpose()?;
             let label = problem.map(|it| &practice.ghosts.contest().problems[it].label);
             let chosen = practice.programs().filter(|&(number, run, program)| match only {
                 Some(only) => number == only,
@@ -201,7 +198,7 @@ fn judge(service: &Weak<Service>, queue: &Queue, id: u32, number: RunId) -> Opti
         let service = service.upgrade()?;
         let practice = service.practices.get(id).ok()?.practice();
         let run = practice.runs.get(&number)?;
-        let problem = practice.problem_labelled(&run.problem.concat()).ok()?;
+        let problem = practice.ghosts.problem_labelled(&run.problem.concat()).ok()?;
         (
             service.kit(&practice, problem),
             service.source(id, number),

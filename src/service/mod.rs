@@ -3,6 +3,7 @@
 //! Every change is committed, then applied in memory, then announced. A method that changes
 //! something blocks until that is done, unless it returns a [`Pending`].
 
+mod club;
 mod create;
 mod feed;
 pub mod import;
@@ -21,6 +22,7 @@ use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::oneshot;
 
 pub use crate::store::{Error, Result};
+pub use club::StoredClub;
 pub use create::Created;
 pub use feed::Feed;
 pub use judge::{NewProgram, no_such_program};
@@ -39,6 +41,7 @@ pub struct Service {
     site: Arc<RwLock<Site>>,
     writer: Writer,
     pub practices: Registry,
+    clubhouse: club::Clubhouse,
     /// The practices whose frozen verdicts the site withholds.
     with_secrets: Mutex<Vec<Arc<Practice>>>,
     queue: Arc<queue::Queue>,
@@ -51,6 +54,7 @@ impl Service {
     pub fn new(store: Store, token: Token) -> Result<Self> {
         let site = store.load()?;
         let (practices, last_id) = store.load_practices()?;
+        let clubhouse = club::Clubhouse::new(store.load_club(&practices)?);
         let feed = Feed::new(&site);
         let (site, announcer) = (Arc::new(RwLock::new(site)), feed.clone());
         let announce = move |outcomes: &[Outcome]| announcer.announce(outcomes);
@@ -60,12 +64,13 @@ impl Service {
             site,
             writer,
             practices,
+            clubhouse,
             with_secrets: Mutex::default(),
             queue: Arc::default(),
             feed,
             token,
         };
-        service.lock_the_revealed();
+
         service.keep_up();
         Ok(service)
     }

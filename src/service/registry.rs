@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use jiff::{SignedDuration, Timestamp};
@@ -13,7 +14,8 @@ use super::kits::Kits;
 use super::{Error, Result, Service};
 use crate::base::InputError;
 use crate::base::limits::practice::CONTESTS;
-use crate::practice::Practice;
+use crate::practice::{Practice, Tie};
+use crate::season::Club;
 use crate::store::Transaction;
 
 /// The system's clock may differ from the steady one by this much without having been set.
@@ -90,8 +92,12 @@ impl Registry {
 
     /// As the public may know it.
     pub fn title_of<'a>(&self, practice: &'a Practice) -> &'a str {
+        self.title_for(practice, None)
+    }
+
+    pub fn title_for<'a>(&self, practice: &'a Practice, team: Option<usize>) -> &'a str {
         let now = Timestamp::now();
-        practice.public_title(&self.under_way(now), now)
+        practice.title_for(team, &self.under_way(now), now)
     }
 
     /// In order of id.
@@ -115,9 +121,14 @@ impl Service {
             let cause = format_args!("a site holds at most {CONTESTS} contests");
             return Err(InputError::new(cause, "delete some old ones").into());
         }
-        let practice = Arc::new(build(*last_id + 1)?);
+        let mut practice = build(*last_id + 1)?;
+        let (_turn, mut club) = (self.clubhouse.turn.lock(), Club::clone(&self.club()));
+        if practice.setup.tie == Tie::Full {
+            club.enrol(None, &mut practice, Timestamp::now());
+        }
+        let practice = Arc::new(practice);
         let stored = practice.clone();
-        self.write(move |store| store.save_practice(None, &stored)).wait()?;
+        self.commit(Vec::new(), Some(club), move |store| store.save_practice(None, &stored))?;
         *last_id = practice.id;
         self.practices.entries.write().insert(practice.id, Entry::new(practice.clone()));
         self.update_site();
@@ -147,7 +158,35 @@ impl Service {
         self.keep_time(&entry, &mut turn)?;
         let mut new = Practice::clone(&entry.practice());
         let (outcome, more) = edit(&mut new)?;
-        Ok((self.commit(&entry, new, more)?, outcome))
+        let (old, now) = (entry.practice(), Timestamp::now());
+        let has_news = new.setup.tie == Tie::Full && new.setup.teams != old.setup.teams;
+        let club_turn = has_news.then(|| self.clubhouse.turn.lock());
+        let mut club = club_turn.as_ref().map(|_| Club::clone(&self.club()));
+        club.iter_mut().for_each(|club| club.enrol(Some(&old), &mut new, now));
+        if new.is_ripe(now) {
+            new.ripen(Some(&self.site()), now);
+        }
+        let new = Arc::new(new);
+        self.commit(vec![new.clone()], club, more)?;
+        Ok((new, outcome))
+    }
+
+    /// Changes the club and any of the practices as one. `edit` gets them shared, and copies those that it changes.
+    pub(super) fn change_all<T>(
+        &self,
+        edit: impl FnOnce(&mut Club, &mut [Arc<Practice>]) -> Result<T>,
+    ) -> Result<T> {
+        let _no_new_practice = self.practices.last_id.lock();
+        let entries = Vec::from_iter(self.practices.entries.read().values().cloned());
+        let _turns = Vec::from_iter(entries.iter().map(|entry| entry.turn.lock()));
+        let _club_turn = self.clubhouse.turn.lock();
+        let (mut club, mut practices) = (Club::clone(&self.club()), self.practices.all());
+        let outcome = edit(&mut club, &mut practices)?;
+        practices.retain(|new| {
+            self.practices.get(new.id).is_ok_and(|old| !Arc::ptr_eq(&old.practice(), new))
+        });
+        self.commit(practices, Some(club), |_| Ok(()))?;
+        Ok(outcome)
     }
 
     /// Keeps every clock going if the system's has been set back.
@@ -163,8 +202,9 @@ impl Service {
         if step.abs() > JITTER {
             let mut new = Practice::clone(&entry.practice());
             new.outlast_step(look.system - step, &self.site(), look.system);
-            if new.clock != entry.practice().clock {
-                self.commit(entry, new, |_| Ok(()))?;
+            let old = entry.practice();
+            if (&new.clock, &new.window) != (&old.clock, &old.window) {
+                self.commit(vec![Arc::new(new)], None, |_| Ok(()))?;
             }
             look.lag -= step;
         }
@@ -172,31 +212,42 @@ impl Service {
         Ok(())
     }
 
-    /// The caller has the entry's turn.
+    /// The caller has the turn of each practice, and the club's if that is given.
     fn commit(
         &self,
-        entry: &Entry,
-        new: Practice,
+        practices: Vec<Arc<Practice>>,
+        club: Option<Club>,
         more: impl FnOnce(&mut Transaction) -> Result<()> + Send + 'static,
-    ) -> Result<Arc<Practice>> {
-        // It may have been deleted meanwhile.
-        let (old, new) = (self.practices.get(new.id)?.practice(), Arc::new(new));
-        let stored = new.clone();
+    ) -> Result<()> {
+        // One may have been deleted meanwhile.
+        let entries =
+            practices.iter().map(|it| self.practices.get(it.id)).collect::<Result<Vec<_>>>()?;
+        let pairs = Vec::from_iter(entries.iter().map(|it| it.practice()).zip(practices.clone()));
+        let club = club.map(Arc::new);
+        let clubs = club.clone().map(|new| (self.club(), new));
         // What either would hide stays hidden until the change is stored.
-        self.keep_secrets(Some(&new));
-        self.write(move |store| {
-            store.save_practice(Some(&old), &stored).and_then(|()| more(store))
-        })
-        .wait()?;
-        entry.current.send_replace(new.clone());
+        self.keep_secrets(&practices);
+        let save = move |store: &mut Transaction| {
+            pairs.iter().try_for_each(|(old, new)| store.save_practice(Some(old), new))?;
+            clubs.iter().try_for_each(|(old, new)| store.save_club(old, new))?;
+            more(store)
+        };
+        self.write(save).wait()?;
+        club.into_iter().for_each(|club| *self.clubhouse.current.write() = club);
+        entries.iter().zip(practices).for_each(|(entry, new)| _ = entry.current.send_replace(new));
+        self.clubhouse.has_news.store(true, Ordering::Relaxed);
         self.update_site();
-        Ok(new)
+        Ok(())
     }
 
     pub fn remove(&self, id: u32) -> Result<()> {
         let entry = self.practices.get(id)?;
         let _turn = entry.turn.lock();
-        self.write(move |store| store.remove_practice(id)).wait()?;
+        // A roster that came from the practices must outlast them.
+        let _club_turn = self.clubhouse.turn.lock();
+        self.commit(Vec::new(), Some(Club::clone(&self.club())), move |store| {
+            store.remove_practice(id)
+        })?;
         self.practices.entries.write().remove(&id);
         self.update_site();
         Ok(())

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use super::{Entry, Error, Result, Service};
+use super::{Entry, Error, Result, Service, no_such_contest};
 use crate::base::{InputError, Verdict};
 use crate::formats::LiveUpdate;
 use crate::practice::{
-    Changes, ClockChange, NewRun, OwnRun, Placed, Practice, RunId, Stage, Step, View,
+    Changes, ClockChange, NewRun, OwnRun, Placed, Practice, RunId, Stage, Step, Tie, View,
 };
 
 /// How often the follower of a judge says that it is alive.
@@ -20,22 +20,42 @@ impl Service {
         Ok(self.change(id, |it| Ok(it.set_clock(change, &self.site(), Timestamp::now())?))?.0)
     }
 
+    /// `seed` is the team's [own](Practice::key_seed).
+    pub fn start(&self, id: u32, seed: &str) -> Result<(Arc<Practice>, usize)> {
+        self.change(id, |practice| {
+            let team = practice.team_with_seed(seed)?;
+            practice.start(team, &self.site(), Timestamp::now()).map_err(Error::Conflict)?;
+            Ok(team)
+        })
+    }
+
     pub fn reopen(&self, id: u32) -> Result<()> {
         self.change(id, |it| Ok(it.reopen(&self.site(), Timestamp::now())?)).map(drop)
     }
 
     pub fn change_settings(&self, id: u32, changes: Changes) -> Result<Arc<Practice>> {
-        let change = |practice: &mut Practice| {
-            practice.check_conflicts(&changes).map_err(Error::Conflict)?;
-            practice.command.iter_mut().for_each(|command| command.is_overruled = true);
-            Ok(practice.change(changes)?)
+        let check = |practice: &Practice, changes: &Changes| {
+            practice.check_conflicts(changes).map_err(Error::Conflict)
         };
-        Ok(self.change(id, change)?.0)
+        if changes.rename.is_empty() || self.practices.get(id)?.practice().setup.tie < Tie::Full {
+            return Ok(self
+                .change(id, |it| check(it, &changes).and_then(|()| Ok(it.overrule(changes)?)))?
+                .0);
+        }
+        self.change_all(|club, practices| {
+            let index =
+                practices.iter().position(|it| it.id == id).ok_or_else(|| no_such_contest(id))?;
+            check(&practices[index], &changes)?;
+            Ok(club.change_practice(index, changes, practices, Timestamp::now())?)
+        })?;
+        Ok(self.practices.get(id)?.practice())
     }
 
     pub fn enter(&self, id: u32, run: &NewRun) -> Result<(RunId, Arc<OwnRun>)> {
         let (practice, run) = self.change(id, |practice| {
-            practice.check_open().map_err(Error::Conflict)?;
+            if !run.upsolve {
+                practice.check_open().map_err(Error::Conflict)?;
+            }
             Ok(practice.enter(run, Timestamp::now())?)
         })?;
         Ok((run, practice.runs[&run].clone()))
@@ -72,7 +92,7 @@ impl Service {
     pub fn reveal(&self, id: u32, step: Step) -> Result<(usize, usize)> {
         let reveal = |practice: &mut Practice| {
             // The site is not held while the view is made.
-            let key = practice.view_key(&self.site(), Timestamp::now());
+            let key = practice.view_key(None, &self.site(), Timestamp::now());
             let View { stage, reveal, first_own_team, .. } = practice.view(&key);
             if !matches!(stage, Stage::Revealing | Stage::Final) {
                 let remedy = "wait, or move the clock to the end";
@@ -90,8 +110,9 @@ impl Service {
                 return Err(Error::Conflict(error));
             }
             practice.revealed = reveal.after(step, first_own_team);
-            if practice.revealed.is_all {
-                practice.lock_results(&self.site());
+            match practice.revealed.is_all {
+                true => practice.lock_results(&self.site()),
+                false => practice.setup.reveals_itself = false,
             }
             let shown = practice.revealed.cells.len();
             Ok((shown, reveal.shown().len() + reveal.left() - shown))

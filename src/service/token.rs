@@ -11,6 +11,7 @@ use subtle::ConstantTimeEq;
 
 use crate::base::{InputError, text};
 use crate::practice::Practice;
+use crate::season::ClubTeam;
 
 /// It has no `Debug` or `Display`, so it cannot slip into a message.
 pub struct Token(String);
@@ -77,15 +78,23 @@ impl Token {
         Self(self.derived("files", practice, 18))
     }
 
-    /// A team's key is the same in every practice that the command made. Any coach can make the
-    /// other kind, with any names, so there it is the contest's own.
-    pub fn team_key(&self, practice: &Practice, team: usize) -> Self {
-        let role = format!("team {}", practice.key_seed(team));
-        Self(if practice.command.is_some() {
-            self.signed(&role, 18)
-        } else {
-            self.derived(&format!("guest {role}"), practice, 18)
-        })
+    /// The key of the club's coach, who runs the season and all of its practices.
+    pub fn club_key(&self) -> Self {
+        Self(self.signed("club", 18))
+    }
+
+    pub fn team_key(&self, team: &ClubTeam) -> Self {
+        Self(self.signed(&format!("team {}", team.seed), 18))
+    }
+
+    /// For a team in one contest.
+    pub(super) fn guest_key(&self, practice: &Practice, team: usize) -> Self {
+        Self(self.derived(&format!("guest team {}", practice.key_seed(team)), practice, 18))
+    }
+
+    /// It ends with the team's key.
+    pub(super) fn team_pass(&self, practice: &Practice, key: &Self) -> Self {
+        Self(self.derived(&format!("pass {}", key.0), practice, 9))
     }
 
     fn derived(&self, role: &str, practice: &Practice, bytes: usize) -> String {

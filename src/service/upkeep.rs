@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::Service;
 use crate::logs::Record;
-use crate::practice::{Lock, Practice};
+use crate::practice::Practice;
 use crate::site::{Secrecy, Site};
 use crate::store::Transaction;
 
@@ -20,12 +20,16 @@ impl Service {
     pub fn keep_up(&self) {
         self.keep_all_time();
         let now = Timestamp::now();
-        for practice in
-            self.practices.all().iter().filter(|it| it.is_listening(now) && !it.is_locked())
-        {
-            if !practice.new_arrivals(&self.site(), now).is_empty() {
+        for practice in self.practices.all().iter().filter(|it| !it.is_locked()) {
+            // Any change ripens it.
+            if practice.is_ripe(now)
+                || practice.is_listening(now)
+                    && !practice.new_arrivals(&self.site(), now).is_empty()
+            {
                 let _ = self.change(practice.id, |it| {
-                    it.arrivals.extend(it.new_arrivals(&self.site(), Timestamp::now()));
+                    if it.is_listening(now) {
+                        it.arrivals.extend(it.new_arrivals(&self.site(), Timestamp::now()));
+                    }
                     Ok(())
                 });
             }
@@ -46,20 +50,8 @@ impl Service {
         }
     }
 
-    /// Schema 2 had no locks.
-    pub(super) fn lock_the_revealed(&self) {
-        for practice in
-            self.practices.all().iter().filter(|it| it.revealed.is_all && it.lock == Lock::Open)
-        {
-            let _ = self.change(practice.id, |it| {
-                it.lock_results(&self.site());
-                Ok(())
-            });
-        }
-    }
-
     pub(super) fn update_site(&self) {
-        self.keep_secrets(None);
+        self.keep_secrets(&[]);
         let (now, site) = (Timestamp::now(), self.site());
         let mut titles = Vec::new();
         for practice in self.practices.all() {
@@ -75,10 +67,10 @@ impl Service {
     }
 
     /// Has the site withhold the verdicts that a freeze hides, or is about to hide.
-    pub(super) fn keep_secrets(&self, coming: Option<&Arc<Practice>>) {
+    pub(super) fn keep_secrets(&self, coming: &[Arc<Practice>]) {
         let mut obeyed = self.with_secrets.lock();
         let (mut practices, now) = (self.practices.all(), Timestamp::now());
-        practices.extend(coming.cloned());
+        practices.extend_from_slice(coming);
         practices.retain(|practice| practice.has_secrets(now));
         let secrets = |site: &Site| {
             Vec::from_iter(practices.iter().flat_map(|it| it.frozen_submissions(site)))

@@ -12,14 +12,24 @@ use serde::de::DeserializeOwned;
 use super::{Error, Result, Store, Transaction};
 use crate::base::Verdict;
 use crate::contest::ContestTime;
-use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup};
+use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup, Tie};
 
 impl Transaction<'_> {
     /// `old` is what is stored now, and only what differs from it is written.
     pub fn save_practice(&mut self, old: Option<&Practice>, new: &Practice) -> Result<()> {
-        let Setup { title, freeze, teams, codes, takes_all, packages, key_seeds } = &new.setup;
+        let Setup {
+            title,
+            freeze,
+            teams,
+            codes,
+            takes_all,
+            packages,
+            key_seeds,
+            reveals_itself,
+            tie,
+        } = &new.setup;
         self.execute(
-            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO contests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 new.id,
                 new.created.as_second(),
@@ -35,7 +45,10 @@ impl Transaction<'_> {
                 json(&new.judge),
                 json(&new.arrivals),
                 json(packages),
-                json(key_seeds)
+                json(key_seeds),
+                json(&new.window),
+                json(reveals_itself),
+                json(tie)
             ],
         )?;
         if old.is_none_or(|old| !Arc::ptr_eq(&old.ghosts, &new.ghosts)) {
@@ -120,7 +133,7 @@ impl Transaction<'_> {
         )
     }
 
-    fn execute(&self, statement: &str, values: impl rusqlite::Params) -> Result<()> {
+    pub(super) fn execute(&self, statement: &str, values: impl rusqlite::Params) -> Result<()> {
         self.connection.prepare_cached(statement)?.execute(values)?;
         Ok(())
     }
@@ -128,13 +141,13 @@ impl Transaction<'_> {
 
 type Runs = BTreeMap<RunId, Arc<OwnRun>>;
 
-fn json(value: &impl Serialize) -> String {
+pub(super) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these have no keys but strings")
 }
 
-fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
+pub(super) fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<T> {
     serde_json::from_str(&row.get::<_, String>(column)?)
-        .map_err(|error| Error::damaged(format_args!("a contest's {column}: {error}")))
+        .map_err(|error| Error::damaged(format_args!("the column {column}: {error}")))
 }
 
 /// A column that is empty, or that an earlier schema lacks. A database that is only read is not migrated.
@@ -169,7 +182,7 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
     };
     let (mut clocks, mut runs) =
         (rows_of("contest_clocks", "since_ms")?, rows_of("contest_runs", "id")?);
-    let practice = Practice {
+    let mut practice = Practice {
         id,
         created: Timestamp::from_second(row.get("created")?).map_err(Error::damaged)?,
         ghosts: Arc::new(from_json(row, "field")?),
@@ -181,8 +194,11 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
             takes_all: row.get("takes_all")?,
             packages: added(row, "packages")?,
             key_seeds: added(row, "key_seeds")?,
+            reveals_itself: added(row, "reveals_itself")?,
+            tie: Tie::None,
         },
         clock: Clock { settings: clocks.query_and_then([id], setting)?.collect::<Result<_>>()? },
+        window: added(row, "own_clocks")?,
         revealed: from_json(row, "revealed")?,
         lock: added(row, "lock")?,
         judge: added(row, "judge")?,
@@ -191,6 +207,8 @@ fn practice(connection: &Connection, row: &Row) -> Result<Practice> {
         runs: runs.query_and_then([id], run)?.collect::<Result<_>>()?,
         last_run: row.get("last_run")?,
     };
+    practice.setup.tie =
+        added::<Option<_>>(row, "tie")?.unwrap_or_else(|| practice.tie_before_the_club());
     if practice.setup.codes.len() != practice.ghosts.contest().problems.len() {
         return Err(Error::damaged(format_args!("contest {id} has not one code for each problem")));
     }

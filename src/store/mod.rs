@@ -4,6 +4,7 @@
 //! it returns.
 
 mod bulk;
+mod club;
 mod contests;
 mod error;
 mod load;
@@ -34,10 +35,11 @@ use writer_lock::WriterLock;
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
 /// Step `n` turns schema version `n` into `n + 1`.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("schema.sql"),
     include_str!("contests.sql"),
     concat!(include_str!("locks.sql"), include_str!("programs.sql")),
+    include_str!("club.sql"),
 ];
 
 pub struct Store {

@@ -1,5 +1,6 @@
-//! Who may do what. A team's key reads the problems and submits. The token may do all. A coach's key runs one contest and may make new ones. A
-//! pass shows one contest's results while they are kept from the public.
+//! Who may do what. The token may do all. The club's key runs the season and its practices. A coach's
+//! key runs one contest and may make new ones. A team's key reads the problems and submits. A pass
+//! shows one contest's results while they are kept from the public.
 //!
 //! A handler takes one of these before its body, which is then read only if they have passed.
 
@@ -14,7 +15,8 @@ use super::rooms::{Room, Scene};
 use super::{ApiError, App};
 use crate::base::InputError;
 use crate::base::text::quoted;
-use crate::practice::Practice;
+use crate::practice::{Practice, Tie};
+use crate::season::ClubTeam;
 use crate::service::no_such_contest;
 
 /// The secret that a request carries, or nothing.
@@ -50,6 +52,7 @@ impl FromRequestParts<App> for Operator {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bearer {
     Operator,
+    Club,
     CoachOf(u32),
 }
 
@@ -61,10 +64,64 @@ impl FromRequestParts<App> for Bearer {
         if app.token.is(given) {
             return Ok(Self::Operator);
         }
+        if app.token.club_key().is(given) {
+            return Ok(Self::Club);
+        }
         let id = given.split_once('.').and_then(|(id, _)| id.parse().ok());
         let practice = id.and_then(|id| app.practices.get(id).ok()).map(|entry| entry.practice());
         let practice = practice.filter(|practice| app.token.coach_key(practice).is(given));
         practice.map(|it| Self::CoachOf(it.id)).ok_or_else(|| not_the_coach(given.is_empty()))
+    }
+}
+
+impl Bearer {
+    fn may_run(self, practice: &Practice) -> bool {
+        match self {
+            Self::Operator => true,
+            Self::Club => practice.is_in_the_season(),
+            Self::CoachOf(id) => id == practice.id,
+        }
+    }
+
+    /// Whether the practices that it makes are the club's.
+    pub fn is_of_the_club(self, app: &App) -> bool {
+        let Self::CoachOf(id) = self else { return true };
+        app.practices.get(id).is_ok_and(|it| it.practice().setup.tie == Tie::Full)
+    }
+}
+
+/// Proof that a request carries the club's key or the token.
+pub struct ClubCoach(pub Bearer);
+
+impl FromRequestParts<App> for ClubCoach {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
+        match Bearer::from_request_parts(request, app).await {
+            Ok(bearer @ (Bearer::Operator | Bearer::Club)) => Ok(Self(bearer)),
+            _ => Err(unauthorized(
+                "only the club's coach may do this",
+                "use the season's link that `upsolve practice` prints, or the site's token",
+            )),
+        }
+    }
+}
+
+/// The team of the roster whose key a request carries.
+pub struct OnTheRoster(pub ClubTeam);
+
+impl FromRequestParts<App> for OnTheRoster {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
+        let club = app.club();
+        let team = club.teams().find(|team| app.token.team_key(team).is(secret(request)));
+        team.cloned().map(Self).ok_or_else(|| {
+            unauthorized(
+                "this link is not a team's: it may be cut short, or have been replaced",
+                "ask the coach for yours",
+            )
+        })
     }
 }
 
@@ -84,6 +141,7 @@ async fn contest_id(request: &mut Parts, app: &App) -> Result<u32, ApiError> {
 
 /// One who asks about the contest that the path names.
 pub struct Viewer {
+    /// A team with a clock of its own has a room of its own.
     pub room: Arc<Room>,
     /// Whether the request carries that contest's pass, one of its keys, or the token.
     pub has_pass: bool,
@@ -94,11 +152,30 @@ impl FromRequestParts<App> for Viewer {
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
         let room = app.rooms.get(contest_id(request, app).await?)?;
+        let practice = room.entry.practice();
+        let party = match secret(request) {
+            "" => None,
+            _ => Party::from_request_parts(request, app).await.ok(),
+        };
         let mut pairs = request.uri.query().unwrap_or_default().split('&');
         let given = pairs.find_map(|pair| pair.strip_prefix("pass="));
-        let has_pass = given.is_some_and(|given| app.token.pass(&room.entry.practice()).is(given))
-            || !secret(request).is_empty() && Party::from_request_parts(request, app).await.is_ok();
-        Ok(Self { room, has_pass })
+        let own_clocks = practice.window.as_ref().map_or(0, |_| practice.setup.teams.len());
+        let by_pass = || {
+            given.and_then(|given| {
+                (0..own_clocks).find(|&team| app.team_pass(&practice, team).is(given))
+            })
+        };
+        let team = party
+            .as_ref()
+            .and_then(|it| Some((&it.practice, it.team?)))
+            .or_else(|| Some((&practice, by_pass()?)));
+        let has_pass = party.is_some()
+            || team.is_some()
+            || given.is_some_and(|given| app.token.pass(&practice).is(given));
+        let own_room = team
+            .filter(|_| own_clocks > 0)
+            .map(|(practice, team)| app.rooms.of_team(&room, practice, team));
+        Ok(Self { room: own_room.unwrap_or(room), has_pass })
     }
 }
 
@@ -123,11 +200,9 @@ impl FromRequestParts<App> for Coach {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        let id = app.practices.get(contest_id(request, app).await?)?.practice().id;
-        match Bearer::from_request_parts(request, app).await? {
-            Bearer::CoachOf(own) if own != id => Err(not_the_coach(false)),
-            _ => Ok(Self(id)),
-        }
+        let practice = app.practices.get(contest_id(request, app).await?)?.practice();
+        let may_run = Bearer::from_request_parts(request, app).await?.may_run(&practice);
+        may_run.then_some(Self(practice.id)).ok_or_else(|| not_the_coach(false))
     }
 }
 
@@ -140,8 +215,8 @@ pub struct Party {
 
 impl Party {
     pub fn with_key(app: &App, practice: Arc<Practice>, key: &str) -> Option<Self> {
-        let team = (0..practice.setup.teams.len())
-            .find(|&team| app.token.team_key(&practice, team).is(key))?;
+        let team =
+            (0..practice.setup.teams.len()).find(|&team| app.team_key(&practice, team).is(key))?;
         Some(Self { practice, team: Some(team) })
     }
 
@@ -171,26 +246,19 @@ impl FromRequestParts<App> for Party {
 }
 
 /// The contests that a request's key is for, in order of id. Without a key, it is all of them.
-pub struct Listed {
-    pub practices: Vec<Arc<Practice>>,
-    pub is_for_a_team: bool,
-}
+pub struct Listed(pub Vec<Party>);
 
 impl FromRequestParts<App> for Listed {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        let bearer = Bearer::from_request_parts(request, app).await;
-        let (key, mut practices) = (secret(request), app.practices.all());
-        let is_for_a_team = bearer.is_err() && !key.is_empty();
-        if is_for_a_team {
-            practices.retain(|it| Party::with_key(app, it.clone(), key).is_some());
-            if practices.is_empty() {
-                return Err(not_the_coach(false));
-            }
-        } else if let Ok(Bearer::CoachOf(id)) = bearer {
-            practices.retain(|it| it.id == id);
+        let bearer = Bearer::from_request_parts(request, app).await.ok();
+        let (key, practices) = (secret(request), app.practices.all().into_iter());
+        if bearer.is_some() || key.is_empty() {
+            let practices = practices.filter(|it| bearer.is_none_or(|bearer| bearer.may_run(it)));
+            return Ok(Self(practices.map(|practice| Party { practice, team: None }).collect()));
         }
-        Ok(Self { practices, is_for_a_team })
+        let parties = Vec::from_iter(practices.filter_map(|it| Party::with_key(app, it, key)));
+        if parties.is_empty() { Err(not_the_coach(false)) } else { Ok(Self(parties)) }
     }
 }

@@ -49,6 +49,7 @@ impl App {
         loop {
             tokio::time::sleep(UPKEEP).await;
             self.call(Service::keep_up).await;
+            self.call(Service::prepare_season).await;
         }
     }
 

@@ -15,10 +15,12 @@ pub mod log;
 mod pages;
 mod rooms;
 mod routes;
+mod season;
 mod uhunt;
+mod upload;
 mod v1;
 
 pub use app::App;
 pub use connections::serve;
-pub use contests::{paths_of, team_path};
+pub use contests::{home_path, paths_of};
 use error::ApiError;

@@ -6,7 +6,7 @@ use axum::middleware::{from_fn, map_response};
 use axum::response::Response;
 use axum::routing::{any, get};
 
-use super::{ApiError, App, advice, clics, contests, pages, uhunt, v1};
+use super::{ApiError, App, advice, clics, contests, pages, season, uhunt, v1};
 
 pub fn router(app: App) -> Router {
     let unknown = async || ApiError::new(StatusCode::NOT_FOUND, "the API has no such route");
@@ -24,6 +24,7 @@ pub fn router(app: App) -> Router {
         .merge(v1::routes())
         .merge(advice::routes())
         .merge(contests::routes())
+        .merge(season::routes())
         .merge(clics)
         .merge(uhunt::routes())
         .route("/api/{*rest}", any(unknown))

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { checkLooks, openPage } from "./page.js";
+import { checkAllLooks, openPage } from "./page.js";
 import { PHONE, setClock, startPractice } from "./practice.js";
 import { launchBrowser, newDatabase, newFolder } from "./site.js";
 
@@ -21,16 +21,6 @@ const choose = (page, label) => page.locator("#problems").getByRole("button", { 
 const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
-async function checkAllLooks(page, name) {
-  for (const [device, { viewport }] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
-    await page.setViewportSize(viewport);
-    for (const colorScheme of ["dark", "light"]) {
-      await page.emulateMedia({ colorScheme });
-      await checkLooks(page, `judged-${name}-${device}-${colorScheme}`);
-    }
-  }
-}
-
 async function openPractice(t, packages, ...teams) {
   const site = await startPractice(t, ["examples/scoreboard.html", "--packages", packages, "--team", ...teams, ...newDatabase(t)]);
   const options = { ...LAPTOP, reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] };
@@ -38,6 +28,7 @@ async function openPractice(t, packages, ...teams) {
   const link = site.printed.match(/http:\S+\/team#\S+/)[0];
   coach.on("dialog", (dialog) => dialog.accept());
   await Promise.all([coach.goto(site.coach), team.goto(link)]);
+  await team.getByRole("link", { name: "Open Practice" }).click();
   return { site, coach, team, link };
 }
 
@@ -59,14 +50,14 @@ test("the README's practice is played from before the start to upsolving", async
     await team.getByText("Waiting for the coach").waitFor();
     await shows(team, "#languages", "-std=gnu++20");
     assert.doesNotMatch(await team.content(), /Apples/);
-    await checkAllLooks(team, "waiting");
+    await checkAllLooks(team, "judged-waiting");
     await press(coach, "Copy the link of Owls");
     assert.equal(await clipboard(coach), link);
     await coach.getByText("5 ready").click({ timeout: 120_000 });
-    await checkAllLooks(coach, "coach-ready");
+    await checkAllLooks(coach, "judged-coach-ready");
     await press(coach, "Preview B");
     await shows(coach, "#preview", "elephant");
-    await checkAllLooks(coach, "coach-preview");
+    await checkAllLooks(coach, "judged-coach-preview");
     await press(coach, "Close");
     await coach.setViewportSize(PHONE.viewport);
     const start = await coach.locator("#run").evaluate((button) => button.getBoundingClientRect().bottom + scrollY);
@@ -80,10 +71,10 @@ test("the README's practice is played from before the start to upsolving", async
     assert.equal(await clipboard(team), "4\n7 1 0 4\n");
     await choose(team, "B");
     await team.waitForFunction(() => document.querySelector(".statement img")?.naturalWidth);
-    await checkAllLooks(team, "picture");
+    await checkAllLooks(team, "judged-picture");
     await choose(team, "E");
     await shows(team, ".conversation .read", "caught");
-    await checkAllLooks(team, "interactive");
+    await checkAllLooks(team, "judged-interactive");
     await team.setViewportSize(PHONE.viewport);
     await team.getByRole("link", { name: "Submit" }).click();
     assert.equal(team.url(), link);
@@ -104,7 +95,7 @@ test("the README's practice is played from before the start to upsolving", async
     await openNewest(team, "#runs");
     await shows(team, "#report", "sample/1");
     assert.deepEqual(await team.locator("#report mark").allTextContents(), ["7\n", "5\n"]);
-    await checkAllLooks(team, "difference");
+    await checkAllLooks(team, "judged-difference");
     await press(team, "Close");
 
     await paste(team, "A", "C++", solution("apples", "accepted/gaps.cpp"));
@@ -135,7 +126,7 @@ test("the README's practice is played from before the start to upsolving", async
     await shows(coach, "#queue", "4 sent, none in the queue");
     await openNewest(coach, "#submissions");
     await shows(coach, ".tests li:last-child", "secret/2-halves");
-    await checkAllLooks(coach, "coach-report");
+    await checkAllLooks(coach, "judged-coach-report");
     await coach.getByLabel("Another verdict").selectOption("FREE");
     await press(coach, "Overrule");
     await newestRun(team, 4, /the coach's verdict.*Does not count/);
@@ -163,7 +154,7 @@ test("the README's practice is played from before the start to upsolving", async
     await newestRun(team, 5, "Accepted");
     await team.getByRole("button", { name: "C, Canals, solved" }).waitFor();
     await team.locator(".board-row.focus [data-label=C][data-kind=pending]").waitFor();
-    await checkAllLooks(team, "frozen");
+    await checkAllLooks(team, "judged-frozen");
     await team.getByLabel("Paste").check();
   });
 
@@ -176,8 +167,8 @@ test("the README's practice is played from before the start to upsolving", async
     await press(coach, "Show all");
     const debrief = await team.getByRole("link", { name: "Read your debrief" }).getAttribute("href");
     await shows(team, ".board-row.focus .board-solved", "2");
-    await checkAllLooks(team, "upsolving");
-    await checkAllLooks(coach, "coach-over");
+    await checkAllLooks(team, "judged-upsolving");
+    await checkAllLooks(coach, "judged-coach-over");
     await team.goto(debrief);
     assert.match(await team.title(), /Owls/);
   });
@@ -199,7 +190,7 @@ test("a broken validator is the coach's to mend, and names stay text", async (t)
   await shows(team, "h1", MARKUP);
   await shows(coach, "#judging-trouble", MARKUP);
   await coach.getByText("1 broken").click({ timeout: 120_000 });
-  await checkAllLooks(coach, "coach-broken");
+  await checkAllLooks(coach, "judged-coach-broken");
 
   writeFileSync(validator, sound);
   await press(coach, "Read the packages again and rejudge all");

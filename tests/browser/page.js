@@ -28,3 +28,13 @@ export async function checkLooks(page, name) {
   const { violations } = await page.evaluate(() => window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"] }));
   assert.deepEqual(violations.map((it) => `${it.id}: ${it.nodes[0].html}`), [], name);
 }
+
+export async function checkAllLooks(page, name) {
+  for (const [device, viewport] of Object.entries({ phone: { width: 360, height: 740 }, laptop: { width: 1366, height: 768 } })) {
+    await page.setViewportSize(viewport);
+    for (const colorScheme of ["dark", "light"]) {
+      await page.emulateMedia({ colorScheme });
+      await checkLooks(page, `${name}-${device}-${colorScheme}`);
+    }
+  }
+}

@@ -168,7 +168,13 @@ impl Files {
 fn names_stay_text_in_every_command() {
     let files = Files::new();
     assert_cannot_steer(&files.text("import @log @problems @list", 0), "import");
+    for command in ["team add =us --members =ann", "season add @contest --team EVILus=EVILbees"] {
+        assert_cannot_steer(&files.text(command, 0), command);
+    }
     let tables = [
+        ("team list", 0),
+        ("season", 0),
+        ("library", 0),
         ("timeline @contest", 0),
         ("standings @contest", 0),
         ("check @contest", 1),
@@ -358,6 +364,7 @@ fn names_stay_text_and_secrets_stay_secret_all_over_the_site() {
         "v1/contests/1",
         "v1/contests/1/board",
         "v1/untried",
+        "v1/season",
     ];
     for route in routes {
         let reply = server.get(&format!("/api/{route}"));

@@ -27,6 +27,7 @@ mod ranklists;
 mod remedies;
 mod replay;
 mod reports;
+mod season;
 mod serve;
 mod server;
 mod several_files;

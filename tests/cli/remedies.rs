@@ -70,7 +70,7 @@ fn a_frozen_board_is_uploaded_with_its_results() {
     };
     assert!(notes(&upload(&[("file", &frozen)]).json()).ends_with("that as Results"));
     let both = notes(&upload(&[("results", &results), ("file", &frozen)]).json());
-    assert!(both.ends_with("settled 1 pending run and added 1 accept"), "{both}");
+    assert!(both.contains("settled 1 pending run and added 1 accept"), "{both}");
     assert!(upload(&[("file", &frozen), ("results", "x")]).error(400).starts_with("Results: "));
     assert!(upload(&[("file", &frozen), ("file", "x")]).error(400).starts_with("file 2: "));
     let twice = [("file", &*frozen), ("results", &results), ("results", &results)];

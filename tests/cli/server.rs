@@ -232,6 +232,14 @@ impl Server {
         reply.json()
     }
 
+    /// With a key, or with none if that is empty. A body makes it a POST.
+    pub fn ask(&self, key: &str, path: &str, body: Option<Value>) -> Reply {
+        let bearer = format!("Bearer {key}");
+        let headers = Vec::from_iter((!key.is_empty()).then_some(("Authorization", &*bearer)));
+        let method = if body.is_some() { "POST" } else { "GET" };
+        self.request(method, path, &headers, &body.map(|it| it.to_string()).unwrap_or_default())
+    }
+
     /// What the coach's page shows of a contest.
     pub fn desk(&self, id: u32) -> Value {
         self.write("GET", &format!("/api/v1/contests/{id}/desk"), "").json()

@@ -155,6 +155,33 @@ fn a_practice_of_version_2_is_read_as_it_is_and_locked_if_it_was_revealed() {
     assert_eq!(server.desk(1)["run_count"], 5);
 }
 
+#[test]
+fn the_practices_of_version_2_join_the_season_by_team_name() {
+    let folder = copy_of_version_2();
+    let json = |command: &[&str]| -> serde_json::Value {
+        serde_json::from_str(&output_in(folder.path(), &[command, &["--format", "json"]].concat()))
+            .unwrap()
+    };
+    let roster = || columns(&json(&["team", "list"]), &["team", "members"]);
+    assert_eq!(
+        roster(),
+        ["Larks []", "Owls []"],
+        "not the virtual contest's users, nor the judge's t7"
+    );
+    let server = Server::in_folder(folder.path(), &["serve"]);
+    server.post("/api/v1/contests/1/reveal", &json!({"step": "all"}));
+    let results =
+        columns(&json(&["season"])["teams"][1]["results"], &["contest", "rank", "field", "solved"]);
+    assert_eq!(results, ["Spring rehearsal 3 3 1"]);
+    let link = output_in(folder.path(), &["team", "link", "Owls"]);
+    server.write("DELETE", "/api/v1/contests/1", "");
+    assert_eq!(
+        output_in(folder.path(), &["team", "link", "Owls"]),
+        link,
+        "the roster outlasts its practice"
+    );
+}
+
 /// Version 1 is version 2 without contests.
 #[test]
 fn version_1_is_migrated_whole() {

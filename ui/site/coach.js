@@ -3,16 +3,19 @@
 import { clockText } from "./board.js";
 import { hearClicker } from "./clicker.js";
 import { setUpJudging } from "./judging.js";
+import { isOnlyHere, linkParts } from "./links.js";
+import { setUpOwnClocks } from "./own-clocks.js";
 import { Clock, Refusal, find, keepKeyInAddress, keyIn, make, notesKey, poll, rebuild, request, say, sentence, shield, stepOf, typedTime } from "./practice.js";
 import { setUpSettings } from "./settings.js";
 import { setUpVerdicts } from "./verdicts.js";
 
 /**
  * @typedef {{minute: number | null, attempts: number, pending: number}} Cell
- * @typedef {{id: string, name: string, members: string[], rank: number, cells: Cell[]}} Team
+ * @typedef {{id: string, name: string, members: string[], rank: number | null, cells: Cell[], page: string | null, pass: string | null,
+ *   clock: import("./practice.js").ClockState}} Team
  * @typedef {{id: number | null, source: string, team: number, problem: number, at: string, at_ms: number, verdict: string}} Run
  * @typedef {{title: string, duration_ms: number, freeze: string, locked: boolean, stage: import("./practice.js").Stage,
- *   clock: import("./practice.js").ClockState}} Contest
+ *   until: string | null, has_open_window: boolean, reveals_itself: boolean, clock: import("./practice.js").ClockState}} Contest
  * @typedef {{contest: Contest, teams: Team[], problems: {label: string, code: string | null}[], runs: Run[],
  *   run_count: number, has_packages: boolean, set_title: string | null, can_skip: boolean, pass: string, warnings: string[], judge: {trouble: string | null} | null,
  *   reveal: {shown: number, left: number, next: {team: string, problem: string} | null}}} Desk
@@ -30,8 +33,9 @@ const [slider, speed] = [find("#slider", HTMLInputElement), find("#speed", HTMLS
 const notes = JSON.parse(sessionStorage.getItem(notesKey(id)) ?? "[]");
 /** @type {Desk | undefined} */
 let desk;
-let [isDragging, autoplay] = [false, 0];
-const showVerdicts = setUpVerdicts(clock, ask, act, refresh);
+let [isDragging, autoplay, wasWaiting] = [false, 0, false];
+const ownClocks = setUpOwnClocks(id, act);
+const showVerdicts = setUpVerdicts(ownClocks.clockOf, ask, act, refresh);
 const showJudging = setUpJudging(id);
 
 /** Requests go one at a time, so that quick taps keep their order and no old state overtakes a new one. */
@@ -101,6 +105,8 @@ function show(next) {
   showClock();
 
   showLock(contest, isOver);
+  ownClocks.show(next);
+  showLinks(next);
   showVerdicts(next);
   showJudging(next);
   find("#reveal").hidden = !isOver || reveal.shown + reveal.left === 0;
@@ -110,7 +116,17 @@ function show(next) {
   }
   if (!reveal.left) setAutoplay(false);
   find("#debriefs").hidden = contest.stage !== "final" && (isOver || !contest.locked);
-  rebuild("#debriefs ul", teams.map(({ name }) => name), () => teams.map(debriefItem));
+  const ranked = teams.filter(({ rank }) => rank !== null);
+  rebuild("#debriefs ul", ranked.map(({ name }) => name), () => ranked.map(debriefItem));
+}
+
+/** @param {Desk} desk */
+function showLinks({ contest, teams }) {
+  const linked = teams.filter(({ page }) => page);
+  find("#links").hidden = !linked.length;
+  rebuild("#links ul", linked.map(({ name, page }) => [name, page]), () => linked.map((team) => make("li", {}, make("bdi", {}, team.name), ...linkParts(team))));
+  // They are wanted before the start, and are in the way after it.
+  if (wasWaiting !== (contest.stage === "waiting")) find("#links", HTMLDetailsElement).open = wasWaiting = !wasWaiting;
 }
 
 /** The address of one of the contest's public pages. @param {string} path */
@@ -171,6 +187,7 @@ function setAutoplay(isOn) {
   say(find("#autoplay"), isOn ? "Stop" : "Play");
 }
 
+find("#only-here").hidden = !isOnlyHere;
 find("#run").onclick = () => {
   shield();
   act("POST", "/clock", clock.at < 0 ? { at: "0:00", running: true } : { running: !clock.state.running });

@@ -1,6 +1,6 @@
-// The coach's view of judging: the teams' links, the packages, and the submissions.
+// The coach's view of judging: the packages and the submissions.
 
-import { copyButton, find, make, parts, poll, rebuild, request, say, sentence } from "./practice.js";
+import { find, make, parts, poll, rebuild, request, say, sentence } from "./practice.js";
 import { limitsText, problemView } from "./problem.js";
 import { Reports, VERDICTS, verdictView } from "./submission.js";
 
@@ -25,12 +25,6 @@ const STATES = {
 /** A note or an error of the server's, with its help. A path at its start keeps its letters. @param {string} text */
 const prose = (text) => parts(text, "\nhelp: ").map((part) => (/^\S*[./]/.test(part) ? `${part}.` : sentence(part)).replace(/\.\.$/, ".")).join(" ");
 
-/** @param {{name: string, page: string}} team */
-function linkItem({ name, page }) {
-  const link = make("a", { className: "grow small", href: page, target: "_blank" }, location.origin + page);
-  return make("li", {}, make("bdi", {}, name), link, copyButton(link, `the link of ${name}`));
-}
-
 /** @param {Solution} solution */
 function solutionItem({ name, verdict, cpu_ms, is_miss, expected, not_run }) {
   const miss = is_miss ? `, where its folder says ${expected.join(" or ")}` : "";
@@ -47,7 +41,6 @@ export function setUpJudging(id) {
   const [reports, verdict] = [new Reports(ask), find("#overrule select", HTMLSelectElement)];
   /** @type {(() => void) | undefined} */
   let refreshNow;
-  let wasWaiting = false;
 
   /** @param {string} label */
   async function preview(label) {
@@ -108,9 +101,8 @@ export function setUpJudging(id) {
     const troubles = new Set();
     // The page already says so if the server is out of reach.
     const get = (/** @type {string} */ path) => ask("GET", path).catch((error) => void (error.status && troubles.add(error.message)));
-    /** @type {[{name: string, page: string}[] | undefined, Judging | undefined, Submission[] | undefined]} */
-    const [teams, judging, submissions] = await Promise.all([get("/teams"), get("/judging"), get("/submissions")]);
-    if (teams) rebuild("#links ul", teams, () => teams.map(linkItem));
+    /** @type {[Judging | undefined, Submission[] | undefined]} */
+    const [judging, submissions] = await Promise.all([get("/judging"), get("/submissions")]);
     if (judging) showPackages(judging);
     if (submissions) showSubmissions(submissions);
     if (judging?.trouble) troubles.add(`Nothing can be judged here, so enter the verdicts below. ${prose(judging.trouble)}`);
@@ -123,7 +115,6 @@ export function setUpJudging(id) {
   }
 
   verdict.append(new Option("Another verdict…", ""), ...Object.entries(VERDICTS).map(([code, words]) => new Option(words, code)));
-  find("#only-here").hidden = !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   find("#rejudge-all").onclick = () => rejudge();
   find("#rejudge").onclick = () => change(`/submissions/${reports.run?.id}/rejudge`);
   find("#overrule").onsubmit = (event) => {
@@ -131,10 +122,8 @@ export function setUpJudging(id) {
     change(`/runs/${reports.run?.id}`, { verdict: verdict.value, was: reports.run?.verdict });
   };
 
-  return (/** @type {import("./coach.js").Desk} */ { has_packages, contest }) => {
+  return (/** @type {import("./coach.js").Desk} */ { has_packages }) => {
     find("#judging").hidden = !has_packages;
     if (has_packages) refreshNow ??= poll(refresh);
-    // The links are wanted before the start, and are in the way after it.
-    if (wasWaiting !== (contest.stage === "waiting")) find("#links", HTMLDetailsElement).open = wasWaiting = !wasWaiting;
   };
 }

@@ -1,10 +1,12 @@
 // The form for a new contest, with the picker of problems.
 
 import { checkSpan, find, keyIn, notesKey, parts, request, say } from "./practice.js";
+import { upload } from "./upload.js";
 
 const form = find("#plan", HTMLFormElement);
 const text = (/** @type {string} */ name) => `${new FormData(form).get(name) ?? ""}`.trim();
 const input = (/** @type {string} */ name) => find(`#plan [name=${name}]`, HTMLInputElement);
+const moment = (/** @type {string} */ name) => (text(name) ? new Date(text(name)).toISOString() : null);
 
 /** Whether the form is leaving for the contest that it made. */
 let isDone = false;
@@ -37,30 +39,6 @@ function showPicker() {
   if (find("#picker").hidden && find("#picked").textContent) find("#picked").textContent = input("problems").value = "";
 }
 
-/** @param {object} plan @param {string} key */
-async function upload(plan, key) {
-  const [file] = input("file").files ?? [];
-  if (!file) throw new Error("Choose the file of a scoreboard or a feed.");
-  const query = new URLSearchParams({ plan: JSON.stringify(plan), name: file.name.replace(/\.\w+$/, "") });
-  for (const name of ["cells", "table", "recount"].filter(text)) query.set(name, text(name));
-  const files = new FormData();
-  for (const name of ["file", "results"]) {
-    for (const each of input(name).files ?? []) {
-      // A browser will not read a file that has changed since it was chosen.
-      const bytes = await each.arrayBuffer().catch(() => {
-        input(name).value = "";
-        throw new Error(`${each.name} has been changed or moved since you chose it. Choose it again.`);
-      });
-      files.append(name, new Blob([bytes]), each.name);
-    }
-  }
-  return request("POST", `/contests/upload?${query}`, key, files).catch((error) => {
-    // The remedy may name one of these fields.
-    if (error.status === 400) find("#reading", HTMLDetailsElement).open = true;
-    throw error;
-  });
-}
-
 async function create() {
   for (const name of ["duration", "freeze"]) checkSpan(name, text(name));
   const isPast = Date.parse(text("start")) < Date.now() - 60_000;
@@ -71,13 +49,16 @@ async function create() {
     teams: parts(text("teams"), "\n"),
     users: parts(text("users"), "\n"),
     problems: problems.length ? problems : null,
-    start: text("start") ? new Date(text("start")).toISOString() : null,
+    roster: Boolean(text("roster")),
+    start: moment("start"),
+    until: moment("until"),
+    reveals_itself: Boolean(text("reveals_itself")),
     duration: text("duration") || null,
     freeze: text("freeze") || null,
     shadows: source === "past" ? Number(text("shadows")) : null,
   };
   const key = keyIn(text("key")) || location.hash.slice(1);
-  const made = await (source === "file" ? upload(plan, key) : request("POST", "/contests", key, plan));
+  const made = await (source === "file" ? upload(form, "/contests/upload", key, { plan: JSON.stringify(plan) }) : request("POST", "/contests", key, plan));
   sessionStorage.setItem(notesKey(made.id), JSON.stringify(made.notes));
   isDone = true;
   location.assign(made.coach);

@@ -47,6 +47,7 @@ export class Clock {
   set(state) {
     this.state = state;
     this.#heard = performance.now();
+    return this;
   }
 
   /** Milliseconds since the start; negative before a scheduled one. */
@@ -102,6 +103,15 @@ export async function request(method, path, key, body) {
 
 /** @param {string} text */
 export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** A moment in the device's own zone. @param {string} moment */
+export const dateText = (moment) => new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** A moment as a field for a date and time holds it. @param {string | number} moment */
+export function localMoment(moment) {
+  const date = new Date(moment);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
 
 /** The parts of a text that are not empty. @param {string} text @param {string} separator */
 export const parts = (text, separator) => text.split(separator).map((part) => part.trim()).filter(Boolean);

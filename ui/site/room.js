@@ -58,7 +58,7 @@ function showField(next) {
   find("#problems", HTMLDetailsElement).open = next.problems.some(([, , code]) => code);
 
   const debrief = (/** @type {{name: string}} */ { name }, /** @type {number} */ index) =>
-    make("li", {}, make("a", { href: address(`debrief/our-${index + 1}`) }, make("bdi", {}, name)));
+    make("li", {}, make("a", { href: address(`debrief/our-${next.own_teams[index] + 1}`) }, make("bdi", {}, name)));
   const replay = make("li", {}, make("a", { href: address("replay") }, "Replay the contest"));
   find("#debriefs ul").replaceChildren(...teams.slice(next.first_own_team).map(debrief), replay);
 }
@@ -126,6 +126,7 @@ function showClock() {
   find("#elapsed").style.width = `${(100 * Math.max(at, 0)) / clock.duration}%`;
   say(find("#stage"), stageText(stage, running));
   const remarks = [
+    stage === "waiting" && "ownClocks" in document.body.dataset && "each team has its own clock, and this board opens when all have finished",
     latest.is_looking_back && "looking back",
     !running && stage === "frozen" && "paused",
     running && speed !== 1 && `${speed}× speed`,

@@ -22,6 +22,8 @@ const isChanged = (/** @type {HTMLInputElement} */ input) => input.value !== inp
 function fill({ contest, set_title, teams, problems }) {
   Object.assign(field("title"), { defaultValue: set_title ?? "", placeholder: set_title ? "" : contest.title });
   field("freeze").defaultValue = contest.freeze.replace(/:00$/, "");
+  field("reveals_itself").defaultChecked = contest.reveals_itself;
+  field("reveals_itself").parentElement?.toggleAttribute("hidden", contest.until !== null);
   find("#settings form", HTMLFormElement).reset();
   find("#team-rows").replaceChildren(...teams.map(({ name, members }) => teamRow(name, members)));
   const codes = problems.map(({ label, code }) => make("label", {}, label, make("input", { name: `code ${label}`, defaultValue: code ?? "", autocapitalize: "none" })));
@@ -41,6 +43,7 @@ function changesFrom(seen) {
   });
   return {
     ...values("value"),
+    reveals_itself: field("reveals_itself").checked === seen.contest.reveals_itself ? null : !seen.contest.reveals_itself,
     rename: Object.fromEntries(old.filter(([name]) => isChanged(name)).map(([name]) => [name.defaultValue, name.value])),
     members: Object.fromEntries(old.filter(([, members]) => isChanged(members)).map(([name, members]) => [name.defaultValue, parts(members.value, ",")])),
     remove: touched.map(({ name }) => name).filter((name) => !kept.has(name)),

@@ -5,7 +5,7 @@
  * @typedef {[team: number, problem: number]} Spot
  * @typedef {0 | [minute: number | null, attempts: number, pending: number, first: number]} Cell
  * @typedef {[team: number, position: number, tied: number, solved: number, penalty: string, cells: Cell[]]} Row
- * @typedef {{title: string, duration_ms: number, freeze_ms: number | null, first_own_team: number,
+ * @typedef {{title: string, duration_ms: number, freeze_ms: number | null, first_own_team: number, own_teams: number[],
  *   problems: [label: string, title: string | null, code: string | null][],
  *   teams: [name: string, affiliation: string | null, mark: string | null][]}} Field
  * @typedef {{field?: Field, rows: Row[], stage: Stage, solvers: number[], has_untimed_tries: boolean, is_looking_back: boolean,

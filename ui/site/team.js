@@ -1,7 +1,7 @@
 // A team's page. The clock and the board come from the event stream, and what is the team's own from polling.
 
 import { Board, clockText } from "./board.js";
-import { Clock, Refusal, find, keepKeyInAddress, make, poll, rebuild, request, say, sentence } from "./practice.js";
+import { Clock, Refusal, dateText, find, keepKeyInAddress, make, poll, rebuild, request, say, sentence } from "./practice.js";
 import { problemHeading, problemView } from "./problem.js";
 import { Standings, boardField, stageText } from "./standings.js";
 import { follow } from "./stream.js";
@@ -11,7 +11,7 @@ import { keep, recall, setUpSubmit } from "./submit.js";
 /**
  * @typedef {{label: string, title: string | null, has_package: boolean, limits: import("./problem.js").Limits | null, solved: boolean, attempts: number}} Problem
  * @typedef {{name: string, version: string | null, extensions: string[], compile: string | null, run: string}} Language
- * @typedef {{contest: import("./coach.js").Contest, team: {name: string, index: number}, pass: string, has_begun: boolean, is_over: boolean,
+ * @typedef {{contest: import("./coach.js").Contest, team: {name: string, index: number, is_on_the_roster: boolean}, pass: string, has_begun: boolean, is_over: boolean,
  *   trouble: string | null, languages: Language[], problems: Problem[], submissions: import("./submission.js").Submission[],
  *   other_runs: {problem: string, verdict: string, at: string}[]}} State
  */
@@ -30,7 +30,8 @@ const showSubmit = setUpSubmit((program) => ask("POST", "/submissions", program)
 let state;
 /** @type {import("./practice.js").Stage | undefined} */
 let stage;
-let [firstOwnTeam, place] = [0, -1];
+/** Our team among the board's teams, and among its rows. */
+let [us, place] = [-1, -1];
 /** The label of the problem that is open, and what was known of it when it was fetched. */
 let [chosen, fetched] = [recall(`problem in ${scope}`), ""];
 
@@ -41,7 +42,7 @@ async function refresh() {
   find("#trouble").hidden = !(next instanceof Refusal);
   if (next instanceof Refusal) {
     const isLocked = next.status === 401 || next.status === 403;
-    say(find("#trouble"), isLocked ? "This link is not a team's, or has been cut short. Ask the coach for yours." : next.message);
+    say(find("#trouble"), isLocked ? "This link is not a team's: it may be cut short, or have been replaced. Ask the coach for yours." : next.message);
     return PAUSE;
   }
   if (!state) follow(`/contests/${id}/events?pass=${next.pass}`, { board: showBoard, clock: (it) => clock.set(it), state: () => {} });
@@ -57,9 +58,12 @@ function show() {
   document.title = `${team.name} · ${contest.title} · upsolve`;
   say(find("#name"), team.name);
   say(find("#title"), contest.title);
+  find("#home").hidden = !team.is_on_the_roster;
+  find("#home a", HTMLAnchorElement).href = `/team${location.hash}`;
   find("#room", HTMLAnchorElement).href = pageOf("");
   for (const part of document.querySelectorAll(".begun")) part.toggleAttribute("hidden", !has_begun);
   find("#rank").hidden = !has_begun;
+  find("nav [href='#submit']").hidden = !problems.some((it) => it.has_package);
   if (find("#waiting").hidden !== has_begun) find("#languages", HTMLDetailsElement).open = !has_begun;
   find("#waiting").hidden = has_begun;
   find("#languages").hidden = !languages.length;
@@ -78,13 +82,15 @@ function show() {
 }
 
 function showNotices() {
-  const { trouble, is_over, team } = state;
-  const debrief = stage === "final" && pageOf(`/debrief/our-${team.index + 1}`);
+  const { contest, trouble, is_over, team, problems } = state;
+  const canSubmit = !trouble && problems.some((it) => it.has_package);
+  const debrief = stage === "final" && us >= 0 && pageOf(`/debrief/our-${team.index + 1}`);
   const notice = (/** @type {(Node | string)[]} */ ...parts) => make("p", { className: "notice" }, ...parts);
-  rebuild("#notices", [trouble, is_over, debrief], () => [
+  rebuild("#notices", [trouble, is_over, debrief, stage, contest.has_open_window], () => [
     ...(trouble ? [notice(`Nothing can be judged here, so show your programs to the coach. ${sentence(trouble)}`)] : []),
-    ...(is_over ? [notice(`The contest is over. ${trouble ? "" : "What you submit now is upsolving, and does not change the board. "}`,
-      debrief ? make("a", { href: debrief, target: "_blank" }, "Read your debrief") : "Your debrief opens after the reveal.")] : []),
+    ...(is_over ? [notice(contest.has_open_window ? "Your time is up. Other teams may still be to come, so tell them nothing. " : "The contest is over. ",
+      canSubmit ? "What you submit now is upsolving, and does not change the board. " : "",
+      debrief ? make("a", { href: debrief, target: "_blank" }, "Read your debrief") : stage === "final" ? "" : "Your debrief opens after the reveal.")] : []),
   ]);
 }
 
@@ -146,11 +152,11 @@ function showRuns() {
 function showBoard(message) {
   if (message.field) {
     board.setField(boardField(message.field));
-    [firstOwnTeam, place] = [message.field.first_own_team, -1];
+    const own = message.field.own_teams.indexOf(state.team.index);
+    [us, place] = [own < 0 ? -1 : message.field.first_own_team + own, -1];
   }
   const { order, ranks, rowOf } = standings.take(message);
   board.draw({ order, rowOf, solvers: message.solvers, animate: !message.field });
-  const us = firstOwnTeam + state.team.index;
   const isSecret = message.stage === "frozen" || message.stage === "revealing";
   say(find("#rank"), ranks[us] ? `Rank ${ranks[us]} of ${order.length}${isSecret ? " (frozen)" : ""} ·` : "");
   say(find("#board-remark"), isSecret ? "The board is frozen, but your runs show their true verdicts." : "");
@@ -166,9 +172,19 @@ function showClock() {
   const countdown = clockText(clock.countdown);
   say(find("#clock"), countdown);
   say(find("#stage"), clock.at < 0 ? "Starts in" : stageText(stage, clock.state.running));
-  say(find("#waiting h2"), clock.at < 0 ? `The contest starts in ${countdown}` : "Waiting for the coach to start");
+  const { until, duration_ms } = state.contest;
+  const isOurs = until && clock.at >= 0;
+  find("#start").hidden = !isOurs;
+  say(find("#waiting h2"), clock.at < 0 ? `The contest starts in ${countdown}` : isOurs ? "Start when you are ready" : "Waiting for the coach to start");
+  const terms = isOurs ? `Start before ${dateText(until)}. You then have ${clockText(duration_ms)}, and the clock does not stop. ` : "";
+  say(find("#waiting .quiet"), `${terms}${state.languages.length ? "The problems appear here at the start." : "The problems are not on this page, so get them from the coach."}`);
 }
 
+find("#start").onclick = async ({ detail: clicks }) => {
+  if (clicks > 1 || !confirm(`Start your ${clockText(clock.duration)} now? You can start only once.`)) return;
+  say(find("#waiting .bad"), await ask("POST", "/start").then(() => "", (error) => error.message));
+  refreshNow();
+};
 // The board has no rows to scroll to while it is hidden.
 new ResizeObserver(() => place >= 0 && board.focus(standings.order[place])).observe(find("#board"));
 addEventListener("hashchange", () => location.reload());

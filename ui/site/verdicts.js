@@ -12,12 +12,12 @@ const TOAST_STAY = 8000;
 
 /**
  * Returns the function that shows a new state.
- * @param {import("./practice.js").Clock} clock
+ * @param {(team: number) => import("./practice.js").Clock} clockOf
  * @param {(method: string, path: string, body?: unknown) => Promise<any>} ask
  * @param {(method: string, path: string, body?: unknown) => Promise<boolean>} act
  * @param {() => Promise<void>} refresh
  */
-export function setUpVerdicts(clock, ask, act, refresh) {
+export function setUpVerdicts(clockOf, ask, act, refresh) {
   const dialog = find("#verdicts", HTMLDialogElement);
   const [time, settles] = ["#sent-at input", "#settles input"].map((selector) => find(selector, HTMLInputElement));
   /** @type {Desk} */
@@ -46,10 +46,11 @@ export function setUpVerdicts(clock, ask, act, refresh) {
     toast(run.team, `${run.verdict} on ${run.problem} is undone`, "Restore", () => act("POST", "/runs", run));
   }
 
-  /** @param {string} team @param {string} problem @param {string} verdict @param {string} tag */
-  async function enter(team, problem, verdict, tag) {
+  /** @param {number} index @param {string} problem @param {string} verdict @param {string} tag */
+  async function enter(index, problem, verdict, tag) {
+    const [team, clock] = [desk.teams[index].name, clockOf(index)];
     const at = time.value.trim() || clockText(Math.max(0, Math.min(clock.at, clock.duration - 1)));
-    const doubt = desk.contest.stage === "waiting" ? "The contest has not begun." : typedTime(at) > clock.at + 1000 && `The clock is only at ${clockText(clock.at)}.`;
+    const doubt = clock.at <= 0 && !(clock.at === 0 && clock.state.running) ? "The contest has not begun." : typedTime(at) > clock.at + 1000 && `The clock is only at ${clockText(clock.at)}.`;
     if (doubt && !confirm(`${doubt} Count this run at ${at}?`)) return;
     const run = await ask("POST", "/runs", { team, problem, verdict, at, tag });
     toast(run.team, `${run.verdict} on ${run.problem} at ${run.at}`, "Undo", () => undo(run));
@@ -60,7 +61,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
     const [{ name }, { label }, buttons] = [desk.teams[team], desk.problems[problem], find(".verdicts")];
     const waiting = desk.runs.filter((run) => run.source === "entered" && run.team === team && run.problem === problem && run.verdict === "?");
     const open = rejudged ?? waiting.at(-1);
-    const tag = newTag();
+    const [tag, clock] = [newTag(), clockOf(team)];
     find("#verdicts-title").replaceChildren(make("bdi", {}, name), `, problem ${label}`);
     find("#settles").hidden = !open || Boolean(rejudged);
     say(find("#settles span"), `This is the verdict of the run at ${open?.at}`);
@@ -72,7 +73,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
       const verdict = target.value;
       const isNew = !settles.checked || (verdict === "?" && !rejudged);
       buttons.inert = true;
-      const sent = isNew ? enter(name, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict, was: open?.verdict });
+      const sent = isNew ? enter(team, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict, was: open?.verdict });
       await sent.then(close, (error) => say(find("#verdicts p"), error.message));
       buttons.inert = false;
       await refresh();
@@ -95,7 +96,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
   /** @param {import("./coach.js").Team} team @param {number} index */
   function showTeam({ name, rank, cells }, index) {
     const [heading, buttons] = [0, 1].map((part) => find("#teams").children[2 * index + part]);
-    heading.children[1].textContent = `rank ${rank} on the board`;
+    heading.children[1].textContent = rank === null ? "" : `rank ${rank} on the board`;
     buttons.querySelectorAll("button").forEach((button, problem) => {
       const { minute, attempts, pending } = cells[problem];
       const [kind, mark] = minute !== null ? ["solved", `✓ ${minute}`] : pending ? ["pending", `? ${pending}`] : attempts ? ["wrong", `✕ ${attempts}`] : [];
@@ -106,7 +107,7 @@ export function setUpVerdicts(clock, ask, act, refresh) {
     });
   }
 
-  const isAhead = (/** @type {Run} */ run) => run.at_ms > desk.contest.clock.at_ms;
+  const isAhead = (/** @type {Run} */ run) => run.at_ms > desk.teams[run.team].clock.at_ms;
 
   /** @param {Run} run */
   function runItem(run) {

@@ -1,7 +1,5 @@
 //! `upsolve practice`: makes a practice, on the server that has the database or on one of its own.
 
-mod links;
-mod packages;
 mod relay;
 
 use std::path::{Path, PathBuf};
@@ -9,25 +7,27 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Context, Result};
+use jiff::tz::TimeZone;
 
 use super::contest_args::ContestArgs;
+use super::old_contest::OldContest;
 use super::server_args::ServerArgs;
-use super::{input, output};
-use crate::base::InputError;
+use super::{input, links, output};
 use crate::base::names::folded;
 use crate::base::text::quoted;
+use crate::base::{InputError, dates};
 use crate::contest::ContestTime;
 use crate::fetch::Follower;
-use crate::fetch::server::Client;
-use crate::practice::{Codes, Ghosts, OwnTeam, Plan, Wish};
-use crate::service::Token;
-use crate::store::Store;
+
+use crate::practice::{OwnTeam, Plan, Wish};
+
 use crate::web;
 use relay::Host;
 
 const EXAMPLES: &str = "\
 Examples:
   upsolve practice scoreboard.html --packages problems/ --team Ants Bees
+  upsolve practice scoreboard.html --packages problems/ --roster --until 2030-05-17
   upsolve practice scoreboard.html --team Ants --listen 0.0.0.0:8080
   upsolve practice scoreboard.html --follow http://coach@judge.local/api/contests/demo/event-feed
   upsolve practice scoreboard.html --team Ants --members Ants=ann,bo --problems A=100,B=101";
@@ -38,8 +38,23 @@ const RUNS: &str = "Runs from a judge (without these or --packages, the coach en
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The names of your teams
-    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present = "follow")]
+    #[arg(long, value_name = "NAME", num_args = 1.., required_unless_present_any = ["follow", "roster"])]
     team: Vec<String>,
+
+    /// Every team of the club takes part
+    #[arg(long)]
+    roster: bool,
+
+    /// Let each team start when it likes before this, with a clock of its own
+    ///
+    /// A day, such as 2030-05-17, lasts to its end. Without an offset, the time is in --time-zone, or
+    /// else in this machine's zone.
+    #[arg(long, value_name = "DATE", conflicts_with = "follow")]
+    until: Option<String>,
+
+    /// Show the frozen results as soon as the time is up, with no coach
+    #[arg(long, conflicts_with = "until")]
+    reveal_itself: bool,
 
     /// The contest's problem packages, as a folder or a ZIP. Teams then read and submit on their own pages
     #[arg(long, value_name = "DIR")]
@@ -90,9 +105,8 @@ pub fn run(args: &Args) -> Result<()> {
     let plan = plan(args)?;
     let follow = |feed| Follower::new(input::named_file(Some(feed)), output::note);
     let follower = args.follow.as_deref().map(follow).transpose().context("--follow")?;
-    match Store::server_of(&args.server.database.path) {
-        Some(address) => {
-            let client = Client::new(address, running_token(&args.server)?);
+    match args.server.database.server()? {
+        Some((address, client)) => {
             let created = client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
             output::note(format_args!(
                 "it is on the server that already has {}",
@@ -124,17 +138,7 @@ fn serve(server: &ServerArgs, plan: Plan, follower: Option<Follower>) -> Result<
     Ok(web::serve(listener, app, None, ready)?)
 }
 
-fn running_token(server: &ServerArgs) -> Result<String, InputError> {
-    let path = server.token_path();
-    let token = match Token::from_environment()? {
-        None if path.exists() => Some(Token::from_file(&path)?),
-        given => given,
-    };
-    Ok(token.map(|token| token.reveal().to_owned()).unwrap_or_default())
-}
-
 fn plan(args: &Args) -> Result<Plan> {
-    let file = input::named_file(args.contest.files.first().map(PathBuf::as_path));
     if args.contest.files.is_empty()
         && let [_, .., last] = &args.team[..]
         && (Path::new(last).exists() || last.contains("://"))
@@ -142,26 +146,23 @@ fn plan(args: &Args) -> Result<Plan> {
         let cause = format_args!("{} was taken for a team", quoted(last));
         return Err(InputError::new(cause, "put the file before --team").into());
     }
-    let (teams, mut problems) =
-        (teams(args).context("--members")?, codes(&args.problems).context("--problems")?);
-    let reading = args.contest.read()?;
-
-    // The name of a URL could hold its password.
-    let stem = file.filter(|file| file.exists()).and_then(Path::file_stem);
-    let name = stem.map(|stem| stem.to_string_lossy().into_owned());
-    let (ghosts, notes) = Ghosts::read(reading, name);
-    notes.iter().for_each(output::advise);
-    let packages = args.packages.as_deref().map(|set| {
-        packages::choose(
-            set,
-            args.languages.as_deref(),
-            problems.take(),
-            &ghosts,
-            &args.server.database.path,
-        )
-    });
+    let teams = teams(args).context("--members")?;
+    let zone = args.server.time_zone.clone().unwrap_or_else(TimeZone::system);
+    let until = args
+        .until
+        .as_deref()
+        .map(|it| dates::typed_moment(it, zone, true))
+        .transpose()
+        .context("--until")?;
+    let packages = args.packages.as_deref().map(|set| (set, args.languages.as_deref()));
+    let OldContest { ghosts, packages, problems, .. } =
+        OldContest::read(&args.contest, packages, &args.problems, &args.server.database)?;
     Ok(Plan {
-        packages: packages.transpose()?,
+        packages,
+        until,
+        roster: args.roster,
+        reveals_itself: args.reveal_itself.then_some(true),
+        is_clubs: true,
         title: args.title.clone(),
         follows: args.follow.is_some(),
         feed: args
@@ -180,8 +181,7 @@ fn plan(args: &Args) -> Result<Plan> {
 }
 
 fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
-    let team = |name: &String| OwnTeam { name: name.clone(), members: Vec::new() };
-    let mut teams: Vec<_> = args.team.iter().map(team).collect();
+    let mut teams: Vec<_> = args.team.iter().map(|name| OwnTeam::named(name)).collect();
     if let [only] = &args.team[..]
         && only.contains(',')
     {
@@ -202,17 +202,4 @@ fn teams(args: &Args) -> Result<Vec<OwnTeam>, InputError> {
         teams[team].members.extend(members.split(',').map(str::to_owned));
     }
     Ok(teams)
-}
-
-fn codes(given: &[String]) -> Result<Option<Codes>, InputError> {
-    let pair =
-        |it: &String| it.split_once('=').map(|(label, code)| (label.to_owned(), code.to_owned()));
-    match given.iter().filter_map(pair).collect::<Vec<_>>() {
-        _ if given.is_empty() => Ok(None),
-        pairs if pairs.is_empty() => Ok(Some(Codes::InOrder(given.to_vec()))),
-        pairs if pairs.len() == given.len() => {
-            Ok(Some(Codes::ByLabel(pairs.into_iter().collect())))
-        }
-        _ => Err(InputError::new("only some codes have a label", "write 100,101 or A=100,B=101")),
-    }
 }

@@ -1,4 +1,5 @@
 mod commands;
+mod own_clocks;
 mod runs;
 mod secrecy;
 mod twins;
@@ -84,7 +85,7 @@ fn enter(practice: &mut Practice, (team, problem, minute, verdict): Try) {
 
 fn view_at(practice: &mut Practice, minute: i64) -> View {
     set(practice, 0, json!({"at": minute}));
-    practice.view(&practice.view_key(&Site::default(), wall(0)))
+    practice.view(&practice.view_key(None, &Site::default(), wall(0)))
 }
 
 fn submission(

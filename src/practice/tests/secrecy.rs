@@ -3,7 +3,7 @@
 use super::*;
 
 /// As a final board gives it: in order of rank, with ids to match, and no times for wrong tries.
-fn final_board_of(log: &Contest) -> Contest {
+pub(super) fn final_board_of(log: &Contest) -> Contest {
     let (standings, mut board) = (Standings::new(log, None), ghosts());
     for (place, row) in standings.rows.iter().enumerate() {
         board.teams[place] = Team { id: place.to_string(), ..log.teams[row.team].clone() };
@@ -17,7 +17,7 @@ fn final_board_of(log: &Contest) -> Contest {
 }
 
 /// Gives each team a second for each of its solves, as a board does that hides seconds.
-fn adjusted(mut contest: Contest) -> Contest {
+pub(super) fn adjusted(mut contest: Contest) -> Contest {
     for row in Standings::new(&contest, None).rows {
         contest.teams[row.team].adjustment.penalty = ContestTime::SECOND * row.solved.into();
     }
@@ -25,7 +25,7 @@ fn adjusted(mut contest: Contest) -> Contest {
 }
 
 /// All of a view that the routes draw on.
-fn public(view: &View) -> String {
+pub(super) fn public(view: &View) -> String {
     let board = serde_json::to_string(&Board::new(&view.contest, &view.standings)).unwrap();
     let reveal = (view.reveal.shown(), view.reveal.next(), view.reveal.left());
     format!(
@@ -34,16 +34,19 @@ fn public(view: &View) -> String {
     )
 }
 
-fn verdict() -> impl Strategy<Value = Verdict> {
+pub(super) fn verdict() -> impl Strategy<Value = Verdict> {
     prop::sample::select(vec![Verdict::Accepted, Verdict::WrongAnswer, Verdict::CompileError])
 }
 
 /// Few distinct times, so that ties are common.
-fn tries(tens: std::ops::Range<i64>) -> impl Strategy<Value = Vec<Try>> {
+pub(super) fn tries(tens: std::ops::Range<i64>) -> impl Strategy<Value = Vec<Try>> {
     vec((0..5u32, 0..3u16, tens.prop_map(|tens| tens * 10), verdict()), 0..25)
 }
 
-fn scores(contest: &Contest, standings: &Standings) -> Vec<(u32, String, u32, ContestTime)> {
+pub(super) fn scores(
+    contest: &Contest,
+    standings: &Standings,
+) -> Vec<(u32, String, u32, ContestTime)> {
     let rows = standings.rows.iter();
     rows.map(|row| (row.rank, contest.teams[row.team].name.clone(), row.solved, row.penalty))
         .collect()

@@ -92,5 +92,8 @@ fn others(
     left_out: Option<usize>,
 ) -> impl Iterator<Item = &Row> {
     let own = left_out.map_or(0..0, |team| model.teams[team].rows.clone());
-    rows.filter(move |row| !own.contains(row)).map(|row| &model.rows[row])
+    // The club's own practices cannot tell a weaker field from a better club.
+    rows.filter(move |row| !own.contains(row))
+        .map(|row| &model.rows[row])
+        .filter(|it| it.is_entrant)
 }

@@ -9,6 +9,7 @@ use super::field::{Entry, Field, Score};
 /// An entry on a board. A board has the index of its fullest copy.
 #[derive(Clone, Copy)]
 pub struct Appearance<'a> {
+    pub field: usize,
     pub board: usize,
     pub entry: &'a Entry,
     pub score: Score,
@@ -42,18 +43,21 @@ pub fn scored<'a>(
     let original = Some(fields[board]).filter(|_| board != field);
     fields[field].entries.iter().map(move |entry| {
         let score = original.map_or(entry.score, |original| original.score_of(entry));
-        Appearance { board, entry, score }
+        Appearance { field, board, entry, score }
     })
 }
 
-/// The club's results from every field, and the other teams' from each board once.
+/// Each team's result on each board once. Of the club's, that is the first, before it knew the problems.
 pub fn appearances<'a>(fields: &[&'a Field], boards: &[usize]) -> Vec<Appearance<'a>> {
-    let (mut all, mut ours) = (Vec::new(), HashSet::default());
+    let (mut all, mut met) = (Vec::new(), HashSet::default());
     for (field, &board) in boards.iter().enumerate() {
         let has_ours = fields[field].entries.iter().any(|entry| entry.ours.is_some());
         let entries = has_ours.then(|| scored(fields, field, board)).into_iter().flatten();
-        all.extend(entries.filter(|it| it.entry.ours.is_some() && ours.insert(it.key())));
+        all.extend(entries.filter(|it| it.entry.ours.is_some()));
     }
+    let ours = HashSet::from_iter(all.iter().map(Appearance::key));
+    all.sort_by_key(|it| it.entry.date);
+    all.retain(|it| met.insert((it.board, it.entry.ours)));
     for board in (0..fields.len()).filter(|&field| boards[field] == field) {
         let entries = scored(fields, board, board);
         all.extend(entries.filter(|it| it.entry.ours.is_none() && !ours.contains(&it.key())));

@@ -123,7 +123,7 @@ fn score_among(merits: &[f64], entry: &Entry) -> Score {
 }
 
 /// The normal distribution's quantile, as Tukey's lambda distribution approximates it.
-fn normal_score(share: f64) -> f64 {
+pub(super) fn normal_score(share: f64) -> f64 {
     4.91 * (share.powf(0.14) - (1.0 - share).powf(0.14))
 }
 

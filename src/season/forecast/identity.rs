@@ -71,7 +71,7 @@ pub fn identify(rows: &[Appearance], boards: usize, vouched: &[u64]) -> Vec<Iden
     }
 
     let mut evidence = vec![Evidence::default(); boards];
-    for (&Appearance { board, entry, score }, known) in others() {
+    for (&Appearance { board, entry, score, .. }, known) in others() {
         evidence[board].rows += 1.0;
         if known.is_none()
             && let name = &names[&entry.name_key]

@@ -21,6 +21,9 @@ use crate::base::text::{first_few, quoted};
 
 /// The standard deviations on each side of the mean that hold 80% of a normal distribution.
 const RANGE: f64 = 1.2816;
+/// The rating of the middle of the average board, and a standard deviation within a field.
+const MIDDLE: f64 = 1500.0;
+const DEVIATION: f64 = 300.0;
 const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +53,13 @@ pub struct Strength {
     pub rating: f64,
     /// It is in the largest group of linked boards, and so can be compared with most others.
     pub is_linked: bool,
+}
+
+impl Strength {
+    /// The rating of a result that beats this share of the field.
+    pub fn rating_at(self, share: f64) -> f64 {
+        self.rating + DEVIATION * field::normal_score(share)
+    }
 }
 
 /// All fields and teams on one scale. A field is named by its index among those that were fitted.
@@ -133,14 +143,15 @@ impl<'a> Model<'a> {
 
     pub fn field_strength(&self, field: usize) -> Strength {
         let board = self.boards[field];
-        Strength { rating: rating(self.regression.level(board)), is_linked: self.is_linked[board] }
+        Strength {
+            rating: MIDDLE + DEVIATION * self.regression.level(board),
+            is_linked: self.is_linked[board],
+        }
     }
 
-    /// The rating of one of our teams' result in a field.
-    pub fn performance(&self, field: usize, team: u32) -> Option<f64> {
-        let entry = self.fields[field].entries.iter().find(|entry| entry.ours == Some(team))?;
-        let board = self.boards[field];
-        Some(rating(self.regression.level(board) + self.fields[board].score_of(entry).value))
+    /// Each of the club's results that counts, as its field and its team. A second go at a board does not.
+    pub fn counted(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.appearances.iter().filter_map(|it| Some((it.field, it.entry.ours?)))
     }
 
     fn results(&self, team: usize) -> &[Appearance<'a>] {
@@ -186,15 +197,10 @@ impl<'a> Model<'a> {
 
 fn rows_of(results: &[Appearance]) -> impl Iterator<Item = Row> {
     let latest = results.iter().filter_map(|it| it.entry.date).max();
-    results.iter().map(move |&Appearance { board, entry, score }| {
+    results.iter().map(move |&Appearance { board, entry, score, .. }| {
         let seconds = latest.zip(entry.date).map_or(0, |(a, b)| a.as_second() - b.as_second());
         Row::new(board, score, seconds as f64 / SECONDS_IN_A_YEAR, entry.is_entrant)
     })
-}
-
-/// 1500 is the middle of the average board, and 300 is a standard deviation within a field.
-fn rating(level: f64) -> f64 {
-    1500.0 + 300.0 * level
 }
 
 #[cfg(test)]

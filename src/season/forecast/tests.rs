@@ -158,16 +158,21 @@ fn ratings_follow_a_club_that_improves_on_unlinked_boards() {
     }));
     fields.push(Field::new(&board(&teams(rng, 40, 0.0)), &[]));
     let model = Model::fit(&Vec::from_iter(&fields));
-    let mean = |fields: std::ops::Range<usize>| {
-        let ratings = fields.flat_map(|field| (0..4).map(move |team| (field, team)));
-        ratings.map(|(field, team)| model.performance(field, team).unwrap()).sum::<f64>() / 20.0
+    let mean = |weeks: std::ops::Range<usize>| {
+        let results = model
+            .appearances
+            .iter()
+            .filter(|it| it.entry.ours.is_some() && weeks.contains(&it.field));
+        results
+            .map(|it| model.field_strength(it.field).rating + DEVIATION * it.score.value)
+            .sum::<f64>()
+            / 20.0
     };
     // The true gain is 485.
     assert!(mean(21..26) - mean(0..5) > 250.0, "{} {}", mean(0..5), mean(21..26));
-    assert!(model.field_strength(0).is_linked);
+    assert!(!model.field_strength(0).is_linked, "only the club joins it to the others");
     let apart = model.field_strength(26);
     assert!(!apart.is_linked && (apart.rating - 1500.0).abs() < 1.0, "{apart:?}");
-    assert_eq!(model.performance(26, 0), None);
 }
 
 #[test]
@@ -184,7 +189,7 @@ fn odd_boards_give_a_range_within_the_field() {
             let model = Model::fit(&Vec::from_iter(&fields));
             let Forecast { low, rank, high, field, .. } = model.forecast(0, Who::Ours(0)).unwrap();
             assert!([1, low, rank, high, size + 1].is_sorted() && field == size);
-            assert!(model.performance(1, 0).unwrap().is_finite());
+            assert!(model.field_strength(1).rating_at(0.5).is_finite());
             assert!(model.forecast(0, Who::Ours(1)).is_err());
         }
     }

@@ -37,13 +37,16 @@ fn described(service: &Service, practice: &Practice) -> Value {
 }
 
 /// `submit` needs no choice of a contest if the list has only one, so a team's list is kept short.
-pub async fn contests(app: State<App>, listed: Listed) -> Json<Vec<Value>> {
-    let (Listed { mut practices, is_for_a_team }, now) = (listed, Timestamp::now());
-    let is_on = |it: &Practice| it.check_begun(now).is_ok() && !it.is_over(now);
-    if is_for_a_team && practices.iter().any(|it| is_on(it)) {
-        practices.retain(|it| is_on(it));
+pub async fn contests(app: State<App>, Listed(mut parties): Listed) -> Json<Vec<Value>> {
+    let now = Timestamp::now();
+    let is_on = |Party { practice, team }: &Party| {
+        team.is_some_and(|it| practice.check_begun(it, now).is_ok())
+            && !practice.is_over_for(*team, now)
+    };
+    if parties.iter().any(is_on) {
+        parties.retain(is_on);
     }
-    Json(practices.iter().map(|it| described(&app, it)).collect())
+    Json(parties.iter().map(|it| described(&app, &it.practice)).collect())
 }
 
 pub async fn contest(app: State<App>, viewer: Viewer) -> Json<Value> {

@@ -41,7 +41,7 @@ pub async fn submit(
         let problems = &practice.ghosts.contest().problems;
         let ids = clics::problem_ids(problems);
         let index = ids.iter().position(|it| *it == problem);
-        let index = index.map_or_else(|| practice.problem_labelled(&problem), Ok)?;
+        let index = index.map_or_else(|| practice.ghosts.problem_labelled(&problem), Ok)?;
         let languages = &service.kits(&practice)?.languages;
         let program = NewProgram {
             problem: problems[index].label.clone(),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::public::Summary;
 use crate::base::Verdict;
-use crate::practice::{OwnRun, RunId, Step};
+use crate::practice::{ClockChange, OwnRun, RunId, Step};
 use crate::web::access::Coach;
 use crate::web::body::RequestBody;
 use crate::web::rooms::ClockJson;
@@ -21,9 +21,11 @@ type Done = Result<StatusCode, ApiError>;
 pub type RunPath = Result<Path<(String, RunId)>, PathRejection>;
 
 pub async fn set_clock(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<ClockJson> {
-    let change = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;
+    let change: ClockChange = body.json(r#"{"at": "1:00", "running": false, "speed": 1}"#)?;
+    let team = change.team.clone();
     let practice = app.call(move |it| it.set_clock(id, change)).await?;
-    Ok(Json(practice.clock_state(Timestamp::now()).into()))
+    let team = team.and_then(|name| practice.team_named(&name).ok());
+    Ok(Json(practice.clock_state_for(team, Timestamp::now()).into()))
 }
 
 pub async fn change(app: State<App>, Coach(id): Coach, body: RequestBody) -> Reply<Summary> {

@@ -8,11 +8,14 @@ use axum::response::IntoResponse;
 use jiff::Timestamp;
 use serde_json::json;
 
+use super::judging::page_of;
 use super::public::Summary;
 use crate::contest::ContestTime;
-use crate::practice::{Placed, Source};
+use crate::practice::{Placed, Source, own_id};
+use crate::service::Token;
 use crate::web::App;
 use crate::web::access::{Coach, Viewer};
+use crate::web::rooms::ClockJson;
 
 /// The newest ones.
 const LISTED_RUNS: usize = 200;
@@ -25,17 +28,27 @@ pub async fn show(
     let scene = room.scene().await;
     let (practice, view) = (&scene.practice, &scene.view);
     let runs = practice.own_runs(&app.site());
-    let cells = practice.own_cells(&runs, practice.clock_state(Timestamp::now()).at);
-    let mut ours: Vec<_> =
-        view.standings.rows.iter().filter(|it| it.team >= view.first_own_team).collect();
-    ours.sort_by_key(|row| row.team);
-    let teams = practice.setup.teams.iter().zip(ours).enumerate().map(|(index, (team, row))| {
+    let now = Timestamp::now();
+    let cells = practice.own_cells(&runs, Some(now));
+    let needs_links = practice.needs_links();
+    let mut ranks = vec![None; practice.setup.teams.len()];
+    for row in view
+        .standings
+        .rows
+        .iter()
+        .filter(|it| it.team >= view.first_own_team && !practice.has_open_window())
+    {
+        ranks[view.own_teams[row.team - view.first_own_team]] = Some(row.rank);
+    }
+    let teams = practice.setup.teams.iter().enumerate().map(|(index, team)| {
         let cells = cells.of_team(index).iter().map(|cell| {
             json!({"minute": cell.solved.map(ContestTime::minutes), "attempts": cell.attempts(),
                    "pending": cell.pending})
         });
-        json!({"id": view.contest.teams[row.team].id, "name": team.name, "members": team.members,
-               "rank": row.rank, "cells": cells.collect::<Vec<_>>()})
+        let pass = practice.has_open_window().then(|| app.team_pass(practice, index));
+json!({"id": own_id(index), "name": team.name, "members": team.members, "rank": ranks[index],
+               "page": needs_links.then(|| page_of(&app, practice, index).1), "cells": cells.collect::<Vec<_>>(), "pass": pass.as_ref().map(Token::reveal),
+               "clock": ClockJson::from(practice.clock_state_for(Some(index), now))})
     });
     let problems = practice.ghosts.contest().problems.iter().zip(&practice.setup.codes);
     let problems = problems.map(|(problem, code)| json!({"label": problem.label, "code": code}));

@@ -12,21 +12,43 @@ use super::{problems, submissions};
 use crate::base::InputError;
 use crate::judging::{Checked, Language, Languages, sandbox};
 use crate::practice::{Placed, Practice, Source};
-use crate::service::{self, Kit, Service};
+use crate::service::{self, Kit, Service, Token};
 use crate::web::access::{Coach, Party};
+use crate::web::rooms::ClockJson;
 use crate::web::{ApiError, App};
+
+/// The address of a team of the roster, which lists its contests.
+pub fn home_path(key: &str) -> String {
+    format!("/team#{key}")
+}
 
 pub fn team_path(id: u32, key: &str) -> String {
     format!("/contests/{id}/team#{key}")
 }
 
+/// A team's key, and the link that it is given.
+pub(super) fn page_of(service: &Service, practice: &Practice, team: usize) -> (Token, String) {
+    let key = service.team_key(practice, team);
+    let page = match service.club().team_in(practice, team) {
+        Some(_) => home_path(key.reveal()),
+        None => team_path(practice.id, key.reveal()),
+    };
+    (key, page)
+}
+
 pub async fn teams(app: State<App>, Coach(id): Coach) -> Result<Json<Vec<Value>>, ApiError> {
     let practice = app.practices.get(id)?.practice();
     let teams = practice.setup.teams.iter().enumerate().map(|(index, team)| {
-        let key = app.token.team_key(&practice, index);
-        json!({"name": team.name, "key": key.reveal(), "page": team_path(id, key.reveal())})
+        let (key, page) = page_of(&app, &practice, index);
+        json!({"name": team.name, "key": key.reveal(), "page": page})
     });
     Ok(Json(teams.collect()))
+}
+
+pub async fn start(app: State<App>, party: Party) -> Result<Json<ClockJson>, ApiError> {
+    let (id, seed) = (party.practice.id, party.practice.key_seed(party.team()?));
+    let (practice, team) = app.call(move |it| it.start(id, &seed)).await?;
+    Ok(Json(practice.clock_state_for(Some(team), Timestamp::now()).into()))
 }
 
 fn offered(languages: &Languages) -> Vec<Value> {
@@ -52,9 +74,9 @@ pub async fn for_team(app: State<App>, party: Party) -> Result<Json<Value>, ApiE
     let team = party.team()?;
     let show = move |service: &Service| {
         let (practice, kits) = (&party.practice, service.kits(&party.practice).ok());
-        let has_begun = practice.check_begun(Timestamp::now()).is_ok();
+        let has_begun = practice.check_begun(team, Timestamp::now()).is_ok();
         let runs = practice.own_runs(&service.site());
-        let cells = practice.own_cells(&runs, practice.length());
+        let cells = practice.own_cells(&runs, None);
         let problems = practice.ghosts.contest().problems.iter().zip(cells.of_team(team)).enumerate().map(|(index, (problem, cell))| {
             let kit = kits.as_ref().and_then(|it| it.all.get(index)?.clone()?.ok());
             json!({"label": problem.label, "title": practice.package_of(index).map(|it| &it.1).or(problem.title.as_ref()),
@@ -67,13 +89,18 @@ pub async fn for_team(app: State<App>, party: Party) -> Result<Json<Value>, ApiE
             json!({"problem": practice.ghosts.contest().problems[usize::from(run.problem)].label, "verdict": run.verdict,
                    "at": run.when.latest().map(|it| it.floor_to_second())})
         });
+        let pass = if practice.window.is_some() {
+            service.team_pass(practice, team)
+        } else {
+            service.token.pass(practice)
+        };
         json!({
-            "contest": Summary::new(practice, service.practices.title_of(practice), None),
-            "team": {"name": practice.setup.teams[team].name, "index": team},
-            "pass": service.token.pass(practice).reveal(),
+            "contest": Summary::new(practice, service.practices.title_for(practice, party.team), None).of_team(practice, party.team),
+            "team": {"name": practice.setup.teams[team].name, "index": team, "is_on_the_roster": service.club().team_in(practice, team).is_some()},
+            "pass": pass.reveal(),
             "has_begun": has_begun,
-            "is_over": practice.is_over(Timestamp::now()),
-            "trouble": sandbox::check().err().map(|it| it.cause().to_owned()),
+            "is_over": practice.is_over_for(party.team, Timestamp::now()),
+            "trouble": practice.setup.packages.as_ref().and_then(|_| sandbox::check().err()).map(|it| it.cause().to_owned()),
             "languages": kits.as_ref().map_or_else(Vec::new, |it| offered(&it.languages)),
             "problems": Vec::from_iter(problems.filter(|_| has_begun)),
             "submissions": submissions::visible(&party),

@@ -15,7 +15,7 @@ use axum::routing::{get, post};
 
 use super::App;
 pub use create::paths_of;
-pub use judging::team_path;
+pub use judging::{home_path, team_path};
 pub use public::or_results;
 
 pub fn routes() -> Router<App> {
@@ -35,6 +35,7 @@ pub fn routes() -> Router<App> {
         .route(&contest("/reveal"), post(coach::reveal))
         .route(&contest("/reopen"), post(coach::reopen))
         .route(&contest("/teams"), get(judging::teams))
+        .route(&contest("/start"), post(judging::start))
         .route(&contest("/team"), get(judging::for_team))
         .route(&contest("/judging"), get(judging::for_coach))
         .route(&contest("/problems/{label}"), get(problems::show))

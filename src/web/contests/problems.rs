@@ -48,10 +48,10 @@ pub async fn show(
     path: Result<Path<(String, String)>, PathRejection>,
 ) -> Result<Json<Value>, ApiError> {
     let (Path((_, label)), Party { practice, team }) = (path?, party);
-    if team.is_some() {
-        practice.check_begun(Timestamp::now()).map_err(service::Error::Conflict)?;
+    if let Some(team) = team {
+        practice.check_begun(team, Timestamp::now()).map_err(service::Error::Conflict)?;
     }
-    let problem = practice.problem_labelled(&label)?;
+    let problem = practice.ghosts.problem_labelled(&label)?;
     let at = files_at(&app, &practice, problem);
     let show = move |service: &Service| {
         let kit = service.kit(&practice, problem).map_err(|error| match error {

@@ -32,6 +32,10 @@ pub struct Summary {
     ghosts: usize,
     teams: Vec<String>,
     locked: bool,
+    /// The last moment at which a team may start, if each has its own clock.
+    until: Option<Timestamp>,
+    has_open_window: bool,
+    reveals_itself: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stage: Option<Stage>,
 }
@@ -48,20 +52,30 @@ impl Summary {
             ghosts: practice.ghosts.contest().teams.len(),
             teams: practice.setup.teams.iter().map(|team| team.name.clone()).collect(),
             locked: practice.is_locked(),
+            until: practice.window.as_ref().map(|it| it.until),
+            has_open_window: practice.has_open_window(),
+            reveals_itself: practice.setup.reveals_itself,
             stage,
         }
+    }
+
+    /// With the clock that a team has.
+    pub fn of_team(self, practice: &Practice, team: Option<usize>) -> Self {
+        Self { clock: practice.clock_state_for(team, Timestamp::now()).into(), ..self }
     }
 }
 
 pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
     let (all, now) = (app.practices.all(), Timestamp::now());
     let under_way = app.practices.under_way(now);
-    Json(all.iter().map(|it| Summary::new(it, it.public_title(&under_way, now), None)).collect())
+    Json(all.iter().map(|it| Summary::new(it, it.title_for(None, &under_way, now), None)).collect())
 }
 
 pub async fn summary(viewer: Viewer) -> Json<Summary> {
     let scene = viewer.room.scene().await;
-    Json(Summary::new(&scene.practice, scene.view.contest.shown_title(), Some(scene.view.stage)))
+    let summary =
+        Summary::new(&scene.practice, scene.view.contest.shown_title(), Some(scene.view.stage));
+    Json(summary.of_team(&scene.practice, scene.team))
 }
 
 pub async fn board(viewer: Viewer) -> Result<impl IntoResponse, ApiError> {

@@ -10,7 +10,7 @@ use crate::web::App;
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const ASSETS: [(&str, &str, &str); 27] = [
+const ASSETS: &[(&str, &str, &str)] = &[
     ("site.css", CSS, concat!(ui_file!("common/theme.css"), ui_file!("site/site.css"))),
     ("board.css", CSS, ui_file!("common/board.css")),
     ("board.js", SCRIPT, ui_file!("common/board.js")),
@@ -37,11 +37,20 @@ const ASSETS: [(&str, &str, &str); 27] = [
     ("submit.js", SCRIPT, ui_file!("site/submit.js")),
     ("team.js", SCRIPT, ui_file!("site/team.js")),
     ("judging.js", SCRIPT, ui_file!("site/judging.js")),
+    ("links.js", SCRIPT, ui_file!("site/links.js")),
+    ("own-clocks.js", SCRIPT, ui_file!("site/own-clocks.js")),
+    ("season.css", CSS, ui_file!("site/season.css")),
+    ("club.js", SCRIPT, ui_file!("site/club.js")),
+    ("season-coach.js", SCRIPT, ui_file!("site/season-coach.js")),
+    ("library.js", SCRIPT, ui_file!("site/library.js")),
+    ("upload.js", SCRIPT, ui_file!("site/upload.js")),
+    ("ticks.js", SCRIPT, ui_file!("site/ticks.js")),
+    ("team-home.js", SCRIPT, ui_file!("site/team-home.js")),
     ("icon.svg", "image/svg+xml", ui_file!("site/icon.svg")),
 ];
 
 pub fn routes() -> Router<App> {
-    ASSETS.into_iter().fold(Router::new(), |router, (name, kind, content)| {
+    ASSETS.iter().fold(Router::new(), |router, &(name, kind, content)| {
         let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "max-age=3600")];
         router.route(&format!("/assets/{name}"), get(move || async move { (headers, content) }))
     })

@@ -10,15 +10,15 @@ use askama::Template;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 
 use super::format;
-use super::visit::{Outcome, Pager, Visit, guarded, render, respond};
-use crate::contest::ContestTime;
+use super::visit::{Outcome, Pager, Visit, render, report_page, respond};
+
 use crate::contest::standings::Row;
 use crate::formats::board::{CHOICES, Named};
-use crate::practice::{ClockState, Practice, Stage, View};
+use crate::practice::{Practice, Stage, View};
 use crate::report::{self, Page};
 use crate::service::Service;
 use crate::web::access::Viewer;
@@ -40,18 +40,6 @@ pub fn list(visit: &Visit<'_>) -> Outcome {
     render(&List { visit, practices: pager.cut(practices.into_iter().rev()), pager })
 }
 
-pub fn progress(practice: &Practice) -> String {
-    match practice.clock_state(Timestamp::now()) {
-        _ if practice.is_over(Timestamp::now()) => "Over".to_owned(),
-        state if state.at < ContestTime::ZERO => {
-            format!("Starts in {}", ContestTime::ZERO - state.at)
-        }
-        state if !state.has_begun() => "Not started".to_owned(),
-        ClockState { at, running: true, .. } => format!("Running, at {at}"),
-        ClockState { at, .. } => format!("Paused at {at}"),
-    }
-}
-
 #[derive(Template)]
 #[template(path = "contest_new.html")]
 struct New<'a> {
@@ -59,11 +47,17 @@ struct New<'a> {
     /// Newest first.
     past: Vec<Arc<Practice>>,
     choices: &'static [Named],
+    has_roster: bool,
 }
 
 pub fn new(visit: &Visit<'_>) -> Outcome {
     let past = visit.practices.all().into_iter().rev().filter(|it| it.is_over(Timestamp::now()));
-    render(&New { visit, past: past.take(200).collect(), choices: CHOICES })
+    render(&New {
+        visit,
+        past: past.take(200).collect(),
+        choices: CHOICES,
+        has_roster: visit.club.teams().len() > 0,
+    })
 }
 
 #[derive(Template)]
@@ -174,9 +168,7 @@ async fn once_final(
         Ok(app.call(make).await?)
     };
     match page.await {
-        Ok(Some(Page { html, policy })) => {
-            guarded(&format!("{policy}; frame-ancestors 'none'"), Html(html))
-        }
+        Ok(Some(page)) => report_page(page),
         Ok(None) => missing(&app, "This contest has no such team."),
         Err(error) => refused(&app, &error),
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::live::ROWS;
 use super::visit::{Outcome, Visit, render};
-use super::{contests, format, links};
+use super::{format, links};
 use crate::practice::Practice;
 use crate::site::{ProblemRef, SubmissionRef, UserRef};
 

@@ -16,6 +16,7 @@ mod live;
 mod problem;
 mod problems;
 mod ranklist;
+mod season;
 mod user;
 mod user_tables;
 mod visit;
@@ -52,6 +53,11 @@ pub fn routes(app: &App) -> Router<App> {
         .route("/events", get(live::events))
         .route("/contests", page(contests::list))
         .route("/contests/new", page(contests::new))
+        .route("/season", season::with_season(season::results))
+        .route("/season/upsolving", season::with_season(season::upsolving))
+        .route("/season/debrief", season::with_season(season::debrief))
+        .route("/season/coach", page(season::coach))
+        .route("/team", page(season::team))
         .merge(of_a_contest)
         .merge(assets::routes())
         .fallback(page(|visit| Err(visit.missing("There is no such page.", ""))))

@@ -1,6 +1,7 @@
 //! One request for a page: what it asks, the site as it is now, and how a page becomes a reply.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::rejection::PathRejection;
@@ -14,6 +15,8 @@ use super::calendar::Calendar;
 use super::links;
 use crate::base::dates;
 use crate::base::text::quoted;
+use crate::report::Page;
+use crate::season::Club;
 use crate::service::Registry;
 use crate::site::{Site, UserRef};
 use crate::web::App;
@@ -24,6 +27,7 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; i
 pub struct Visit<'a> {
     pub site: &'a Site,
     pub practices: &'a Registry,
+    pub club: Arc<Club>,
     /// In the site's zone, unless the `zone` parameter names another.
     pub calendar: Calendar,
     pub zone_is_unknown: bool,
@@ -63,6 +67,7 @@ pub fn respond(
     let visit = Visit {
         site: &site,
         practices: &app.practices,
+        club: app.club(),
         zone_is_unknown: zone == Some(None),
         calendar: Calendar::at(zone.flatten().unwrap_or_else(|| app.time_zone.clone()), app.now()),
         is_demo: app.is_demo,
@@ -84,6 +89,11 @@ pub fn guarded(policy: &str, page: impl IntoResponse) -> Response {
     let headers =
         [(header::CONTENT_SECURITY_POLICY, policy), (header::REFERRER_POLICY, "no-referrer")];
     (headers, page).into_response()
+}
+
+/// A page that is one file, and has its own policy.
+pub fn report_page(Page { html, policy }: Page) -> Response {
+    guarded(&format!("{policy}; frame-ancestors 'none'"), Html(html))
 }
 
 /// A statement may be a PDF, and may have its pictures within it.

@@ -30,6 +30,8 @@ struct FieldJson<'a> {
     /// Name, affiliation, and mark.
     teams: Vec<(&'a str, Option<&'a str>, Option<&'a str>)>,
     first_own_team: usize,
+    /// Which of the practice's teams those are.
+    own_teams: &'a [usize],
 }
 
 type RowJson = (usize, usize, u8, u32, String, Vec<CellJson>);
@@ -101,6 +103,7 @@ fn field(view: &View) -> FieldJson<'_> {
             .collect(),
         teams: teams.collect(),
         first_own_team: view.first_own_team,
+        own_teams: &view.own_teams,
     }
 }
 

@@ -8,12 +8,14 @@ use jiff::Timestamp;
 use tokio::sync::Mutex;
 
 use crate::formats::standings_json::Board;
-use crate::practice::{Practice, View, ViewKey};
+use crate::practice::{ClockState, Practice, View, ViewKey};
 use crate::service::{Entry, Service};
 use crate::web::background::in_background;
 
 pub struct Scene {
     pub practice: Arc<Practice>,
+    /// Whose view it is, if not the public's.
+    pub team: Option<usize>,
     key: ViewKey,
     pub view: View,
     /// Whether it would give away another practice, so that it takes the pass.
@@ -26,7 +28,12 @@ pub struct Scene {
 pub struct Latest(Mutex<Option<(Instant, Arc<Scene>)>>);
 
 impl Latest {
-    pub async fn get(&self, service: &Service, entry: &Entry) -> Arc<Scene> {
+    pub async fn get(
+        &self,
+        service: &Service,
+        entry: &Entry,
+        team_in: impl Fn(&Practice) -> Option<usize>,
+    ) -> Arc<Scene> {
         let asked = Instant::now();
         let mut latest = self.0.lock().await;
         // However fast the clock runs, all who queued behind one view can use the next.
@@ -34,13 +41,14 @@ impl Latest {
             return scene.clone();
         }
         let (checked, practice) = (Instant::now(), entry.practice());
-        let now = Timestamp::now();
-        let key = practice.view_key(&service.site(), now);
+        let (now, team) = (Timestamp::now(), team_in(&practice));
+        let key = practice.view_key(team, &service.site(), now);
         let under_way = service.practices.under_way(now);
         let is_guarded = practice.is_guarded(&under_way, now);
-        let title = Some(practice.public_title(&under_way, now).to_owned());
+        let title = Some(practice.title_for(team, &under_way, now).to_owned());
         let is_current = |it: &Arc<Scene>| {
             Arc::ptr_eq(&it.practice, &practice)
+                && it.team == team
                 && it.key == key
                 && it.is_guarded == is_guarded
                 && it.view.contest.title == title
@@ -51,7 +59,7 @@ impl Latest {
                 let make = move || {
                     let mut view = practice.view(&key);
                     view.contest.title = title;
-                    Scene { view, practice, key, is_guarded, board: OnceLock::new() }
+                    Scene { view, practice, team, key, is_guarded, board: OnceLock::new() }
                 };
                 Arc::new(in_background(make).await)
             }
@@ -61,6 +69,9 @@ impl Latest {
 }
 
 impl Scene {
+    pub fn clock(&self, now: Timestamp) -> ClockState {
+        self.practice.clock_state_for(self.team, now)
+    }
     /// As `standings --format json` prints it.
     pub async fn board_json(self: Arc<Self>) -> Bytes {
         if let Some(bytes) = self.board.get() {

@@ -66,7 +66,7 @@ impl Room {
                     Some(sent) if sent + 1 == frame.serial => frame.change.clone(),
                     _ => whole(frame.clone()).await,
                 };
-                let clock = ClockJson::from(frame.scene.practice.clock_state(Timestamp::now()));
+                let clock = ClockJson::from(frame.scene.clock(Timestamp::now()));
                 let clock = event("clock", &serde_json::to_string(&clock).ok()?);
                 Some((stream::iter([board, clock]), (frames, Some(frame.serial))))
             },
@@ -120,7 +120,7 @@ async fn broadcast(room: Arc<Room>, channel: Channel) {
 fn publish(channel: &Channel, old: Option<&Scene>, scene: Arc<Scene>) {
     let change = old.and_then(|old| frame::change(&old.view, &scene.view));
     let now = Timestamp::now();
-    let setting = |it: &Scene| (it.practice.clock_state(now), it.is_guarded);
+    let setting = |it: &Scene| (it.clock(now), it.is_guarded);
     if change.is_none() && old.is_some_and(|old| setting(old) == setting(&scene)) {
         return;
     }

@@ -23,7 +23,7 @@ pub fn list(out: &mut Json, app: &App) {
         // The problems of a guarded practice are those of one that may not have begun.
         let is_open =
             practice.clock_state(now).has_begun() && !practice.is_guarded(&under_way, now);
-        let title = practice.public_title(&under_way, now);
+        let title = practice.title_for(None, &under_way, now);
         heading(out, &app.site(), practice, title, is_open);
         out.raw("}");
     });
@@ -78,10 +78,11 @@ struct Numbers {
 
 impl Numbers {
     fn new(site: &Site, practice: &Practice, view: &View) -> Self {
-        let uids = practice.setup.teams.iter().map(|team| match &team.members[..] {
-            [only] => site.user_by_name(only).map(|user| user.uid()),
-            _ => None,
-        });
+        let uids =
+            view.own_teams.iter().map(|&team| match &practice.setup.teams[team].members[..] {
+                [only] => site.user_by_name(only).map(|user| user.uid()),
+                _ => None,
+            });
         Self { nums: nums(site, &view.codes), own_uids: uids.collect() }
     }
 

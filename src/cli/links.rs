@@ -1,4 +1,4 @@
-//! Tells the coach where the practice is.
+//! Tells the coach where a practice is, and where the teams' pages are.
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -17,8 +17,7 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
     output::note(&created.summary);
     created.notes.iter().for_each(output::advise);
     created.warnings.iter().for_each(output::note);
-    let others = addresses_for_others(listening);
-    let address = others.first().copied().unwrap_or(local(listening));
+    let (others, address) = (addresses_for_others(listening), best_address(listening));
     if listening.ip().is_loopback() {
         let again = if is_serving { "run this again" } else { "restart the server" };
         output::note(format_args!(
@@ -41,17 +40,20 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
     let mut links =
         format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
     for (name, key) in &created.teams {
-        links += &format!(
-            "For {}: http://{address}{}\n",
-            isolated(name),
-            web::team_path(created.id, key)
-        );
+        links += &format!("For {}: http://{address}{}\n", isolated(name), web::home_path(key));
+    }
+    if let Some(key) = &created.club {
+        links += &format!("Your season:   http://{address}/season/coach#{key}\n");
     }
     // The practice does not depend on anyone reading this.
     let _ = io::stdout().write_all(links.as_bytes());
     if is_serving {
         output::note("Ctrl-C stops the server, and loses nothing");
     }
+}
+
+pub fn best_address(listening: SocketAddr) -> SocketAddr {
+    addresses_for_others(listening).first().copied().unwrap_or(local(listening))
 }
 
 /// This machine's addresses, if it listens on all of them.
