@@ -2,7 +2,6 @@
 
 mod contests;
 mod elevator;
-mod forecast;
 mod import;
 mod ingest;
 mod judging;
@@ -10,6 +9,7 @@ mod live;
 mod practice;
 mod rank;
 mod routes;
+mod season;
 mod site;
 mod writes;
 
@@ -20,10 +20,10 @@ pub const GROUPS: [fn(&Bench); 11] = [
     rank::run,
     contests::boards,
     contests::feeds,
-    forecast::run,
     practice::routes,
     practice::rooms,
     judging::run,
+    season::run,
     import::run,
     ingest::run,
     site::run,
