@@ -65,7 +65,9 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn from_the_season(args: &Args) -> Result<Vec<Line>> {
-    let (target, stored) = (args.target.read()?.contest, args.database.load_club(true)?);
+    let (target, mut stored) = (args.target.read()?.contest, args.database.load_club(true)?);
+    // The season's own target need not be forecast too.
+    stored.club.target = None;
     let season = stored.season();
     let named = args.team.iter().map(|name| Ok(&*stored.club.team_named(name)?.name));
     let mut names = named.collect::<Result<Vec<_>>>()?;

@@ -64,7 +64,9 @@ fn overlap(lists: [&[(i64, u64)]; 2], end: ContestTime, late: &[i64]) -> bool {
     let is_shared = |&&(minute, hash): &&(i64, u64)| {
         late.iter().any(|late| many.binary_search(&(minute + late, hash)).is_ok())
     };
-    sample.clone().filter(is_shared).count() * 2 > sample.len()
+    // Most pairs share nothing, and are done with at half of the sample.
+    let half = sample.len().div_ceil(2);
+    half > 0 && sample.filter(|it| !is_shared(it)).nth(half - 1).is_none()
 }
 
 impl Ghosts {

@@ -120,14 +120,14 @@ pub struct Memo {
 
 impl Memo {
     pub fn season(&mut self, club: &Club, Sources(sources): Sources, now: Timestamp) -> Season {
-        let mut kept = std::mem::take(&mut self.records);
-        let mut record_of = |Source { place, basis, .. }: &Source| {
-            let record = kept.remove(place).filter(|it| it.0 == *basis);
-            let record = record.map_or_else(|| Arc::new(Record::new(basis, now)), |it| it.1);
-            self.records.insert(*place, (basis.clone(), record.clone()));
-            record
+        let record_of = |Source { place, basis, .. }: &Source| {
+            let kept = self.records.get(place).filter(|it| it.0 == *basis);
+            kept.map_or_else(|| Arc::new(Record::new(basis, now)), |it| it.1.clone())
         };
-        let records = Vec::from_iter(sources.iter().map(&mut record_of));
+        let records = Vec::from_par_iter(sources.par_iter().map(record_of));
+        let kept = sources.iter().zip(&records);
+        self.records =
+            kept.map(|(it, record)| (it.place, (it.basis.clone(), record.clone()))).collect();
         let target = sources.iter().position(|it| Some(it.place) == club.target);
         self.strengths.take_if(|it| !it.is_for(&records, target));
         let strengths =

@@ -23,7 +23,7 @@ export function setUpLibrary({ change, tell, askFor, refresh }) {
     const boxes = desk.teams.map(({ name }) => make("input", { type: "checkbox", value: name, checked: !seen.has(name) }));
     const choices = boxes.map((box) => make("label", { className: "choice" }, box, make("bdi", {}, box.value), seen.has(box.value) ? make("small", { className: "warn" }, `${seen.get(box.value)}.`) : ""));
     const until = make("input", { type: "datetime-local", value: `${localMoment(Date.now() + WEEK).slice(0, 10)}T23:59` });
-    const when = make("select", {}, new Option("All together, and I reveal the results"), new Option("All together, and the results reveal themselves"), new Option("Each team when it likes"));
+    const when = make("select", {}, new Option("Together, with my reveal"), new Option("Together, revealing itself"), new Option("Each team when it likes"));
     const last = make("label", { hidden: true }, "Start before", until);
     when.onchange = () => (last.hidden = !(until.required = when.selectedIndex === 2));
     askFor(title, [make("fieldset", {}, make("legend", {}, "Who takes part"), ...choices), make("label", {}, "When", when), last], "Make the practice", async () => {

@@ -39,6 +39,7 @@ function askFor(question, fields, action, act) {
     button.disabled = true;
     await act().then(() => dialog.close(), (error) => say(find("#asking [role=alert]"), error.message));
     button.disabled = false;
+    button.scrollIntoView({ block: "nearest" });
   };
   dialog.showModal();
 }
