@@ -142,7 +142,8 @@ fn mark_generic_names(entries: &mut [Entry]) {
 }
 
 pub(super) fn name_key(name: &str) -> u64 {
-    hash(folded(name))
+    // Pages and sheets put no-break spaces in names.
+    hash(folded(&name.replace(char::is_whitespace, " ")))
 }
 
 pub(super) fn school_key(school: &str) -> Option<u64> {

@@ -176,6 +176,11 @@ fn ratings_follow_a_club_that_improves_on_unlinked_boards() {
 }
 
 #[test]
+fn a_no_break_space_makes_no_other_team() {
+    assert_eq!(field::name_key("Null\u{a0}pointers"), field::name_key("Null Pointers"));
+}
+
+#[test]
 fn odd_boards_give_a_range_within_the_field() {
     let tied = Vec::from_iter(["a", "b", "c"].map(|name| (name.to_owned(), 0.0)));
     let idle = Contest { runs: Vec::new(), ..board(&tied) };
