@@ -22,6 +22,7 @@ pub struct Submission<'a, Number = u64> {
     pub author: Party<'a>,
     pub programming_language: Option<Text<'a>>,
     verdict: Option<Text<'a>>,
+    testset: Option<Text<'a>>,
     pub time_consumed_millis: Option<Number>,
     pub memory_consumed_bytes: Option<Number>,
     pub points: Option<f32>,
@@ -71,6 +72,11 @@ struct Member<'a> {
 impl<Number> Submission<'_, Number> {
     pub fn verdict_name(&self) -> &str {
         self.verdict.as_ref().map_or("TESTING", Text::as_str)
+    }
+
+    /// Whether it has run only on the tests that are used during a round.
+    pub fn is_tested_in_part(&self) -> bool {
+        matches!(self.testset.as_ref().map(Text::as_str), Some("PRETESTS" | "SAMPLES"))
     }
 }
 

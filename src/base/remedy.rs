@@ -23,6 +23,7 @@ pub enum Action {
     MergeTeams,
     NameDatabase,
     Import,
+    NameJudge,
     ExplainColumn,
     ExplainVerdict(String),
     SetRuntimeUnit,

@@ -65,8 +65,13 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn new(text: R, separator: u8) -> Self {
+        Self::with_quotes(text, separator, true)
+    }
+
+    /// Without quotes, a `"` is a letter like any other.
+    pub fn with_quotes(text: R, separator: u8, has_quotes: bool) -> Self {
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(separator).buffer_capacity(BUFFER);
+        builder.delimiter(separator).quoting(has_quotes).buffer_capacity(BUFFER);
         builder.has_headers(false).flexible(true);
         // With every row ending in a line feed, its line follows from the reader's position.
         builder.terminator(csv::Terminator::Any(b'\n'));

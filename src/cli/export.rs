@@ -14,7 +14,7 @@ use crate::logs::write::{self, Csv};
 use crate::store::Store;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  upsolve export -o backup.jsonl.gz\n  \
+#[command(after_help = "Examples:\n  upsolve export -o site.jsonl.gz\n  \
     upsolve export --db club.db --format csv > submissions.csv")]
 pub struct Args {
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// JSON Lines with everything: problems, lists, users and submissions
+    /// JSON Lines with the problems, lists, users and submissions
     Json,
     /// The submissions alone, for a spreadsheet
     Csv,
@@ -37,6 +37,11 @@ enum Format {
 
 pub fn run(args: &Args) -> Result<()> {
     let store = args.database.open_read_only()?;
+    if store.has_contests()? {
+        output::note(
+            "a log leaves out the contests and the club; `upsolve backup` keeps everything",
+        );
+    }
     let own_files = ["", "-wal", "-shm", "-lock", "-token"].map(|it| args.database.beside(it));
     let inputs = own_files.iter().map(|path| Some(&**path));
     Destination::new(args.output.as_deref(), inputs)?.stream(|out| args.write(&store, out))

@@ -1,5 +1,6 @@
 //! The command line: a file per command, with its arguments, its output and its exit code.
 
+mod backup;
 mod check;
 mod choices;
 mod completions;
@@ -118,6 +119,8 @@ enum Command {
     ///
     /// The log is of one moment, even beside a running server.
     Export(export::Args),
+    /// Copy a whole database, with its contests and its club, even beside a running server
+    Backup(backup::Args),
     /// Suggest what users of a judge site could solve next
     ///
     /// The advice comes from what others solved around each user's latest solves, and from what is
@@ -155,6 +158,7 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Backup(args) => backup::run(&args),
         Command::Next(args) => next::run(&args),
         Command::User(args) => user::run(&args),
         Command::Elevator(args) => elevator::run(&args),

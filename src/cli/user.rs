@@ -42,7 +42,7 @@ enum Action {
         /// The user who stays
         into: String,
     },
-    /// Delete a user and all their submissions; a name that submits again is a new user
+    /// Delete a user and all their submissions; a name that submits again later is a new user
     #[command(after_help = "Example:\n  upsolve user remove mallory")]
     Remove {
         /// Their present name

@@ -5,7 +5,7 @@ use super::json_stream::{AS_SENT, Item, scalar};
 use super::numbers;
 use super::rows::Rows;
 use crate::base::codeforces::{self, FIRST_GYM, Problem};
-use crate::base::{InputError, names};
+use crate::base::{InputError, Verdict, names};
 use crate::logs::{ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 
@@ -23,7 +23,10 @@ pub fn submission(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
         }
         _ => handles.join(" + "),
     };
-    let verdict = rows.verdict(run.verdict_name(), Some(Judge::Codeforces));
+    let verdict = match run.verdict_name() {
+        "OK" if run.is_tested_in_part() => Ok(Verdict::Pending),
+        name => rows.verdict(name, Some(Judge::Codeforces), None),
+    };
     let language = run.programming_language.as_ref().map(|it| names::name(it.as_str()));
     let time = run.creation_time_seconds.and_then(|it| it.try_into().ok());
     rows.emit(Record::Submission(Submission {

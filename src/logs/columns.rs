@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::dialects::{DIALECTS, Dialect};
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
 use crate::base::names::bare;
 use crate::base::text::quoted;
@@ -54,7 +55,7 @@ const SUBMISSIONS: &Spellings = &[
         "problem problemcode problemnumber problemnum problemid task taskid taskcode prob probid \
          num pid problemindex problemslug problemname taskname problemtitle",
     ),
-    (Field::Contest, "contestid contest"),
+    (Field::Contest, "contestid contest cid"),
     (Field::Verdict, "verdict result judgement judgment outcome judgestatus status ver"),
     (
         Field::Runtime,
@@ -72,7 +73,7 @@ const PROBLEMS: &Spellings = &[
         Field::Problem,
         "problem code problemcode problemnumber num number problemid task taskid id pid slug",
     ),
-    (Field::Contest, "contestid contest"),
+    (Field::Contest, "contestid contest cid"),
     (Field::Title, "title problemtitle name problemname taskname"),
     (Field::Link, "url link problemurl problemlink href"),
     (Field::TimeLimit, "timelimit"),
@@ -102,7 +103,10 @@ pub enum Judge {
 pub struct Layout {
     pub kind: Kind,
     pub judge: Option<Judge>,
+    pub dialect: Option<&'static Dialect>,
     pub headers: Vec<String>,
+    /// The headers as they are looked up.
+    pub keys: Vec<String>,
     /// Of the running time, or of the time limit.
     pub time_unit: Option<TimeUnit>,
     pub memory_unit: Option<MemoryUnit>,
@@ -127,7 +131,21 @@ impl Layout {
         layout.memory_unit =
             (layout.column(Field::Memory)).and_then(|column| unit_in(&keys[column]));
         layout.recognise_judge(&keys);
+        if layout.judge.is_none() {
+            layout.take_dialect(options);
+        }
         layout
+    }
+
+    /// A unit in a header or in the options goes before the judge's own.
+    fn take_dialect(&mut self, options: &Options) {
+        let has = |all: &&str| all.split(' ').all(|key| self.keys.iter().any(|it| it == key));
+        self.dialect =
+            options.judge.or_else(|| DIALECTS.iter().find(|it| it.marks.iter().any(has)));
+        let Some(dialect) = self.dialect else { return };
+        let unit = dialect.time_units[usize::from(self.kind == Kind::Problems)];
+        self.time_unit = self.time_unit.or(options.runtime_unit).or(unit);
+        self.memory_unit = self.memory_unit.or(options.memory_unit).or(dialect.memory_unit);
     }
 
     fn assign(kind: Kind, headers: Vec<String>, keys: &[String]) -> Self {
@@ -143,7 +161,16 @@ impl Layout {
                 })
             });
         }
-        Self { kind, judge: None, headers, time_unit: None, memory_unit: None, columns }
+        Self {
+            kind,
+            judge: None,
+            dialect: None,
+            keys: keys.to_vec(),
+            headers,
+            time_unit: None,
+            memory_unit: None,
+            columns,
+        }
     }
 
     fn recognise_judge(&mut self, keys: &[String]) {
@@ -204,7 +231,11 @@ impl Layout {
 
     /// A note on the columns that are not read, in case one of them should be.
     pub fn note(&self) -> Option<Message> {
-        let is_read = |column| self.columns.contains(&Some(column));
+        // A known judge's other columns are known to be of no use, or are read by its dialect.
+        let is_read = |column| {
+            self.columns.contains(&Some(column))
+                || self.dialect.is_some_and(|it| !it.marks.is_empty())
+        };
         let left_out =
             (self.headers.iter().enumerate()).filter(|it| !is_read(it.0) && !it.1.is_empty());
         let names: Vec<_> = left_out.map(|it| it.1.as_str()).collect();

@@ -6,6 +6,7 @@
 
 mod codeforces;
 mod columns;
+mod dialects;
 mod json;
 mod json_stream;
 mod lists;
@@ -25,6 +26,7 @@ use std::fmt::{self, Display};
 use std::io::Read;
 
 pub use columns::is_known_header;
+pub use dialects::{DIALECTS, Dialect};
 pub use options::{MemoryUnit, Options, TimeUnit};
 pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
 pub use rows::verdict_named;

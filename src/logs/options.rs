@@ -1,5 +1,6 @@
 //! What a user may say about a file that the file leaves open.
 
+use super::Dialect;
 use crate::base::Verdict;
 use crate::base::dates::DateOrder;
 use encoding_rs::Encoding;
@@ -8,6 +9,8 @@ use jiff::tz::TimeZone;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// The judge that it comes from, if its headers do not tell.
+    pub judge: Option<&'static Dialect>,
     /// Headers, each with the usual header that it stands for.
     pub columns: Vec<(String, String)>,
     /// Spellings of verdicts, which go before the known ones.

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use jiff::tz::TimeZone;
 
 use super::columns::{Field, Judge, Kind, Layout};
+use super::dialects::{Dialect, UHUNT};
 use super::lists::Lists;
 use super::numbers::{self, Fault, Marks};
 use super::options::{Options, TimeUnit};
@@ -56,6 +58,12 @@ impl<C: Cells> Row<'_, C> {
         self.read(field, |it| names::title(&it))
     }
 
+    /// For a dialect, which knows its judge's headers.
+    fn under(&self, key: &str) -> String {
+        let column = self.layout.keys.iter().position(|it| it == key);
+        column.and_then(|it| self.cells.cell(it).ok()).unwrap_or_default().into_owned()
+    }
+
     /// A letter names a problem only within its contest, so the two are joined: 1874F.
     fn code(&self) -> Result<Cow<'_, str>, InputError> {
         let problem = self.read(Field::Problem, name)?;
@@ -82,8 +90,8 @@ pub struct Rows<'a> {
     pub dates: Dates,
     pub lists: Lists,
     pub notes: BTreeSet<&'static str>,
-    /// One of the verdicts that were numbers.
-    numbered_verdict: Option<String>,
+    /// For a judge whose dates are in UTC.
+    utc_dates: Dates,
     sink: &'a mut Sink<'a>,
     /// The spellings met so far, since a log repeats a handful.
     verdicts: HashMap<String, Verdict>,
@@ -99,7 +107,7 @@ impl<'a> Rows<'a> {
             dates: Dates::new(options.time_zone.clone(), options.date_order),
             lists: Lists::default(),
             notes: BTreeSet::new(),
-            numbered_verdict: None,
+            utc_dates: Dates::new(Some(TimeZone::UTC), options.date_order),
             sink,
             verdicts: HashMap::default(),
             described: HashSet::default(),
@@ -122,15 +130,7 @@ impl<'a> Rows<'a> {
             Message::new("dates with no time zone were read as UTC")
                 .offer("for another zone", Action::SetTimeZone)
         });
-        let numbers = self.numbered_verdict.map(|number| {
-            Message::new("verdicts that are numbers were read as uHunt's, in which 90 is accepted")
-                .offer("to give one another meaning", Action::ExplainVerdict(number))
-        });
-        Ok(zone
-            .into_iter()
-            .chain(numbers)
-            .chain(self.notes.into_iter().map(Message::new))
-            .collect())
+        Ok(zone.into_iter().chain(self.notes.into_iter().map(Message::new)).collect())
     }
 
     pub fn take(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
@@ -149,7 +149,8 @@ impl<'a> Rows<'a> {
             time,
             user: row.read(Field::User, name)?,
             problem: row.code()?,
-            verdict: row.read(Field::Verdict, |it| self.verdict(&it, layout.judge))?,
+            verdict: row
+                .read(Field::Verdict, |it| self.verdict(&it, layout.judge, layout.dialect))?,
             runtime: self.duration(row, runtime)?,
             memory_kb: row.optional(Field::Memory, |it| {
                 numbers::amount(&it, layout.memory_unit.or(options.memory_unit), row.marks)
@@ -158,6 +159,15 @@ impl<'a> Rows<'a> {
             language: row.optional(Field::Language, name)?,
         };
         self.drop_point_zero(row, &mut submission)?;
+        if let Some(dialect) = layout.dialect {
+            let Some(verdict) = (dialect.amend)(submission.verdict, &|key| row.under(key)) else {
+                self.notes.insert("the judge's trial runs were left out");
+                return Ok(());
+            };
+            submission.verdict = verdict.on_site();
+            submission.language =
+                submission.language.map(|it| dialect.language(&it).map_or(it, Cow::Borrowed));
+        }
         if layout.judge == Some(Judge::Uhunt) {
             let pid = row.read(Field::UhuntId, |it| uhunt_codes::pid(&it))?;
             submission.problem = uhunt_codes::code(pid, options)?.into();
@@ -213,7 +223,9 @@ impl<'a> Rows<'a> {
                 runtime = Field::Time;
             }
         }
-        Ok((row.read(moment, |it| self.dates.seconds(&it))?, runtime))
+        let is_utc = row.layout.dialect.is_some_and(|it| it.is_utc);
+        let dates = if is_utc { &mut self.utc_dates } else { &mut self.dates };
+        Ok((row.read(moment, |it| dates.seconds(&it))?, runtime))
     }
 
     fn duration(&self, row: &Row<impl Cells>, field: Field) -> Result<Option<Millis>, InputError> {
@@ -225,45 +237,59 @@ impl<'a> Rows<'a> {
         })
     }
 
-    pub fn verdict(&mut self, text: &str, judge: Option<Judge>) -> Result<Verdict, InputError> {
+    pub fn verdict(
+        &mut self,
+        text: &str,
+        judge: Option<Judge>,
+        dialect: Option<&Dialect>,
+    ) -> Result<Verdict, InputError> {
         const MOST_REMEMBERED: usize = 1000;
-        if judge.is_none()
-            && let Some(&verdict) = self.verdicts.get(text)
-        {
+        let is_plain = judge.is_none() && dialect.is_none();
+        if is_plain && let Some(&verdict) = self.verdicts.get(text) {
             return Ok(verdict);
         }
         let mut given = self.options.verdicts.iter().rev();
         let given = given.find(|it| names::folded(&it.0) == names::folded(text));
-        let verdict = given.map(|it| it.1).or_else(|| match (judge, text) {
+        let verdict = given.map(|it| it.1).or_else(|| match (judge, number_in(text)) {
             // Elsewhere these mean other things: on some judges, 0 is accepted.
-            (Some(Judge::Uhunt), "0") => Some(Verdict::Pending),
-
+            (Some(Judge::Uhunt), Some(0)) => Some(Verdict::Pending),
+            (Some(Judge::Uhunt), Some(number)) => Dialect::named(UHUNT)?.verdict(number),
+            (_, Some(number)) => dialect?.verdict(number),
             _ if is_absent(text) => {
-                (self.notes).insert("submissions with no verdict were read as pending");
+                self.notes.extend(
+                    dialect.is_none().then_some("submissions with no verdict were read as pending"),
+                );
                 Some(Verdict::Pending)
             }
             (Some(Judge::Codeforces), _) => verdict_named(codeforces::usual_spelling(text)),
-            (None, _) if text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                self.numbered_verdict.get_or_insert_with(|| text.to_owned());
-                verdict_named(text)
-            }
             _ => verdict_named(text),
         });
         let verdict = verdict.ok_or_else(|| {
             let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
-            InputError::new(
-                format_args!("{} is not a known verdict", quoted(text)),
-                format_args!("write one of {codes}"),
-            )
-            .offer("to say which it means", Action::ExplainVerdict(text.to_owned()))
+            let error = match number_in(text).filter(|_| is_plain) {
+                Some(number) => InputError::new(
+                    format_args!("{number} is another verdict on each judge"),
+                    format_args!("write one of {codes}"),
+                )
+                .offer("to name the judge", Action::NameJudge),
+                None => InputError::new(
+                    format_args!("{} is not a known verdict", quoted(text)),
+                    format_args!("write one of {codes}"),
+                ),
+            };
+            error.offer("to say which it means", Action::ExplainVerdict(text.to_owned()))
         })?;
-        if judge.is_none() && self.verdicts.len() < MOST_REMEMBERED && text.len() < 100 {
+        if is_plain && self.verdicts.len() < MOST_REMEMBERED && text.len() < 100 {
             self.verdicts.insert(text.to_owned(), verdict);
         }
         Ok(verdict)
     }
 
     fn problem(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        if row.layout.dialect.is_some_and(|it| (it.is_hidden)(&|key| row.under(key))) {
+            self.notes.insert("the problems that the judge hides were left out");
+            return Ok(());
+        }
         let code = row.code()?.into_owned();
         if row.layout.is_list(self.options) {
             let list = row.read(Field::List, |it| match &*it {
@@ -376,7 +402,12 @@ fn is_absent(text: &str) -> bool {
         && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
 }
 
-/// The verdict that this spells in a log, where it may also be a number.
+/// The number that stands for a verdict, perhaps with its meaning behind it.
+fn number_in(text: &str) -> Option<u8> {
+    text.split(['(', ':']).next()?.trim().parse().ok().filter(|_| !text.starts_with('+'))
+}
+
+/// The verdict that this spells in a log.
 pub fn verdict_named(text: &str) -> Option<Verdict> {
     let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
     // AtCoder shows "3/15" and "3/15 WA" while it judges. A full "15/15" could be a score.
@@ -387,9 +418,5 @@ pub fn verdict_named(text: &str) -> Option<Verdict> {
     {
         return (done.trim() != all || rest.trim() != all).then_some(Verdict::Pending);
     }
-    match text.split(['(', ':']).next()?.trim().parse::<u8>() {
-        _ if text.starts_with(['-', '+']) => None,
-        Ok(number) => Verdict::ON_SITE.into_iter().find(|it| it.uhunt_number() == number),
-        Err(_) => Verdict::named(text).map(Verdict::on_site),
-    }
+    Verdict::named(text).map(Verdict::on_site).filter(|_| !text.starts_with(['-', '+']))
 }

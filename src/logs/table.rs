@@ -22,12 +22,18 @@ pub fn read(source: &mut Source, rows: &mut Rows) -> Result<Layout, InputError> 
         b';' => Marks::Unknown,
         _ => Marks::DecimalPoint,
     };
-    let mut reader = Reader::new(source, separator);
+    let is_mysql = separator == b'\t'
+        && layout.dialect.is_some_and(|it| it.is_mysql)
+        && !source.head().starts_with(b"\"");
+    let mut reader = Reader::with_quotes(source, separator, !is_mysql);
     while let Some(line) = reader.next_row()? {
         if line <= header_line {
             continue;
         }
         rows.place.line = line;
+        if is_mysql && reader.record.as_slice().contains(&b'\\') {
+            reader.record = reader.record.iter().map(unescaped).collect();
+        }
         let options = rows.options;
         // Files that were joined end to end bring their headers along. In a log such a row fails,
         // but any words will do for a problem's code and title.
@@ -89,6 +95,16 @@ fn find_header(head: &[u8], options: &Options) -> Result<(u8, u64, Layout), Inpu
     Ok((separator, line, layout))
 }
 
+/// `mysql` doubles a backslash, and writes a tab or a line break with one.
+fn unescaped(cell: &[u8]) -> Vec<u8> {
+    let (mut bytes, mut plain) = (cell.iter().copied().peekable(), Vec::new());
+    while let Some(byte) = bytes.next() {
+        let escaped = bytes.next_if(|next| byte == b'\\' && b"\\tn".contains(next));
+        plain.push(escaped.map_or(byte, |it| if it == b'\\' { it } else { b' ' }));
+    }
+    plain
+}
+
 /// The row as a header, if it names any field.
 fn header(record: &ByteRecord, options: &Options) -> Option<Layout> {
     let names = record.iter().take(COLUMNS);
@@ -106,7 +122,10 @@ fn check(reader: &Reader<impl Read>, layout: &Layout) -> Result<(), InputError> 
             && (layout.column(Field::Id)).is_none_or(|it| cells.nth(it).is_some_and(is_id))
     };
     let swallows = |cell: &[u8]| cell.split(|&byte| byte == b'\n').skip(1).any(is_row);
-    if reader.spans_lines && record.iter().any(swallows) {
+    // Two stray quotes in one column join their rows into one that has the right number of cells.
+    let count = |byte| memchr::memchr_iter(byte, record.as_slice()).count();
+    let is_spliced = || width > 2 && count(reader.separator) == count(b'\n') * (width - 1);
+    if reader.spans_lines && (record.iter().any(swallows) || is_spliced()) {
         return Err(separated::unclosed_quote());
     }
     let is_misfit = if record.len() > width {

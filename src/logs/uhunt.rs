@@ -74,7 +74,7 @@ fn submission(item: &Item, user: &str, rows: &mut Rows) -> Result<(), InputError
         u32,
         i64,
     ) = item.parse("one of uHunt's submissions")?;
-    let verdict = rows.verdict(&verdict.to_string(), Some(Judge::Uhunt))?;
+    let verdict = rows.verdict(&verdict.to_string(), Some(Judge::Uhunt), None)?;
     rows.emit(Record::Submission(Submission {
         id: numbers::id(&id.to_string())?,
         time,

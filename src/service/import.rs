@@ -107,9 +107,13 @@ impl Summary {
 impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stored = self.stored;
-        let submissions = stored.new + stored.rejudged + stored.unchanged;
-        let fates =
-            [(stored.new, "new"), (stored.rejudged, "rejudged"), (stored.unchanged, "unchanged")];
+        let submissions = stored.new + stored.rejudged + stored.unchanged + stored.left_out;
+        let fates = [
+            (stored.new, "new"),
+            (stored.rejudged, "rejudged"),
+            (stored.unchanged, "unchanged"),
+            (stored.left_out, "of removed users, left out"),
+        ];
         let fates = fates.iter().filter(|it| it.0 > 0);
         let fates: Vec<_> = fates.map(|(count, fate)| format!("{count} {fate}")).collect();
         let changed = |count| format!(" ({count} changed)");

@@ -3,10 +3,12 @@
 use std::mem;
 use std::sync::mpsc::{self, Receiver};
 
+use jiff::tz::TimeZone;
+
 use super::{Pending, Result, Service};
 use crate::base::limits::request::RECORDS;
 use crate::base::{InputError, Message};
-use crate::logs::{Log, Options, Record};
+use crate::logs::{Dialect, Log, Options, Record};
 use crate::store::Transaction;
 
 const PIECE: usize = 500;
@@ -18,9 +20,17 @@ struct Piece {
 }
 
 impl Service {
-    /// Submissions, which may bring their problems' titles and links along. A date with no zone is UTC.
-    pub fn post_submissions(&self, body: &[u8]) -> Result<(Pending, Vec<Message>)> {
-        self.post(body, Options { only_submissions: true, ..Options::default() })
+    /// Submissions, which may bring their problems' titles and links along. `zone` is that of
+    /// dates that name none.
+    pub fn post_submissions(
+        &self,
+        body: &[u8],
+        judge: Option<&'static Dialect>,
+        zone: &TimeZone,
+    ) -> Result<(Pending, Vec<Message>)> {
+        // The note on UTC is for an operator who has not thought of the zone.
+        let time_zone = (*zone != TimeZone::UTC).then(|| zone.clone());
+        self.post(body, Options { judge, time_zone, only_submissions: true, ..Options::default() })
     }
 
     /// Problems and lists. `list` names a list that does not name itself.

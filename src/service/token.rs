@@ -8,6 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use ring::hmac;
 use subtle::ConstantTimeEq;
+use tempfile::NamedTempFile;
 
 use crate::base::{InputError, text};
 use crate::practice::Practice;
@@ -55,12 +56,19 @@ impl Token {
     }
 
     /// A temporary file is its owner's alone from the start, and appears whole or not at all.
-    fn save(&self, path: &Path) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    fn written_beside(&self, path: &Path) -> io::Result<NamedTempFile> {
+        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         writeln!(file, "{}", self.0)?;
         file.as_file().sync_all()?;
-        file.persist_noclobber(path)?;
-        Ok(())
+        Ok(file)
+    }
+
+    fn save(&self, path: &Path) -> io::Result<()> {
+        Ok(self.written_beside(path)?.persist_noclobber(path).map(drop)?)
+    }
+
+    pub fn replace_file(&self, path: &Path) -> io::Result<()> {
+        Ok(self.written_beside(path)?.persist(path).map(drop)?)
     }
 
     /// The key of a practice's coach. Being derived, it is in no database, and a new token ends it.

@@ -53,6 +53,9 @@ impl Bulk<'_> {
         let Record::Submission(submission) = record else {
             return transaction.add(record).map_err(|error| conflict_at(place, error));
         };
+        if transaction.leaves_out(submission)? {
+            return Ok(());
+        }
         let row = transaction.row_of(submission)?;
         if self.sorter.is_none() && row.id.0 < mem::replace(&mut self.last_id, row.id.0) {
             // The system's temporary folder may be in memory.

@@ -163,6 +163,15 @@ fn time(row: &Row, column: &str) -> Result<ContestTime> {
 }
 
 impl Store {
+    /// Whether there is a practice or a club.
+    pub fn has_contests(&self) -> Result<bool> {
+        let mut has_rows = ["contests", "club"].into_iter().map(|table| {
+            Ok(self.connection.table_exists(None, table)?
+                && self.connection.prepare(&format!("SELECT 1 FROM {table}"))?.exists([])?)
+        });
+        has_rows.find(|it| !matches!(it, Ok(false))).unwrap_or(Ok(false))
+    }
+
     /// Every practice in order of id, and the last id that was ever given.
     pub fn load_practices(&self) -> Result<(Vec<Practice>, u32)> {
         let query = "SELECT * FROM contests JOIN contest_fields ON contest_id = id ORDER BY id";

@@ -39,7 +39,7 @@ const MIGRATIONS: [&str; 4] = [
     include_str!("schema.sql"),
     include_str!("contests.sql"),
     concat!(include_str!("locks.sql"), include_str!("programs.sql")),
-    include_str!("club.sql"),
+    concat!(include_str!("club.sql"), include_str!("removed.sql")),
 ];
 
 pub struct Store {
@@ -89,6 +89,13 @@ impl Store {
             return Err(no_site());
         }
         Ok(Self::new(connection, None))
+    }
+
+    /// Writes all of it, as of one moment, to a file that is empty.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let path = Path::new(".").join(path);
+        self.connection.execute("VACUUM INTO ?", [path.to_string_lossy()])?;
+        Ok(())
     }
 
     /// A database that touches no file and ends with the process.

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension};
 use super::rows::Index;
 use super::{Result, Transaction};
 use crate::base::prefetch::prefetch;
-use crate::logs::Record;
+use crate::logs::{Record, Submission};
 use crate::ranking::User;
 use crate::site::{Change, ProblemId};
 
@@ -50,7 +50,11 @@ impl Table {
 /// The names that have been looked up so far, by [`Table`]. Forgetting them is always safe, and is
 /// due after a rollback or a change to a user.
 #[derive(Default)]
-pub struct Names([Cache; 3]);
+pub struct Names {
+    tables: [Cache; 3],
+    /// Each removed name, with the last id that it had.
+    removed: Option<HashMap<String, i64>>,
+}
 
 impl Names {
     /// Brings users' entries into the processor's cache. In loops this tight, the misses overlap.
@@ -66,7 +70,7 @@ impl Names {
         }
         let keys = submissions.filter_map(|it| Cache::short_key(&it.user));
         for key in keys.collect::<Vec<_>>() {
-            hint::black_box(self.0[Table::Users as usize].short.contains_key(&key));
+            hint::black_box(self.tables[Table::Users as usize].short.contains_key(&key));
         }
     }
 }
@@ -112,10 +116,29 @@ pub fn find_user(connection: &Connection, name: &str) -> Result<Option<User>> {
 }
 
 impl Transaction<'_> {
+    /// Whether it is one of those that went with a removed user, which is then counted.
+    #[inline]
+    pub(super) fn leaves_out(&mut self, submission: &Submission) -> Result<bool> {
+        let removed = match &self.names.removed {
+            Some(removed) => removed,
+            None => {
+                let mut query =
+                    self.connection.prepare("SELECT name, last_id FROM removed_names")?;
+                let pairs = query.query_map([], |row| <(String, i64)>::try_from(row))?;
+                self.names.removed.insert(pairs.collect::<rusqlite::Result<_>>()?)
+            }
+        };
+        let is_removed = removed
+            .get(&*submission.user)
+            .is_some_and(|&last| submission.id.0.cast_signed() <= last);
+        self.counts.left_out += usize::from(is_removed);
+        Ok(is_removed)
+    }
+
     /// A name that the table lacks is added to it.
     #[inline]
     pub(super) fn index(&mut self, table: Table, name: &str) -> Result<u32> {
-        match self.names.0[table as usize].get(name) {
+        match self.names.tables[table as usize].get(name) {
             Some(index) => Ok(index),
             None => self.uncached_index(table, name),
         }
@@ -124,7 +147,7 @@ impl Transaction<'_> {
     #[cold]
     fn uncached_index(&mut self, table: Table, name: &str) -> Result<u32> {
         if let Some(index) = table.find(self.connection, name)? {
-            return Ok(self.names.0[table as usize].insert(name, index));
+            return Ok(self.names.tables[table as usize].insert(name, index));
         }
         let id = self.connection.prepare_cached(table.statements().1)?.insert([name])?;
         let index = (id - 1) as u32;
@@ -133,6 +156,6 @@ impl Transaction<'_> {
             Table::Problems => self.note_problem(ProblemId::from_index(index))?,
             Table::Languages => self.note(Change::Language(name.into())),
         }
-        Ok(self.names.0[table as usize].insert(name, index))
+        Ok(self.names.tables[table as usize].insert(name, index))
     }
 }

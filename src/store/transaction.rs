@@ -18,6 +18,8 @@ pub struct Counts {
     pub new: usize,
     pub unchanged: usize,
     pub rejudged: usize,
+    /// Of users who have been removed.
+    pub left_out: usize,
     /// Those whose facts it changed.
     pub problems: usize,
     /// Those that it changed.
@@ -76,6 +78,9 @@ impl Transaction<'_> {
     }
 
     pub fn submit(&mut self, submission: &Submission) -> Result<()> {
+        if self.leaves_out(submission)? {
+            return Ok(());
+        }
         let row = self.row_of(submission)?;
         let old = self.stored(&row)?;
         let row = old.map_or(row, |old| rows::revised(old, row));

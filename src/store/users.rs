@@ -28,7 +28,9 @@ impl Transaction<'_> {
                 "choose another name, or merge the two if they are one person",
             ));
         }
-        (self.connection).execute("DELETE FROM former_names WHERE name = ?", [new])?;
+        for table in ["former_names", "removed_names"] {
+            self.connection.execute(&format!("DELETE FROM {table} WHERE name = ?"), [new])?;
+        }
         self.set_name(user, Some(new))?;
         self.note(Change::User(user, Some(new.into())));
         self.add_former_name(user, &current)
@@ -56,10 +58,17 @@ impl Transaction<'_> {
         Ok(submissions)
     }
 
-    /// Deletes their names and their submissions, and returns the number of those.
+    /// Deletes their submissions, and returns the number of those. None of them is taken again.
     pub fn remove_user(&mut self, name: &str) -> Result<usize> {
         let user = self.user_to_change(name)?;
         self.refuse_former_name(name, user)?;
+        let query = "SELECT ifnull(max(id), 0) FROM submissions WHERE user_id = ?";
+        let last_id: i64 = self.connection.query_one(query, [user_id(user)], |row| row.get(0))?;
+        let remember = "INSERT INTO removed_names
+                        SELECT name, ?2 FROM former_names WHERE user_id = ?1
+                        UNION SELECT name, ?2 FROM users WHERE id = ?1
+                        ON CONFLICT DO UPDATE SET last_id = max(last_id, ?2)";
+        self.connection.execute(remember, [user_id(user), last_id])?;
         let delete_from = |table| {
             let delete = format!("DELETE FROM {table} WHERE user_id = ?");
             self.connection.execute(&delete, [user_id(user)])

@@ -6,6 +6,7 @@ mod clics;
 mod convert;
 mod dialects;
 mod docs;
+mod dumps;
 mod durability;
 mod elevator;
 mod following;

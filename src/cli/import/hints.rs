@@ -1,16 +1,20 @@
 //! The options of `import` that say what a file leaves open.
 
+use clap::builder::PossibleValuesParser;
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
 use crate::base::Verdict;
 use crate::base::dates::{self, DateOrder};
 use crate::cli::choices::{Choices, one_of};
-use crate::logs::{self, MemoryUnit, Options, TimeUnit};
+use crate::logs::{self, DIALECTS, Dialect, MemoryUnit, Options, TimeUnit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "If a file leaves it open")]
 pub struct Hints {
+    /// The judge whose codes and units the file has [default: told from its headers]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(DIALECTS.iter().map(|it| it.name)))]
+    judge: Option<String>,
     /// What a column holds, such as Laufzeit=runtime_ms; may be repeated
     #[arg(long, value_name = "HEADER=FIELD", value_parser = column)]
     column: Vec<(String, String)>,
@@ -50,6 +54,7 @@ const ORDERS: Choices<DateOrder> =
 impl Hints {
     pub fn options(&self) -> Options {
         Options {
+            judge: self.judge.as_deref().and_then(Dialect::named),
             columns: self.column.clone(),
             verdicts: self.verdict.clone(),
             runtime_unit: self.runtime_unit,

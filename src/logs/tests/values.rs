@@ -24,9 +24,9 @@ fn a_code_loses_its_point_only_if_the_id_has_one_too() {
 }
 
 #[test]
-fn a_verdict_that_is_a_number_is_noted_unless_it_is_explained() {
+fn a_verdict_that_is_a_number_is_refused_unless_it_is_explained() {
     let log = format!("{HEADER}1,1700000000,ann,100,90,12");
-    assert!(read(&log).notes[0].contains("uHunt's"));
+    assert!(read_with(&log, &Options::default()).is_err_and(|it| it.contains("NameJudge")));
     let options = Options { verdicts: vec![("90".into(), Verdict::Waived)], ..Options::default() };
     assert!(read_with(&log, &options).unwrap().notes.is_empty());
 }
@@ -38,18 +38,18 @@ fn verdicts_are_known_as_judges_spell_them() {
         assert_eq!(verdict_named(verdict.title()), Some(verdict));
     }
     for (verdict, spellings) in [
-        (Verdict::Accepted, "OK|correct|90|Accepted (100)"),
+        (Verdict::Accepted, "OK|correct|Accepted (100)"),
         (Verdict::WrongAnswer, "WRONG_ANSWER|Wrong answer on test 3|no-output|CHALLENGED"),
         (Verdict::TimeLimit, "timelimit|Time Limit Exceeded|IDLENESS_LIMIT_EXCEEDED"),
         (Verdict::RuntimeError, "run-error|Run Time Error|IR|Runtime error (SIGSEGV)"),
-        (Verdict::Pending, "WJ|1/15|3/15 WA|TESTING|QU|Running on test 2|20"),
+        (Verdict::Pending, "WJ|1/15|3/15 WA|TESTING|QU|Running on test 2"),
         (Verdict::Waived, "SKIPPED|Judge Error|Can't be judged|too-late|AB"),
     ] {
         for text in spellings.split('|') {
             assert_eq!(verdict_named(text), Some(verdict), "{text}");
         }
     }
-    for text in ["0", "1", "-10", "9.0", "15/15", "not accepted", "FAILED"] {
+    for text in ["0", "90", "-10", "9.0", "15/15", "not accepted", "FAILED"] {
         assert_eq!(verdict_named(text), None, "{text}");
     }
 }

@@ -114,6 +114,9 @@ fn submit(
                 _ => Submission { user: old.user, problem: old.problem, ..new.clone() },
             };
         }
+        if recount.leaves_out(new) {
+            continue;
+        }
         let before = recount.standing(&new.user, &new.problem);
         recount.submit(new.clone()).then_some(())?;
         let after = recount.standing(&new.user, &new.problem);

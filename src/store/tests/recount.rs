@@ -15,6 +15,8 @@ pub struct Recount {
     submissions: BTreeMap<SubmissionId, Stored>,
     /// The current name, by each name that it ever had.
     names: BTreeMap<String, String>,
+    /// Each name that a removed user had, with each of that user's ids.
+    removed: Vec<(String, SubmissionId)>,
 }
 
 /// The changes return whether they are allowed.
@@ -33,11 +35,16 @@ impl Recount {
         old.is_none_or(|old| (old.user, old.problem) == (new.user, new.problem))
     }
 
+    pub fn leaves_out(&self, new: &Stored) -> bool {
+        self.removed.iter().any(|(name, id)| *name == new.user && new.id <= *id)
+    }
+
     pub fn rename(&mut self, old: &str, new: &str) -> bool {
         let Some(old) = self.names.get(old).cloned() else {
             return false;
         };
         let is_free = old == new || self.names.values().all(|name| name != new);
+        self.removed.retain(|it| it.0 != new || old == new);
         self.names.insert(new.to_owned(), new.to_owned());
         self.relabel(&old, new);
         is_free
@@ -55,6 +62,10 @@ impl Recount {
         let Some(name) = self.present(name) else {
             return false;
         };
+        for (former, _) in self.names.iter().filter(|it| *it.1 == name) {
+            let own = self.submissions.values().filter(|it| it.user == name);
+            self.removed.extend(own.map(|it| (former.clone(), it.id)));
+        }
         self.submissions.retain(|_, it| it.user != name);
         self.names.retain(|_, current| *current != name);
         true

@@ -1,0 +1,203 @@
+//! Dumps of judges' own tables, a user who was removed, and backups.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::server::{Server, columns, output_in, upsolve_in};
+
+struct Site(TempDir);
+
+impl Site {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Its status, and all that it printed.
+    fn run(&self, args: &[&str]) -> (i32, String) {
+        let ran = upsolve_in(self.0.path()).args(args).output().unwrap();
+        (ran.status.code().unwrap(), String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap())
+    }
+
+    /// A `|` stands for a tab.
+    fn import(&self, log: &str, options: &[&str]) -> (i32, String) {
+        fs::write(self.0.path().join("log"), log.replace('|', "\t")).unwrap();
+        self.run(&[&["import", "log"], options].concat())
+    }
+
+    /// The records that have the first key.
+    fn stored(&self, keys: &[&str]) -> Vec<String> {
+        let export = output_in(self.0.path(), &["export"]);
+        let records = export.lines().map(|it| serde_json::from_str::<Value>(it).unwrap());
+        columns(&Value::from_iter(records.filter(|it| it.get(keys[0]).is_some())), keys)
+    }
+}
+
+const RUN: &[&str] = &["verdict", "problem", "time", "runtime_ms", "memory_kb", "language"];
+
+#[test]
+fn hustoj_has_its_own_numbers_and_quotes_nothing() {
+    let site = Site::new();
+    let log = "solution_id|problem_id|user_id|nick|time|memory|in_date|result|language|judger\n\
+               1001|1000|ann|\"Ann|12|2180|2026-03-01 18:00:00|4|1|LOCAL\n\
+               1002|1000|bo|\"Bo|0|0|2026-03-01 18:01:00|10|6|LOCAL\n\
+               1003|0|bo|Bo|0|0|2026-03-01 18:02:00|13|6|LOCAL\n\
+               1004|1000|bot|Bot|0|0|2026-03-01 18:03:00|6|6|poisoner\n";
+    assert!(site.import(log, &["--time-zone", "+08:00"]).1.contains("trial runs were left out"));
+    assert_eq!(
+        site.stored(RUN),
+        ["AC 1000 1772359200 12 2180 C++", "RE 1000 1772359260 0 0 Python"]
+    );
+    site.import(
+        "problem_id|title|time_limit|defunct\n1000|A \\\\ B|1.500|N\n1001|Final exam|1.000|Y\n",
+        &[],
+    );
+    assert_eq!(site.stored(&["title", "time_limit_ms"]), ["A \\ B 1500"]);
+}
+
+#[test]
+fn dmojs_accepts_count_only_in_full_and_its_dates_are_in_utc() {
+    let site = Site::new();
+    let rows = [
+        "D|AC|100|0|0",
+        "D|AC|50|0|0",
+        "D|AC|100|1|0",
+        "D|AC|100|0|1",
+        "CE|NULL|0|0|0",
+        "G|NULL|0|0|0",
+    ];
+    let rows = rows.iter().zip(1..).map(|(row, id)| {
+        format!("{id}|2026-03-01 10:00:00.123456|ann|kites|0.512|3400.0|100|{row}\n")
+    });
+    let header = "id|date|user|problem|time|memory|case_total|status|result|case_points|is_pretested|is_archived\n";
+    assert_eq!(
+        site.import(&(header.to_owned() + &String::from_iter(rows)), &["--time-zone", "+08:00"]),
+        (0, "log: 6 submissions (6 new)\n".into())
+    );
+    assert_eq!(site.stored(&["verdict"]), ["AC", "WA", "PENDING", "OTHER", "CE", "PENDING"]);
+    assert_eq!(site.stored(RUN)[0], "AC kites 1772359200 512 3400 null");
+    site.import("code|name|is_public|is_organization_private\nkites|Kites|1|0\nexam|Exam|0|0\nours|Ours|1|1\n", &[]);
+    assert_eq!(site.stored(&["title"]), ["Kites"]);
+}
+
+#[test]
+fn domjudges_contests_keep_their_letters_apart_and_an_invalid_run_is_no_solve() {
+    let site = Site::new();
+    let log = "submitid|cid|team|problem|submittime|valid|result|runtime\n1|1|Owls|A|1772359200.123400000|1|correct|0.012\n\
+               2|2|Owls|A|1772359300.000000000|0|correct|0.5\n3|2|Owls|A|1772359400.000000000|1|NULL|NULL\n";
+    site.import(log, &[]);
+    assert_eq!(
+        site.stored(&["verdict", "problem", "runtime_ms"]),
+        ["AC 1A 12", "OTHER 2A 500", "PENDING 2A null"]
+    );
+}
+
+#[test]
+fn a_number_is_a_verdict_only_for_a_known_judge() {
+    let (site, log) =
+        (Site::new(), "id,time,user,problem,verdict\n1,2026-03-01 18:00,ann,100,10\n");
+    let (status, message) = site.import(log, &["--verdict", "4=AC"]);
+    assert!(
+        status == 1
+            && message.contains("line 2, verdict: 10 is another verdict on each judge")
+            && message.contains("--judge"),
+        "{message}"
+    );
+    site.import(log, &["--judge", "HUSTOJ", "--time-zone", "Asia/Shanghai"]);
+    assert_eq!(site.stored(&["verdict", "time"]), ["RE 1772359200"]);
+
+    let server = Server::in_folder(site.0.path(), &["serve", "--time-zone", "Asia/Shanghai"]);
+    assert!(server.write("POST", "/api/v1/submissions", log).error(400).contains("?judge=NAME"));
+    server.write("POST", "/api/v1/submissions?judge=uhunt", log);
+    assert_eq!(
+        site.stored(&["verdict", "time"]),
+        ["SE 1772359200"],
+        "a posted date is in the site's zone"
+    );
+}
+
+#[test]
+fn stray_quotes_that_would_splice_two_rows_are_refused() {
+    let log = "id|user|nick|time|problem|verdict\n1|cy|\"Cy|1772359200|100|WA\n2|cy|\"Cy|1772359260|101|AC\n";
+    assert!(Site::new().import(log, &[]).1.contains("line 2: a quote is opened and not closed"));
+}
+
+#[test]
+fn passing_the_pretests_is_no_solve() {
+    let site = Site::new();
+    let run = |(id, testset)| {
+        json!({"id": id, "creationTimeSeconds": 1_772_359_200, "verdict": "OK", "testset": testset,
+        "problem": {"contestId": 700, "index": "A", "name": "Kites"}, "author": {"members": [{"handle": "ann"}]}})
+    };
+    site.import(
+        &json!({"status": "OK", "result": ([(1, "PRETESTS"), (2, "TESTS")].map(run))}).to_string(),
+        &[],
+    );
+    assert_eq!(site.stored(&["verdict"]), ["PENDING", "AC"]);
+}
+
+#[test]
+fn a_removed_user_does_not_return_with_the_next_import() {
+    let site = Site::new();
+    let log = "id,time,user,problem,verdict\n1,1772359200,ann,100,AC\n2,1772359200,mal,100,AC\n";
+    site.import(log, &[]);
+    site.run(&["user", "rename", "mal", "mallory"]);
+    site.run(&["user", "remove", "mallory"]);
+    assert_eq!(
+        site.import(log, &[]).1,
+        "log: 2 submissions (1 unchanged, 1 of removed users, left out)\n"
+    );
+    let later = format!("{log}3,1772359300,mal,100,WA\n");
+    let server = Server::in_folder(site.0.path(), &["serve"]);
+    assert_eq!(server.write("POST", "/api/v1/submissions", &later).json()["left_out"], 1);
+    assert_eq!(site.stored(&["id", "user"]), ["1 ann", "3 mal"]);
+}
+
+#[test]
+fn a_backup_beside_a_server_restores_everything_with_its_links() {
+    let site = Site::new();
+    site.import("id,time,user,problem,verdict\n1,1772359200,ann,100,AC\n", &[]);
+    let board = fs::canonicalize("examples/regional.csv").unwrap();
+    let serve = |args: &[&str]| {
+        Server::start(
+            upsolve_in(site.0.path())
+                .env_remove("UPSOLVE_TOKEN")
+                .args(args)
+                .args(["--listen", "0"]),
+        )
+    };
+    let server = serve(&["practice", board.to_str().unwrap(), "--team", "Owls"]);
+    let token = fs::read_to_string(site.0.path().join("upsolve.db-token")).unwrap();
+    server.ask(
+        token.trim(),
+        "/api/v1/contests/1/runs",
+        Some(json!({"team": "Owls", "problem": "A", "verdict": "AC"})),
+    );
+    let state = |server: &Server| {
+        ["/api/v1/contests/1/desk", "/api/v1/season/desk", "/api/rank/1/9"]
+            .map(|it| server.ask(token.trim(), it, None).json())
+    };
+
+    for _ in 0..2 {
+        assert_eq!(site.run(&["backup", "copy.db"]), (0, "Wrote copy.db.\n".into()));
+    }
+    assert_eq!(state(&serve(&["serve", "--db", "copy.db"])), state(&server));
+    assert_eq!(state(&server)[0]["run_count"], 1);
+    for taken in ["upsolve.db", "copy.db", "log"] {
+        assert!(site.run(&["backup", taken]).1.contains("not overwritten"), "{taken}");
+    }
+    assert!(site.run(&["export"]).1.contains("leaves out the contests"));
+}
+
+#[test]
+fn a_dump_may_have_the_problems_and_then_the_submissions() {
+    let site = Site::new();
+    let dump = "problem_id|title|time_limit|defunct\n1000|Kites|1.000|N\n\
+                solution_id|problem_id|user_id|in_date|result|time|memory|language|judger\n1|1000|ann|2026-03-01 10:00:00|4|12|2180|1|LOCAL\n";
+    site.import(dump, &[]);
+    assert_eq!(
+        [site.stored(&["title", "time_limit_ms"]), site.stored(RUN)],
+        [["Kites 1000"], ["AC 1000 1772359200 12 2180 C++"]]
+    );
+}
