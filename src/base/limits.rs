@@ -137,6 +137,8 @@ pub mod request {
     pub const BODY_BYTES: usize = 32 * super::MIB;
     /// Submissions, problems or lists in a body.
     pub const RECORDS: usize = 100_000;
+    /// What `import` hands to a running server: about two million submissions.
+    pub const IMPORT_BYTES: usize = 256 * super::MIB;
     /// Later ones wait for a free place.
     pub const CONNECTIONS: u32 = 10_000;
     /// How long a client may fall silent in a request, or leave a reply unread.

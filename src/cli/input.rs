@@ -28,6 +28,16 @@ pub fn open(argument: Option<&Path>, awaited: &str) -> Result<Input> {
     Ok(Input { reader: reader(argument, awaited).with_context(|| name.clone())?, name })
 }
 
+pub fn open_or_download(argument: &Path, awaited: &str) -> Result<Input> {
+    let Some(address) = address(Some(argument))? else { return open(Some(argument), awaited) };
+    let Source::File(bytes) =
+        fetch::download(&address, output::note).with_context(|| address.to_string())?
+    else {
+        unreachable!("a download is one file")
+    };
+    Ok(Input { name: address.to_string(), reader: Box::new(io::Cursor::new(bytes)) })
+}
+
 fn file_name(argument: Option<&Path>) -> String {
     named_file(argument).map_or("standard input".to_owned(), |path| path.display().to_string())
 }

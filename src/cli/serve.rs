@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     if app.site().submission_count() == 0 && app.practices.all().is_empty() {
         output::note(
-            "there are no submissions yet: post some to /api/v1/submissions, or stop and run \
+            "there are no submissions yet: post some to /api/v1/submissions, or run \
              `upsolve import FILE`; `upsolve serve --demo` shows a full site",
         );
     }

@@ -3,13 +3,18 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::json;
 
 use super::database::Database;
+use crate::base::InputError;
 use crate::base::text::{counted, quoted};
+use crate::fetch::server::{Client, Failure};
+use crate::store::Store;
 
 const EXAMPLES: &str = "\
 Submissions that still come under a former name go to the user who had it.
-While a server runs on the database, use its API instead.
+All of these work beside a running server.
 
 Examples:
   upsolve user rename ann ann_k
@@ -53,22 +58,47 @@ enum Action {
 pub fn run(args: &Args) -> Result<()> {
     // A mistyped path must not become a new database.
     args.database.open_read_only()?;
-    let mut store = args.database.open()?;
-    let mut transaction = store.transaction()?;
+    let count = match args.database.server()? {
+        Some((_, server)) => args.action.ask(&server).map(|()| None).map_err(InputError::from)?,
+        None => Some(args.action.store(&mut args.database.open()?)?),
+    };
+    let submissions = count.map_or("their submissions".to_owned(), |it| counted(it, "submission"));
     let done = match &args.action {
         Action::Rename { old, new } => {
-            transaction.rename_user(old, new)?;
             format!("Renamed {} to {}.", quoted(old), quoted(new.trim()))
         }
         Action::Merge { from, into } => {
-            let moved = counted(transaction.merge_users(from, into)?, "submission");
-            format!("Merged {} and {moved} into {}.", quoted(from), quoted(into))
+            format!("Merged {} and {submissions} into {}.", quoted(from), quoted(into))
         }
-        Action::Remove { name } => {
-            let removed = counted(transaction.remove_user(name)?, "submission");
-            format!("Removed {} and {removed}.", quoted(name))
-        }
+        Action::Remove { name } => format!("Removed {} and {submissions}.", quoted(name)),
     };
-    transaction.commit()?;
     Ok(writeln!(io::stdout(), "{done}")?)
+}
+
+impl Action {
+    /// Returns the number of submissions that moved or went.
+    fn store(&self, store: &mut Store) -> Result<usize> {
+        let mut transaction = store.transaction()?;
+        let count = match self {
+            Self::Rename { old, new } => transaction.rename_user(old, new).map(|()| 0),
+            Self::Merge { from, into } => transaction.merge_users(from, into),
+            Self::Remove { name } => transaction.remove_user(name),
+        }?;
+        transaction.commit()?;
+        Ok(count)
+    }
+
+    fn ask(&self, server: &Client) -> Result<(), Failure> {
+        let user =
+            |name: &str| format!("/api/v1/users/{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
+        match self {
+            Self::Rename { old, new } => {
+                server.post(&(user(old) + "/rename"), &json!({ "to": new }))
+            }
+            Self::Merge { from, into } => {
+                server.post(&(user(from) + "/merge"), &json!({ "into": into }))
+            }
+            Self::Remove { name } => server.delete(&user(name)),
+        }
+    }
 }

@@ -53,10 +53,18 @@ impl Client {
         path: &str,
         body: &impl Serialize,
     ) -> Result<T, Failure> {
+        self.send(path, &serde_json::to_vec(body).map_err(|it| self.passing(&it))?)
+    }
+
+    pub fn send<T: DeserializeOwned>(&self, path: &str, body: &[u8]) -> Result<T, Failure> {
         // Otherwise a refusal would cut a large request short, and go unread.
         let request =
             self.prepared(path, |url| self.agent.post(url)).header("Expect", "100-continue");
-        self.answer(request.send(serde_json::to_vec(body).map_err(|it| self.passing(&it))?))
+        self.answer(request.send(body))
+    }
+
+    pub fn delete(&self, path: &str) -> Result<(), Failure> {
+        self.answer(self.prepared(path, |url| self.agent.delete(url)).call())
     }
 
     fn prepared<Body>(
@@ -92,6 +100,7 @@ impl Client {
         };
         match reply.status().as_u16() {
             200 => serde_json::from_slice(&bytes).map_err(|it| self.passing(&it)),
+            204 => serde_json::from_str("null").map_err(|it| self.passing(&it)),
             401 => Err(Failure::Refused(InputError::new(
                 format_args!("the server at {} has another token", self.address),
                 "set UPSOLVE_TOKEN to the one that it was started with",

@@ -1,6 +1,6 @@
-//! Imports a log into a database that no server has open.
+//! Imports a log into a database, or rewrites it for the server that has the database.
 //!
-//! It parses on one thread while another stores it, with a few batches in between.
+//! An import parses on one thread while another stores it, with a few batches in between.
 
 use std::fmt::{self, Display};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -8,9 +8,10 @@ use std::{mem, panic, thread};
 
 use foldhash::HashSet;
 
+use crate::base::limits::request::IMPORT_BYTES;
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Message};
-use crate::logs::{Log, Options, Place, Record};
+use crate::logs::{Log, Options, Place, Record, write};
 use crate::store::{Counts, Error, Store};
 
 const BATCH: usize = 2048;
@@ -22,9 +23,10 @@ type Batch = Vec<(Place, Record<'static>)>;
 #[derive(Default)]
 pub struct Summary {
     pub notes: Vec<Message>,
-    stored: Counts,
+    pub stored: Counts,
     problems: usize,
-    lists: usize,
+    /// Their names.
+    pub lists: Vec<String>,
     users: usize,
 }
 
@@ -33,9 +35,8 @@ pub fn store(
     log: Log,
     options: &Options,
     store: &mut Store,
-    earlier_lists: &mut HashSet<String>,
+    earlier_lists: &HashSet<String>,
 ) -> Result<Summary, Error> {
-    let mut lists = Vec::new();
     let mut bulk = store.bulk()?;
     let mut summary = Summary::default();
     thread::scope(|scope| {
@@ -43,21 +44,7 @@ pub fn store(
         let (give_back, used) = mpsc::channel();
         let parser = scope.spawn(move || parse(log, options, &deliver, &used));
         for batch in batches {
-            for (_, record) in &batch {
-                if let Record::List(list) = record {
-                    if earlier_lists.contains(&list.name) {
-                        return Err(Error::BadInput(InputError::new(
-                            format_args!(
-                                "an earlier file has just made the list {}",
-                                quoted(&list.name)
-                            ),
-                            "join the files, or give each list a name of its own",
-                        )));
-                    }
-                    lists.push(list.name.clone());
-                }
-                summary.count(record);
-            }
+            batch.iter().try_for_each(|(_, record)| summary.count(record, earlier_lists))?;
             bulk.add_all(&batch)?;
             // Storing is the slower side, so the parser frees the names.
             let _ = give_back.send(batch);
@@ -67,7 +54,7 @@ pub fn store(
         Ok::<_, Error>(())
     })?;
     summary.stored = bulk.commit()?;
-    earlier_lists.extend(lists);
+
     Ok(summary)
 }
 
@@ -93,14 +80,46 @@ fn parse(
     notes
 }
 
+/// The log as [`export`](Store::export) would write it, which needs no options to be read.
+pub fn rewrite(
+    log: Log,
+    options: &Options,
+    earlier_lists: &HashSet<String>,
+) -> Result<(Vec<u8>, Summary), InputError> {
+    let (mut lines, mut summary) = (b"[]\n".to_vec(), Summary::default());
+    summary.notes = log.read(options, &mut |_, record| {
+        summary.count(&record, earlier_lists)?;
+        write::json_line(&mut lines, &record).expect("memory takes all that is written");
+        if lines.len() > IMPORT_BYTES {
+            let cause = "the log is too large to hand to a running server";
+            return Err(InputError::new(cause, "stop the server, or split the file"));
+        }
+        Ok(())
+    })?;
+    Ok((lines, summary))
+}
+
 impl Summary {
-    fn count(&mut self, record: &Record) {
+    fn count(
+        &mut self,
+        record: &Record,
+        earlier_lists: &HashSet<String>,
+    ) -> Result<(), InputError> {
         match record {
             Record::Submission(_) => {}
             Record::Problem(_) => self.problems += 1,
-            Record::List(_) => self.lists += 1,
+            Record::List(list) if earlier_lists.contains(&list.name) => {
+                let cause =
+                    format_args!("an earlier file has just made the list {}", quoted(&list.name));
+                return Err(InputError::new(
+                    cause,
+                    "join the files, or give each list a name of its own",
+                ));
+            }
+            Record::List(list) => self.lists.push(list.name.clone()),
             Record::User(_) => self.users += 1,
         }
+        Ok(())
     }
 }
 
@@ -120,7 +139,7 @@ impl Display for Summary {
         let parts = [
             (submissions, "submission", format!(" ({})", fates.join(", "))),
             (self.problems, "problem", changed(stored.problems)),
-            (self.lists, "list", changed(stored.lists)),
+            (self.lists.len(), "list", changed(stored.lists)),
             (self.users, "user", String::new()),
         ];
         let parts = parts.iter().filter(|it| it.0 > 0);

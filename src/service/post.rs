@@ -42,6 +42,18 @@ impl Service {
         self.post(body, Options { list, ..Options::default() })
     }
 
+    /// What [`import::rewrite`](super::import::rewrite) has made of a file.
+    pub fn import(&self, lines: Vec<u8>) -> Pending {
+        self.write(move |store| {
+            let (options, mut refusal) = (Options::default(), None);
+            let read = Log::open(&*lines, &options)?.read(&options, &mut |_, record| {
+                store.add_from_file(&record).map_err(|error| refusal.insert(error).clone().into())
+            });
+            // The lines here are not the file's, and only the store knows whose fault it is.
+            refusal.map_or(read.map(drop).map_err(Into::into), Err)
+        })
+    }
+
     fn post(&self, body: &[u8], mut options: Options) -> Result<(Pending, Vec<Message>)> {
         let log = Log::open(body, &options)?;
         if log.needs_uhunt_problems() {

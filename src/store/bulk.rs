@@ -11,7 +11,7 @@ use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::sorter::{Entry, Sorter};
 use super::transaction::Effect;
 use super::{Counts, Error, Result, Store, Transaction};
-use crate::base::Verdict;
+
 use crate::logs::{Place, Record};
 use crate::site::Row;
 
@@ -94,7 +94,7 @@ impl Bulk<'_> {
             while stored.next_if(|old| old.id < row.id).is_some() {}
             let candidates = [previous, stored.peek().copied()];
             let old = candidates.into_iter().flatten().find(|old| old.id == row.id);
-            let row = old.map_or(row, |old| revised_by_file(old, row));
+            let row = old.map_or(row, |old| rows::revised_by_file(old, row));
             previous = Some(row);
             match self.transaction.count(old, &row).map_err(|error| conflict_at(place, error))? {
                 Effect::New => new.push(row),
@@ -134,19 +134,13 @@ fn conflict_at(place: Place, error: Error) -> Error {
     }
 }
 
-/// A file may be older than the site, so its pending row is no news of a rejudge.
-fn revised_by_file(old: Row, new: Row) -> Row {
-    let is_stale = new.verdict == Verdict::Pending && old.verdict != Verdict::Pending;
-    let Row { verdict, runtime, memory_kb, .. } = if is_stale { old } else { new };
-    rows::revised(old, Row { verdict, runtime, memory_kb, ..new })
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
 
     use super::*;
+    use crate::base::Verdict;
     use crate::logs::Submission;
     use crate::ranking::{Millis, SubmissionId};
 

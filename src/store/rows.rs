@@ -108,6 +108,13 @@ pub fn revised(old: Row, new: Row) -> Row {
     }
 }
 
+/// A file may be older than the site, so its pending row is no news of a rejudge.
+pub fn revised_by_file(old: Row, new: Row) -> Row {
+    let is_stale = new.verdict == Verdict::Pending && old.verdict != Verdict::Pending;
+    let Row { verdict, runtime, memory_kb, .. } = if is_stale { old } else { new };
+    revised(old, Row { verdict, runtime, memory_kb, ..new })
+}
+
 pub fn update(connection: &Connection, row: &Row) -> Result<()> {
     let update = "UPDATE submissions
         SET time = ?2, verdict = ?5, runtime_ms = ?6, memory_kb = ?7, language_id = ?8

@@ -3,6 +3,7 @@
 use std::mem;
 
 use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
 
 use super::names::{Names, Table};
 use super::rows::{self, ROWS_AT_ONCE};
@@ -13,7 +14,7 @@ use crate::ranking::User;
 use crate::site::{Change, ProblemId, Row};
 
 /// What a transaction did with the records that it was given.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub new: usize,
     pub unchanged: usize,
@@ -77,13 +78,26 @@ impl Transaction<'_> {
         }
     }
 
+    /// As [`Self::add`], for a record that may be older than the site.
+    pub fn add_from_file(&mut self, record: &Record) -> Result<()> {
+        match record {
+            Record::Submission(submission) => self.take(submission, rows::revised_by_file),
+            other => self.add(other),
+        }
+    }
+
     pub fn submit(&mut self, submission: &Submission) -> Result<()> {
+        self.take(submission, rows::revised)
+    }
+
+    #[inline]
+    fn take(&mut self, submission: &Submission, revised: impl Fn(Row, Row) -> Row) -> Result<()> {
         if self.leaves_out(submission)? {
             return Ok(());
         }
         let row = self.row_of(submission)?;
         let old = self.stored(&row)?;
-        let row = old.map_or(row, |old| rows::revised(old, row));
+        let row = old.map_or(row, |old| revised(old, row));
         match self.count(old, &row)? {
             Effect::New => {
                 self.ids = (self.ids.0.min(row.id.0), self.ids.1.max(row.id.0));

@@ -34,7 +34,7 @@ impl WriterLock {
             Err(TryLockError::Error(error)) => Err(failed(error)),
             Err(TryLockError::WouldBlock) => Err(Error::storage(
                 "another upsolve is serving or changing this database",
-                "stop it first, or send the change to the running server's API under /api/v1",
+                "wait for it to finish, or stop it",
             )),
         }
     }

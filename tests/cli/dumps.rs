@@ -201,3 +201,45 @@ fn a_dump_may_have_the_problems_and_then_the_submissions() {
         [["Kites 1000"], ["AC 1000 1772359200 12 2180 C++"]]
     );
 }
+
+#[test]
+fn import_and_user_do_beside_a_server_what_they_do_alone() {
+    let header = "id,time,user,problem,verdict";
+    let logs = [
+        format!(
+            "{header},runtime_s\n1,2026-03-01 10:00,a/b?,100,AC,0.5\n2,2026-03-01 10:00,bo,100,WA,\n3,2026-03-01 10:00,..,100,AC,1\n"
+        ),
+        format!("{header}\n1,2026-03-01 10:00,a/b?,100,pending\n2,2026-03-01 10:00,bo,100,AC\n"),
+        format!("{header}\n4,2026-03-01 10:00,cy,100,AC\n2,2026-03-01 10:00,cy,100,AC\n"),
+        format!("{header}\n5,2026-03-01 10:00,cy,100,AC\n6,soon,cy,100,AC\n"),
+        "list,problem,title\nautumn,100,Kites\n".to_owned(),
+        header.to_owned(),
+    ];
+    let [alone, beside] = [false, true].map(|is_served| {
+        let site = Site::new();
+        let server = is_served.then(|| Server::in_folder(site.0.path(), &["serve"]));
+        // Only the file's own reader knows the line of a conflict.
+        let imports = logs
+            .each_ref()
+            .map(|log| site.import(log, &["--time-zone", "+01:00"]))
+            .map(|(code, text)| (code, text.replace("line 3: ", "")));
+        let changes = ["rename a/b? ann", "merge bo ann", "remove ..", "remove nobody"];
+        let codes = changes
+            .map(|it| site.run(&Vec::from_iter(["user"].into_iter().chain(it.split(' ')))).0);
+        server.inspect(|it| {
+            assert_eq!(columns(&it.json("/api/rank/1/9"), &["username", "nos"]), ["ann 2"])
+        });
+        (imports, codes, site.run(&["export"]))
+    });
+    assert_eq!(alone, beside);
+    assert_eq!((alone.0.map(|it| it.0), alone.1), ([0, 0, 1, 1, 0, 0], [0, 0, 0, 1]));
+}
+
+#[test]
+fn import_takes_a_url() {
+    let (judge, site) = (Server::empty(), Site::new());
+    judge.post("/api/v1/problems", &json!([{"problem": "100", "title": "Kites"}]));
+    let url = format!("http://{}/api/p", judge.address);
+    assert_eq!(site.run(&["import", &url]), (0, format!("{url}: 1 problem (1 changed)\n")));
+    assert!(site.run(&["import", &format!("{url}/nothing/here")]).1.contains("status 404"));
+}

@@ -15,8 +15,9 @@ use super::output;
 use crate::base::InputError;
 use crate::base::text::printable;
 use crate::fetch;
+use crate::fetch::server::{Client, Failure};
 use crate::logs::{Log, Options};
-use crate::service::import;
+use crate::service::import::{self, Summary};
 use crate::store::{self, Store};
 use hints::Hints;
 
@@ -25,7 +26,7 @@ use hints::Hints;
     upsolve import --db club.db p.json subs-user.json cpbook-3.json\n  \
     upsolve import --verdict Richtig=AC --runtime-unit s --time-zone Europe/Berlin runs.csv.gz")]
 pub struct Args {
-    /// What to load; none or - is standard input
+    /// What to load: files or http(s) URLs; none or - is standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (database, options) = (&args.database, args.hints.options());
-    let mut import = Import { database, store: None, options, lists: HashSet::default() };
+    let mut import = Import { database, target: None, options, lists: HashSet::default() };
     let mut errors = Vec::new();
     let fatal = import.all(&args.files, &mut errors).err();
     errors.extend(fatal);
@@ -59,7 +60,7 @@ struct Opened {
 
 impl Opened {
     fn new(path: &Path, options: &Options) -> Result<Self> {
-        let input = input::open(Some(path), "a log")?;
+        let input = input::open_or_download(path, "a log")?;
         let file = named_file(Some(path)).filter(|path| path.is_file());
         let progress = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
         let log = Log::open(progress.wrap_read(input.reader), options);
@@ -87,8 +88,9 @@ impl Opened {
 
 struct Import<'a> {
     database: &'a Database,
-    /// Opened when first needed, so that a mistyped name makes no database.
-    store: Option<Store>,
+    /// Opened when first needed, so that a mistyped name makes no database. It is only read if a
+    /// server has it.
+    target: Option<(Store, Option<Client>)>,
     options: Options,
     /// The names of the lists that this command has stored.
     lists: HashSet<String>,
@@ -121,14 +123,20 @@ impl Import<'_> {
             Ok(file) => file,
             Err(error) => return Ok(Err(error)),
         };
-        let store = match &mut self.store {
-            Some(store) => store,
-            None => self.store.insert(self.database.open()?),
+        let target = match &mut self.target {
+            Some(target) => target,
+            None => self.target.insert(match self.database.server()? {
+                Some((_, client)) => (self.database.open_read_only()?, Some(client)),
+                None => (self.database.open()?, None),
+            }),
         };
-        self.options.uhunt_codes = store.uhunt_codes().with_context(|| self.database.name())?;
+        self.options.uhunt_codes = target.0.uhunt_codes().with_context(|| self.database.name())?;
         self.options.file_stem.clone_from(&file.stem);
         file.show_progress();
-        let stored = import::store(file.log, &self.options, store, &mut self.lists);
+        let stored = match target {
+            (store, None) => import::store(file.log, &self.options, store, &self.lists),
+            (_, Some(server)) => hand_over(file.log, &self.options, server, &self.lists),
+        };
         file.progress.finish_and_clear();
         let (name, summary) = match stored {
             Ok(summary) => (file.name, summary),
@@ -145,6 +153,21 @@ impl Import<'_> {
         for note in &summary.notes {
             output::advise_on(&name, note);
         }
+        self.lists.extend(summary.lists);
         Ok(Ok(()))
     }
+}
+
+fn hand_over(
+    log: Log,
+    options: &Options,
+    server: &Client,
+    lists: &HashSet<String>,
+) -> store::Result<Summary> {
+    let (lines, mut summary) = import::rewrite(log, options, lists)?;
+    summary.stored = server.send("/api/v1/import", &lines).map_err(|failure| match failure {
+        Failure::Passing(error) => store::Error::Storage(error),
+        Failure::Refused(error) => store::Error::BadInput(error),
+    })?;
+    Ok(summary)
 }

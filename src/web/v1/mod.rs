@@ -12,6 +12,7 @@ use super::App;
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/v1/submissions", post(submissions::post))
+        .route("/api/v1/import", post(submissions::import))
         .route("/api/v1/problems", post(catalogue::post_problems))
         .route("/api/v1/lists", post(catalogue::post_lists))
         .route("/api/v1/lists/{name}", delete(catalogue::remove_list))

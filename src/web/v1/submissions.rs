@@ -1,16 +1,17 @@
 //! Takes a batch of submissions.
 
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::{Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tokio::task::block_in_place;
 
+use crate::base::limits::request::IMPORT_BYTES;
 use crate::base::text::{listed, quoted};
 use crate::base::{Action, InputError, Message};
 use crate::logs::{DIALECTS, Dialect};
-use crate::store::Receipt;
+use crate::store::{Counts, Receipt};
 use crate::web::access::Operator;
 use crate::web::body::RequestBody;
 use crate::web::json::Json;
@@ -50,6 +51,17 @@ pub async fn post(
     let (pending, notes) = posted.map_err(|error| ApiError::worded(error, wording))?;
     let json = [(header::CONTENT_TYPE, "application/json")];
     Ok((json, reply(&pending.done().await?, &notes)).into_response())
+}
+
+/// For `upsolve import`.
+pub async fn import(
+    _: Operator,
+    State(app): State<App>,
+    request: Request,
+) -> Result<axum::Json<Counts>, ApiError> {
+    let body =
+        RequestBody::read(request, IMPORT_BYTES, "stop the server, or split the file").await?;
+    Ok(axum::Json(app.import(body.bytes).done().await.map_err(ApiError::with_data)?.counts))
 }
 
 fn reply(Receipt { counts, outcomes }: &Receipt, notes: &[Message]) -> Vec<u8> {
