@@ -94,6 +94,38 @@ test("live rows arrive, are rejudged in place, wait while paused, and resume aft
   assert.deepEqual(await ids(), [7, 6, 5, 2]);
 });
 
+/** A site of its own with these submissions, and a page for it. */
+async function openNew(t, submissions, options) {
+  const site = await startSite(newDatabase(t));
+  t.after(() => site.stop());
+  await site.submit(...submissions);
+  return [site, await open(t, site, options)];
+}
+
+const solvers = (count) => Array.from({ length: count }, (_, index) => ({ id: index + 1, user: `u${index + 1}`, runtime_ms: 101 + index }));
+
+test("the live table equals a fresh page after a faster run and after many rejudges", async (t) => {
+  const runs = solvers(80);
+  const [site, page] = await openNew(t, runs);
+  const fresh = await open(t, site);
+  await page.goto("/");
+  await page.locator('[data-state="live"]').waitFor();
+  const rows = (it) => it.locator("#live tr").allInnerTexts();
+  const focused = page.getByRole("link", { name: "u70" });
+  for (const change of [
+    [{ id: 81, user: "ann", runtime_ms: 1 }],
+    [{ id: 82, user: "bo", problem: "200" }, ...runs.toReversed().map((run) => ({ ...run, verdict: "WA" }))],
+    [{ id: 83, user: "cy", problem: "200" }],
+  ]) {
+    await focused.focus();
+    await site.submit(...change);
+    await page.locator(`#live [data-id="${change[0].id}"]`).waitFor({ timeout: 4000 });
+    await fresh.goto("/");
+    assert.deepEqual(await rows(page), await rows(fresh));
+  }
+  assert.equal(await page.locator(":focus").innerText(), "u70");
+});
+
 test("a search and a filter find a name that is typed without its accents", async (t) => {
   const site = await startSite(newDatabase(t));
   t.after(() => site.stop());

@@ -374,7 +374,7 @@ fn names_stay_text_and_secrets_stay_secret_all_over_the_site() {
         assert_no_secret(&reply.body, route);
     }
 
-    let (rows, room) = (events(&server, "/events?after=0"), events(&server, "/contests/1/events"));
+    let (rows, room) = (events(&server, "/events"), events(&server, "/contests/1/events"));
     assert_markup_is_text(&rows, "/events");
     assert!(room.lines().all(|data| serde_json::from_str::<Value>(data).is_ok()), "{room}");
     assert_no_secret(&(rows + &room), "events");

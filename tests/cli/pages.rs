@@ -1,7 +1,6 @@
 //! What the pages say. How they look and behave in a browser is tested in `tests/browser`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
+use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
 
@@ -215,25 +214,26 @@ fn markup_in_a_name_or_a_query_stays_text() {
     }
 }
 
-/// The first events of a stream, each as its id and its submission.
-fn events(server: &Server, request: &str, count: usize) -> Vec<(String, String)> {
-    let mut stream = TcpStream::connect(&server.address).unwrap();
-    write!(stream, "GET {request}\r\n\r\n").unwrap();
-    let lines = BufReader::new(stream).lines().map(Result::unwrap);
-    let values = lines.filter_map(|line| {
-        let row = || line.strip_prefix("data: <tr data-id=\"")?.strip_suffix("\">");
-        line.strip_prefix("id: ").or_else(row).map(String::from)
-    });
-    let values: Vec<_> = values.take(2 * count).collect();
-    values.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
+/// The submissions whose rows a stream sends next, and then the table's order.
+fn next_change(stream: &mut impl BufRead) -> (Vec<u64>, Value) {
+    let mut sent = Vec::new();
+    for line in stream.lines().map(Result::unwrap) {
+        if let Some(row) = line.strip_prefix("data: <tr data-id=\"") {
+            sent.push(row.trim_end_matches("\">").parse().unwrap());
+        } else if line.starts_with("data: [") {
+            return (sent, line["data: ".len()..].parse().unwrap());
+        }
+    }
+    panic!("the stream ended");
 }
 
 #[test]
-fn the_event_stream_resumes_after_the_last_event_seen() {
+fn the_event_stream_sends_the_table_and_then_only_the_rows_that_change() {
     let server = club();
-    let all = events(&server, "/events?after=0 HTTP/1.0", 8);
-    assert_eq!(String::from_iter(all.iter().map(|(_, id)| id.as_str())), "12345678");
-    let resumed =
-        events(&server, &format!("/events?after=0 HTTP/1.0\r\nLast-Event-ID: {}", all[5].0), 2);
-    assert_eq!(resumed, all[6..]);
+    let stream = &mut BufReader::new(server.stream("/events"));
+    assert_eq!(next_change(stream).0, [8, 7, 6, 5, 4, 3, 2, 1]);
+    server.submit(&[submission(9, "cy", "101", "AC", 5)]);
+    assert_eq!(next_change(stream).0, [9, 5]);
+    server.write("DELETE", "/api/v1/users/ann", "");
+    assert_eq!(next_change(stream), (vec![2], json!(["9", "8", "7", "6", "2"])));
 }

@@ -1,22 +1,23 @@
 // Keeps the home page's table of submissions current. The server draws each row.
 
 /**
- * Puts a row in its place, newest first, instead of any row of the same submission.
+ * Makes the table hold these submissions. A row that is as it was stays, and so keeps the focus.
  * @param {HTMLTableSectionElement} body
- * @param {string} html
- * @param {number} most
+ * @param {string[]} ids
+ * @param {string} html The rows that are new or may have changed.
  */
-function showRow(body, html, most) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  const row = template.content.querySelector("tr");
-  if (!row) return;
-  const idOf = (/** @type {HTMLElement} */ element) => BigInt(element.dataset.id ?? 0);
-  const next = [...body.rows].find((old) => idOf(old) <= idOf(row));
-  row.classList.add("fresh");
-  if (next && idOf(next) === idOf(row)) next.replaceWith(row);
-  else body.insertBefore(row, next ?? null);
-  while (body.rows.length > most) body.deleteRow(-1);
+function showRows(body, ids, html) {
+  const sent = document.createElement("tbody");
+  sent.innerHTML = html;
+  const rows = new Map([...body.rows].map((row) => [row.dataset.id, row]));
+  for (const row of sent.rows) {
+    if (rows.get(row.dataset.id)?.innerHTML === row.innerHTML) continue;
+    row.classList.add("fresh");
+    rows.set(row.dataset.id, row);
+  }
+  const wanted = ids.flatMap((id) => rows.get(id) ?? []);
+  for (const row of [...body.rows]) if (!wanted.includes(row)) row.remove();
+  wanted.forEach((row, index) => body.rows[index] === row || body.insertBefore(row, body.rows[index] ?? null));
 }
 
 /**
@@ -25,7 +26,6 @@ function showRow(body, html, most) {
  * @param {HTMLButtonElement} button
  */
 function follow(body, status, button) {
-  let after = body.dataset.after ?? "";
   let paused = false;
   /** @type {EventSource | undefined} */
   let source;
@@ -41,13 +41,15 @@ function follow(body, status, button) {
     // A hidden tab would hold one of the browser's few connections to the site.
     if (paused || document.hidden) return show("paused");
     const zone = new URLSearchParams(location.search).get("zone") ?? "";
-    source = new EventSource(`/events?${new URLSearchParams({ after, zone })}`);
+    source = new EventSource(`/events?${new URLSearchParams({ zone })}`);
+    let html = "";
     source.onopen = () => show("live");
-    source.onmessage = (event) => {
-      after = event.lastEventId;
-      document.getElementById("welcome")?.remove();
-      showRow(body, event.data, Number(body.dataset.rows));
-    };
+    source.onmessage = ({ data }) => (html += data);
+    source.addEventListener("order", ({ data }) => {
+      showRows(body, JSON.parse(data), html);
+      html = "";
+      if (body.rows.length > 0) document.getElementById("welcome")?.remove();
+    });
     source.onerror = () => {
       show("reconnecting");
       // The browser tries again by itself, except after a reply such as a proxy's 502.

@@ -1,19 +1,21 @@
-//! The home page's live rows, as server-sent events.
+//! The home page's live table, as server-sent events.
 //!
-//! A stream holds only its place in the feed. One that falls behind, or resumes after a gap, gets
-//! the newest page of rows and nothing older.
+//! A stream follows the table and not the submissions, since any run can move the ranks in it. It
+//! sends the rows that differ from what it last sent, and then the order of all of them.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::hash::BuildHasher;
 use std::time::Duration;
 
 use askama::Template;
 use axum::extract::{Query, State};
-use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
+use foldhash::quality::FixedState;
 use futures_util::{StreamExt, stream};
 use jiff::tz::TimeZone;
+use tokio::time::{sleep, timeout};
 
 use super::calendar::Calendar;
 use super::visit::zone_asked;
@@ -27,6 +29,9 @@ pub const ROWS: usize = 25;
 /// Nobody reads faster, and a bulk load must not keep every open page busy.
 const PAUSE: Duration = Duration::from_millis(250);
 
+/// The feed does not tell of a renaming, a removal or midnight.
+const RECHECK: Duration = Duration::from_secs(5);
+
 #[derive(Template)]
 #[template(path = "live_row.html")]
 struct Row<'a> {
@@ -34,36 +39,64 @@ struct Row<'a> {
     calendar: &'a Calendar,
 }
 
+impl Row<'_> {
+    /// Of all that the row shows. It is much quicker than drawing it.
+    fn digest(&self) -> u64 {
+        let (run, problem) = (self.run, self.run.problem());
+        let rank = run.rank().map(|rank| (rank, problem.ranking().fastest().map(|it| it.0)));
+        let names = (run.user().name(), problem.code(), problem.title(), run.language());
+        let result = (run.verdict() as u8, run.runtime().map(|it| it.0), rank);
+        FixedState::default().hash_one((run.id().0, run.time(), self.calendar.today, names, result))
+    }
+}
+
+/// One reader's copy of the table.
+struct Table {
+    app: App,
+    zone: TimeZone,
+    last_event: u64,
+    /// The rows' digests, or nothing before the first events.
+    sent: Option<Vec<u64>>,
+}
+
+impl Table {
+    /// Nothing once the server is stopping.
+    async fn next_events(mut self) -> Option<(Vec<Event>, Self)> {
+        if self.sent.is_some() {
+            sleep(PAUSE).await;
+            let news = timeout(RECHECK, self.app.feed.wait_after(self.last_event));
+            news.await.unwrap_or(true).then_some(())?;
+        }
+        Some((self.catch_up(), self))
+    }
+
+    fn catch_up(&mut self) -> Vec<Event> {
+        // Read first, so that a change in between is looked at again rather than missed.
+        self.last_event = self.app.feed.last_id();
+        let (site, calendar) = (self.app.site(), &Calendar::at(self.zone.clone(), self.app.now()));
+        let rows: Vec<_> = site.newest().take(ROWS).map(|run| Row { run, calendar }).collect();
+        let digests: Vec<_> = rows.iter().map(Row::digest).collect();
+        if self.sent.as_ref() == Some(&digests) {
+            return Vec::new();
+        }
+        let sent = self.sent.replace(digests.clone()).unwrap_or_default();
+        let changed = rows.iter().zip(digests).filter(|(_, digest)| !sent.contains(digest));
+        let drawn = changed.filter_map(|(row, _)| row.render().ok());
+        let ids: Vec<_> = rows.iter().map(|row| row.run.id().0.to_string()).collect();
+        let order = Event::default().event("order").json_data(ids).ok();
+        drawn.map(|html| Event::default().data(html.trim())).chain(order).collect()
+    }
+}
+
 pub async fn events(
     State(app): State<App>,
     Query(query): Query<HashMap<String, String>>,
-    headers: HeaderMap,
 ) -> impl IntoResponse {
-    let resumed = headers.get("last-event-id").and_then(|id| id.to_str().ok());
-    let after = resumed.or(query.get("after").map(String::as_str)).and_then(|id| id.parse().ok());
-    let after = after.unwrap_or_else(|| app.feed.last_id());
-
     let zone = zone_asked(&query).flatten().unwrap_or_else(|| app.time_zone.clone());
-
-    let batches =
-        stream::unfold((app, zone, after, Duration::ZERO), async |(app, zone, after, pause)| {
-            tokio::time::sleep(pause).await;
-            app.feed.wait_after(after).await.then_some(())?;
-            let (rows, last) = rows_after(&app, zone.clone(), after);
-            Some((stream::iter(rows), (app, zone, last, PAUSE)))
-        });
+    let table = Table { app, zone, last_event: 0, sent: None };
+    let changes = stream::unfold(table, Table::next_events).flat_map(stream::iter);
     let opening = Event::default().retry(Duration::from_secs(1));
-    let events = stream::iter([opening]).chain(batches.flatten()).map(Ok::<_, Infallible>);
+    let events = stream::iter([opening]).chain(changes).map(Ok::<_, Infallible>);
     // The header keeps nginx from holding events back.
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
-}
-
-fn rows_after(app: &App, zone: TimeZone, after: u64) -> (Vec<Event>, u64) {
-    let news = app.feed.after(after, ROWS);
-    let (site, calendar) = (app.site(), Calendar::at(zone, app.now()));
-    let rows = news.iter().filter_map(|event| {
-        let row = Row { run: site.submission(event.submission)?, calendar: &calendar };
-        Some(Event::default().id(event.id.to_string()).data(row.render().ok()?.trim()))
-    });
-    (rows.collect(), news.last().map_or(after, |event| event.id))
 }

@@ -32,8 +32,6 @@ pub struct Visit<'a> {
     pub calendar: Calendar,
     pub zone_is_unknown: bool,
     pub is_demo: bool,
-    /// The live feed's position, from which the page's rows carry on.
-    pub last_event: u64,
     /// The name or code in the path.
     pub subject: String,
     query: HashMap<String, String>,
@@ -60,8 +58,6 @@ pub fn respond(
     query: HashMap<String, String>,
     show: impl FnOnce(&Visit<'_>) -> Outcome,
 ) -> Response {
-    // Read first: an event that is sent again only redraws its row.
-    let last_event = app.feed.last_id();
     let site = app.site();
     let zone = zone_asked(&query);
     let visit = Visit {
@@ -71,7 +67,6 @@ pub fn respond(
         zone_is_unknown: zone == Some(None),
         calendar: Calendar::at(zone.flatten().unwrap_or_else(|| app.time_zone.clone()), app.now()),
         is_demo: app.is_demo,
-        last_event,
         subject,
         query,
     };
