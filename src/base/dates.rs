@@ -193,9 +193,11 @@ pub fn typed_moment(text: &str, zone: TimeZone, is_last_day: bool) -> Result<Mom
     zone.to_timestamp(time).map(Moment).map_err(|_| malformed(text))
 }
 
-/// A zone as a user types it.
+/// A zone as a user types it. `UTC+7` is east of Greenwich, as people mean it and POSIX does not.
 pub fn time_zone(text: &str) -> Result<TimeZone, &'static str> {
-    (offset_of(text).map(TimeZone::fixed))
+    let lower = text.to_ascii_lowercase().replace('−', "-");
+    let offset = ["utc", "gmt"].iter().find_map(|it| lower.strip_prefix(it)).unwrap_or(&lower);
+    (offset_of(offset.trim_start()).map(TimeZone::fixed))
         .or_else(|| TimeZone::get(text).ok())
         .ok_or("write a name such as Asia/Dhaka, or an offset such as +06:00")
 }

@@ -134,6 +134,48 @@ fn a_user_sees_days_in_the_chosen_zone() {
 }
 
 #[test]
+fn a_zone_may_be_an_offset_from_utc_as_the_footer_writes_it() {
+    let server = club();
+    let cases = [
+        ("UTC%2B7", "UTC+07"),
+        ("UTC+7", "UTC+07"),
+        ("+07:00", "UTC+07"),
+        ("gmt+%2B5:30", "UTC+05:30"),
+        ("UTC-03", "UTC-03"),
+        ("UTC%E2%88%923", "UTC-03"),
+        ("Etc/GMT+7", "Etc/GMT+7"),
+    ];
+    for (typed, name) in cases {
+        assert_has(&server, &format!("/users/ann?zone={typed}"), &format!("Dates are in {name}."));
+    }
+    assert_has(&server, "/users/ann?zone=UTC%2B99", "no such time zone");
+}
+
+#[test]
+fn every_link_form_and_redirect_keeps_the_chosen_zone() {
+    const ZONE: &str = "zone=Asia%2FTokyo";
+    let server = club();
+    server.post("/api/v1/lists", &json!({"list": "cp", "sections": [{"problems": ["100"]}]}));
+    let paths = "/? /search?q=n& /problems?user=ann& /problems/100? /users/ann? /users/ann/next? \
+        /users/ann/solved? /users/ann/submissions? /lists? /lists/cp? /ranklist? /compare?q=S& \
+        /contests? /season? /users/an?";
+    for path in paths.split(' ') {
+        let page = server.get(&format!("{path}{ZONE}")).body;
+        for link in page.split("<a ").skip(1).map(|it| it.split_once('>').unwrap().0) {
+            assert!(link.matches(ZONE).count() == 1 || link.contains("\"#"), "{path}: {link}");
+        }
+        for form in page.split("<form").skip(1).map(|it| it.split_once("</form>").unwrap().0) {
+            assert!(form.contains("name=\"zone\" value=\"Asia/Tokyo\""), "{path}: {form}");
+        }
+    }
+    let found = server.get(&format!("/search?q=ann&{ZONE}"));
+    assert_eq!(found.headers["location"], format!("/users/ann?{ZONE}"));
+    let mut live = BufReader::new(server.stream(&format!("/events?{ZONE}"))).lines();
+    let links = live.find(|line| line.as_ref().unwrap().contains("<a ")).unwrap().unwrap();
+    assert!(links.contains(ZONE), "{links}");
+}
+
+#[test]
 fn a_log_without_running_times_still_shows_solvers_and_the_last_active_year() {
     let server = Server::empty();
     let solve = |id, time, problem| json!({"id": id, "time": time, "user": "ann", "problem": problem, "verdict": "AC"});

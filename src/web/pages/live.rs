@@ -18,8 +18,7 @@ use jiff::tz::TimeZone;
 use tokio::time::{sleep, timeout};
 
 use super::calendar::Calendar;
-use super::visit::zone_asked;
-use super::{format, links};
+use super::{format, links, zone};
 use crate::site::SubmissionRef;
 use crate::web::App;
 
@@ -53,7 +52,9 @@ impl Row<'_> {
 /// One reader's copy of the table.
 struct Table {
     app: App,
-    zone: TimeZone,
+    time_zone: TimeZone,
+    /// Its name, if the reader chose it.
+    zone: Option<String>,
     last_event: u64,
     /// The rows' digests, or nothing before the first events.
     sent: Option<Vec<u64>>,
@@ -73,7 +74,8 @@ impl Table {
     fn catch_up(&mut self) -> Vec<Event> {
         // Read first, so that a change in between is looked at again rather than missed.
         self.last_event = self.app.feed.last_id();
-        let (site, calendar) = (self.app.site(), &Calendar::at(self.zone.clone(), self.app.now()));
+        let (site, calendar) =
+            (self.app.site(), &Calendar::at(self.time_zone.clone(), self.app.now()));
         let rows: Vec<_> = site.newest().take(ROWS).map(|run| Row { run, calendar }).collect();
         let digests: Vec<_> = rows.iter().map(Row::digest).collect();
         if self.sent.as_ref() == Some(&digests) {
@@ -81,7 +83,10 @@ impl Table {
         }
         let sent = self.sent.replace(digests.clone()).unwrap_or_default();
         let changed = rows.iter().zip(digests).filter(|(_, digest)| !sent.contains(digest));
-        let drawn = changed.filter_map(|(row, _)| row.render().ok());
+        let drawn = changed.filter_map(|(row, _)| row.render().ok()).map(|html| match &self.zone {
+            Some(zone) => zone::add_to_links(&html, zone),
+            None => html,
+        });
         let ids: Vec<_> = rows.iter().map(|row| row.run.id().0.to_string()).collect();
         let order = Event::default().event("order").json_data(ids).ok();
         drawn.map(|html| Event::default().data(html.trim())).chain(order).collect()
@@ -92,8 +97,9 @@ pub async fn events(
     State(app): State<App>,
     Query(query): Query<HashMap<String, String>>,
 ) -> impl IntoResponse {
-    let zone = zone_asked(&query).flatten().unwrap_or_else(|| app.time_zone.clone());
-    let table = Table { app, zone, last_event: 0, sent: None };
+    let (time_zone, zone) = zone::chosen(&query).unzip();
+    let time_zone = time_zone.unwrap_or_else(|| app.time_zone.clone());
+    let table = Table { app, time_zone, zone, last_event: 0, sent: None };
     let changes = stream::unfold(table, Table::next_events).flat_map(stream::iter);
     let opening = Event::default().retry(Duration::from_secs(1));
     let events = stream::iter([opening]).chain(changes).map(Ok::<_, Infallible>);

@@ -20,9 +20,10 @@ mod season;
 mod user;
 mod user_tables;
 mod visit;
+mod zone;
 
 use axum::Router;
-use axum::middleware::{from_fn_with_state, map_response};
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
 use axum::routing::get;
 
 use super::App;
@@ -61,4 +62,5 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(of_a_contest)
         .merge(assets::routes())
         .fallback(page(|visit| Err(visit.missing("There is no such page.", ""))))
+        .layer(from_fn(zone::keep_in_links))
 }

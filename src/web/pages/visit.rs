@@ -9,11 +9,9 @@ use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
-use jiff::tz::TimeZone;
 
 use super::calendar::Calendar;
-use super::links;
-use crate::base::dates;
+use super::{links, zone};
 use crate::base::text::quoted;
 use crate::report::Page;
 use crate::season::Club;
@@ -30,7 +28,8 @@ pub struct Visit<'a> {
     pub club: Arc<Club>,
     /// In the site's zone, unless the `zone` parameter names another.
     pub calendar: Calendar,
-    pub zone_is_unknown: bool,
+    /// That parameter, if it names a zone. Links keep it by themselves, but a form must send it.
+    pub zone: Option<String>,
     pub is_demo: bool,
     /// The name or code in the path.
     pub subject: String,
@@ -59,24 +58,18 @@ pub fn respond(
     show: impl FnOnce(&Visit<'_>) -> Outcome,
 ) -> Response {
     let site = app.site();
-    let zone = zone_asked(&query);
+    let (time_zone, zone) = zone::chosen(&query).unzip();
     let visit = Visit {
         site: &site,
         practices: &app.practices,
         club: app.club(),
-        zone_is_unknown: zone == Some(None),
-        calendar: Calendar::at(zone.flatten().unwrap_or_else(|| app.time_zone.clone()), app.now()),
+        zone,
+        calendar: Calendar::at(time_zone.unwrap_or_else(|| app.time_zone.clone()), app.now()),
         is_demo: app.is_demo,
         subject,
         query,
     };
     guarded(POLICY, show(&visit).unwrap_or_else(|missing| *missing))
-}
-
-/// The inner one is nothing if there is no such zone.
-pub fn zone_asked(query: &HashMap<String, String>) -> Option<Option<TimeZone>> {
-    let name = query.get("zone").map(|name| name.trim()).filter(|name| !name.is_empty())?;
-    Some(dates::time_zone(name).ok())
 }
 
 /// Adds a content security policy, and keeps the page's address from other sites.
@@ -151,12 +144,6 @@ impl<'a> Visit<'a> {
         pairs.extend(changes);
         pairs.sort_unstable();
         links::query(&pairs)
-    }
-
-    /// The address of one of a user's tabs, in the zone that was asked for.
-    pub fn tab(&self, user: &UserRef<'_>, tab: &str) -> String {
-        let query = links::query(&[("zone", self.text("zone"))]);
-        format!("{}{tab}{}", links::user(user.name()), query.trim_end_matches('?'))
     }
 
     /// The first page of this view, with one parameter changed.
