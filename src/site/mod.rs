@@ -37,9 +37,7 @@ pub use change::{Change, Outcome};
 pub use log::{LogPart, Row};
 pub use problem::{ProblemFacts, ProblemId, ProblemRef};
 pub use submission::{History, SubmissionRef, VerdictCounts};
-#[cfg(test)]
-pub use user::ACTIVITY_DAYS;
-pub use user::UserRef;
+pub use user::{ACTIVITY_DAYS, UserRef};
 pub use withheld::Secrecy;
 
 use crate::base::text::quoted;

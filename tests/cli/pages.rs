@@ -176,6 +176,17 @@ fn every_link_form_and_redirect_keeps_the_chosen_zone() {
 }
 
 #[test]
+fn the_last_year_is_the_same_for_the_heat_map_and_the_ranklist() {
+    let server = Server::empty();
+    let (now, year) = (jiff::Timestamp::now().as_second(), 365 * 86_400);
+    let solve = |(id, age)| json!({"id": id, "time": now - age, "user": "ann", "problem": id, "verdict": "AC"});
+    let ages = [year + 86_400, year + 600, year - 600, 60];
+    server.submit(&Vec::from_iter((1..).zip(ages).map(solve)));
+    assert_has(&server, "/users/ann", "2 solved in the last year");
+    assert_has(&server, "/ranklist", "ann 4 4 1 1 1 1 2");
+}
+
+#[test]
 fn a_log_without_running_times_still_shows_solvers_and_the_last_active_year() {
     let server = Server::empty();
     let solve = |id, time, problem| json!({"id": id, "time": time, "user": "ann", "problem": problem, "verdict": "AC"});

@@ -9,9 +9,10 @@ use jiff::civil::{Date, Weekday, date};
 use jiff::{Span, ToSpan};
 
 use super::calendar::Calendar;
-use crate::site::History;
+use crate::site::{ACTIVITY_DAYS, History};
 
 const MOST_PERIODS: i32 = 72;
+const YEAR_DAYS: u32 = ACTIVITY_DAYS[ACTIVITY_DAYS.len() - 1];
 
 pub struct Period {
     pub label: String,
@@ -101,7 +102,7 @@ fn counts<'a>(
 
 /// A year in whole weeks, a square for each day.
 pub struct HeatMap {
-    /// The calendar year, or nothing for the last 53 weeks.
+    /// The calendar year, or nothing for the last year as the ranklist counts it.
     pub year: Option<i16>,
     /// From the first solve's year to the last's.
     pub years: RangeInclusive<i16>,
@@ -116,7 +117,7 @@ pub struct Day {
     pub count: usize,
     /// From 0 for no solve to 4 for the busiest days.
     pub shade: usize,
-    /// A calendar year's first week may begin in the year before.
+    /// The first week may begin before the year does.
     pub is_shown: bool,
 }
 
@@ -127,12 +128,17 @@ impl HeatMap {
         let [first, last] = [solves.get(0), solves.clone().last()]
             .map(|it| it.map_or(today, |it| calendar.date(it.time()).min(today)));
         let years = first.year()..=last.year();
-        let lately = monday_of(today).saturating_sub(52.weeks());
+        let up_to = |time| solves.partition_point(|it| it.time() <= time);
+        let year_ago = calendar.now.saturating_sub(YEAR_DAYS * 86_400);
+        let lately = solves.split_at(up_to(calendar.now)).0.split_at(up_to(year_ago)).1;
         let asked =
             asked.and_then(|year| i16::try_from(year).ok()).filter(|year| years.contains(year));
-        let year = asked.or((last < lately).then(|| last.year()));
-        let (start, end) =
-            year.map_or((lately, today), |year| (date(year, 1, 1), date(year, 12, 31)));
+        let is_idle = solves.len() > 0 && up_to(year_ago) == solves.len();
+        let year = asked.or(is_idle.then(|| last.year()));
+        let (solves, start, end) = match year {
+            Some(year) => (solves, date(year, 1, 1), date(year, 12, 31)),
+            None => (&lately, calendar.date(year_ago), today),
+        };
 
         let counts: Vec<_> = counts(solves, calendar, monday_of(start), end, 1.day()).collect();
         let shown = || counts.iter().filter(|&&(date, _)| date >= start).map(|&(_, count)| count);
