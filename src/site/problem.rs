@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::log::{Moment, Slot};
-use super::{History, Site, VerdictCounts};
+use super::{History, Site, UserRef, VerdictCounts};
 use crate::ranking::{Millis, Ranking, User};
 
 /// A problem, numbered in order of appearance. Indexes are below [`Site::problem_count`].
@@ -119,6 +119,11 @@ impl<'a> ProblemRef<'a> {
     /// Distinct users with an accepted submission, with a running time or without.
     pub fn solver_count(self) -> usize {
         self.data.solver_count()
+    }
+
+    /// The solvers who are not in the ranking, for want of a running time, in no order.
+    pub fn untimed_solvers(self) -> impl ExactSizeIterator<Item = UserRef<'a>> {
+        self.data.untimed.iter().map(move |&user| self.site.user(user))
     }
 
     pub fn verdicts(self) -> &'a VerdictCounts {

@@ -205,6 +205,19 @@ fn a_log_without_running_times_still_shows_solvers_and_the_last_active_year() {
 }
 
 #[test]
+fn solvers_with_no_running_time_are_shown_beside_the_ranking() {
+    let server = Server::empty();
+    let untimed = |id: u64, user: &str| json!({"id": id, "time": 1_700_000_000 + id, "user": user, "problem": "100", "verdict": "AC"});
+    server.submit(&[untimed(1, "ann"), untimed(2, "bo"), submission(3, "bo", "100", "AC", 5)]);
+    assert_has(&server, "/problems/100", "1 bo 0.005");
+    assert_has(&server, "/problems/100", "no running time User Date ann 2023-11-14 Verdicts");
+    server.submit(&Vec::from_iter((4..1100).map(|id| submission(id, "cy", "100", "WA", 5))));
+    assert_has(&server, "/problems/100", "User Date ann earlier Verdicts");
+    server.submit(&Vec::from_iter((1100..1130).map(|id| untimed(id, &format!("u{id}")))));
+    assert_has(&server, "/problems/100", "u1105 2023-11-14 These are 25 of 31.");
+}
+
+#[test]
 fn search_leads_straight_to_a_whole_name_and_a_miss_offers_others() {
     let server = club();
     assert_eq!(server.get("/search?q=ann").headers["location"], "/users/ann");

@@ -20,8 +20,7 @@ struct Page<'a> {
     viewer_rank: Option<usize>,
     pager: Pager,
     ranked: Vec<(usize, SubmissionRef<'a>)>,
-    /// The latest first solves, where there is no ranking to show.
-    solvers: Vec<SubmissionRef<'a>>,
+    untimed: Vec<(UserRef<'a>, Option<u32>)>,
     /// Each list that has the problem, with its headings there.
     lists: Vec<(&'a str, String)>,
     activity: Option<Timeline>,
@@ -36,8 +35,6 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
     let (ranking, viewer) = (problem.ranking(), visit.viewer()?);
     let viewer_rank = viewer.and_then(|user| ranking.rank(user.id()));
     let pager = visit.pager(ranking.len(), RANKS, viewer_rank);
-    let searched =
-        problem.submissions().rev().take(if ranking.is_empty() { 40 * RANKS } else { 0 });
     let sections = visit
         .site
         .lists()
@@ -54,7 +51,7 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
             .zip(bests.filter_map(|best| visit.site.submission(best.id)))
             .collect(),
         pager,
-        solvers: searched.filter(|run| run.is_first_solve()).take(RANKS).collect(),
+        untimed: untimed_solvers(problem),
         lists: sections
             .map(|(list, section)| (list.name.as_str(), section.headings.join(" › ")))
             .take(LATEST)
@@ -62,4 +59,20 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
         activity: Timeline::new(&problem.submissions(), &visit.calendar),
         latest: problem.submissions().rev().take(LATEST).collect(),
     })
+}
+
+/// Some of the solvers whom the ranking lacks: the latest with their dates, and then others.
+/// Only recent submissions are searched for a date, since a problem may have millions.
+fn untimed_solvers(problem: ProblemRef<'_>) -> Vec<(UserRef<'_>, Option<u32>)> {
+    let wanted = problem.untimed_solvers().len().min(RANKS);
+    let solves = problem.submissions().rev().take(40 * RANKS).filter(|run| run.is_first_solve());
+    let untimed = solves
+        .filter(|run| run.runtime().is_none() && problem.ranking().best(run.user_id()).is_none());
+    let mut rows: Vec<_> = untimed.take(wanted).map(|run| (run.user(), Some(run.time()))).collect();
+    let is_undated = |user: &UserRef<'_>| rows.iter().all(|(dated, _)| dated.id() != user.id());
+    let mut others: Vec<_> =
+        problem.untimed_solvers().filter(is_undated).take(wanted - rows.len()).collect();
+    others.sort_unstable_by_key(|user| user.name());
+    rows.extend(others.into_iter().map(|user| (user, None)));
+    rows
 }
