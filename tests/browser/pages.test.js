@@ -126,6 +126,21 @@ test("the live table equals a fresh page after a faster run and after many rejud
   assert.equal(await page.locator(":focus").innerText(), "u70");
 });
 
+const PHONE = { viewport: { width: 360, height: 640 } };
+
+test("a table around a user opens at their row, with no script", async (t) => {
+  const [, page] = await openNew(t, solvers(120), { ...PHONE, javaScriptEnabled: false });
+  for (const address of ["/ranklist", "/problems/100"]) {
+    await page.goto(address);
+    await page.getByLabel("Around").fill("u60");
+    await page.getByRole("button", { name: "Show" }).first().click();
+    await page.waitForURL(/u60/);
+    await page.screenshot();
+    const { y, height } = await page.locator(".own").boundingBox();
+    assert.ok(y > 100 && y + height < PHONE.viewport.height - 100, `${address}: ${y}`);
+  }
+});
+
 test("a search and a filter find a name that is typed without its accents", async (t) => {
   const site = await startSite(newDatabase(t));
   t.after(() => site.stop());
