@@ -141,6 +141,17 @@ test("a table around a user opens at their row, with no script", async (t) => {
   }
 });
 
+test("a long code is shown whole on a phone", async (t) => {
+  const runs = ["a", "b"].map((end, index) => ({ id: index + 1, user: "annabel", problem: `code_festival_2017_qualification_${end}`, runtime_ms: 5 }));
+  const [, page] = await openNew(t, runs, PHONE);
+  for (const address of ["/", "/problems", "/search?q=fest", "/users/annabel", "/users/annabel/solved", "/compare?q=S"]) {
+    await page.goto(address);
+    const hidden = await page.locator("td bdi").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
+    assert.equal(Math.max(...hidden), 0, address);
+    await checkLooks(page, `long-code${address.replace(/\W/g, "-")}`);
+  }
+});
+
 test("a search and a filter find a name that is typed without its accents", async (t) => {
   const site = await startSite(newDatabase(t));
   t.after(() => site.stop());
