@@ -231,6 +231,22 @@ fn search_leads_straight_to_a_whole_name_and_a_miss_offers_others() {
 }
 
 #[test]
+fn a_search_says_when_there_are_more_matches_and_turns_pages() {
+    let server = Server::empty();
+    let runs = (1..=60).map(|id| submission(id, &format!("u{id}"), "sum", "AC", 1));
+    server.submit(&Vec::from_iter(runs));
+    assert_has(&server, "/search?q=u", "Matches 1–30. There are more. Next");
+    assert!(server.get("/search?q=u").body.contains("?from=31&#38;q=u"));
+    assert_has(
+        &server,
+        "/search?q=u&from=31",
+        "Matches 31–60. Top Previous Problems No other code",
+    );
+    assert_has(&server, "/search?q=u&from=31", "Solved u31 1");
+    assert_has(&server, "/search?q=u&from=4000000000", "Solved u60 1");
+}
+
+#[test]
 fn searches_and_filters_ignore_accents_and_prefer_the_exact_name() {
     let server = Server::empty();
     let names = ["Joséphine", "jose", "josé", "Łukasz Sø", "北京"];
