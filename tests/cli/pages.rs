@@ -247,6 +247,18 @@ fn a_search_says_when_there_are_more_matches_and_turns_pages() {
 }
 
 #[test]
+fn a_trailing_slash_leads_to_the_page_and_never_to_another_host() {
+    let server = club();
+    let cases = [("/problems/", "/problems"), ("/users/ann//?year=2023", "/users/ann?year=2023")];
+    for (typed, page) in cases {
+        assert_eq!(server.get(typed).headers["location"], page);
+    }
+    for path in ["//judge.example/", "/\\judge.example/", "//"] {
+        assert_eq!(server.get(path).status, 404, "{path}");
+    }
+}
+
+#[test]
 fn searches_and_filters_ignore_accents_and_prefer_the_exact_name() {
     let server = Server::empty();
     let names = ["Joséphine", "jose", "josé", "Łukasz Sø", "北京"];

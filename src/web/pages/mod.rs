@@ -23,7 +23,9 @@ mod visit;
 mod zone;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use axum::extract::Request;
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 
 use super::App;
@@ -38,6 +40,7 @@ pub fn routes(app: &App) -> Router<App> {
         .route("/contests/{id}/debrief/{team}", get(contests::debrief))
         .route("/contests/{id}/replay", get(contests::replay))
         .route_layer(from_fn_with_state(app.clone(), or_results));
+    let unknown = page(|visit| Err(visit.missing("There is no such page.", "")));
     Router::new()
         .route("/", page(home::show))
         .route("/search", page(home::search))
@@ -61,6 +64,18 @@ pub fn routes(app: &App) -> Router<App> {
         .route("/team", page(season::team))
         .merge(of_a_contest)
         .merge(assets::routes())
-        .fallback(page(|visit| Err(visit.missing("There is no such page.", ""))))
+        .fallback(unknown.layer(from_fn(drop_trailing_slash)))
         .layer(from_fn(zone::keep_in_links))
+}
+
+async fn drop_trailing_slash(request: Request, next: Next) -> Response {
+    let uri = request.uri();
+    let path = uri.path().trim_end_matches('/');
+    // A browser takes `//name` and `/\name` for another host.
+    let is_ours = path.as_bytes().get(1).is_some_and(u8::is_ascii_alphabetic);
+    if path == uri.path() || !is_ours {
+        return next.run(request).await;
+    }
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::permanent(&format!("{path}{query}")).into_response()
 }
