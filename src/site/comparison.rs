@@ -3,42 +3,70 @@
 //! Operators have equal precedence and apply from left to right. Each name costs a pass over its
 //! solves and one over the problems.
 
-use super::{ProblemRef, Site};
+use foldhash::HashMap;
+
+use super::{ProblemRef, Site, UserRef};
 use crate::base::InputError;
 use crate::base::limits::request::{BRACKETS, COMPARED_NAMES};
 use crate::base::text::quoted;
+use crate::logs::ProblemList;
 
 const OPERATORS: [char; 4] = ['+', '-', '&', '−'];
 
-/// The problems that the expression selects, in order of pid.
-pub fn evaluate<'a>(site: &'a Site, expression: &str) -> Result<Vec<ProblemRef<'a>>, InputError> {
-    let mut parser = Parser { site, whole: expression, rest: expression, names: 0 };
+pub struct Selection<'a> {
+    /// In order of pid.
+    pub problems: Vec<ProblemRef<'a>>,
+    /// The codes from lists that the site has no problem for, in the lists' order.
+    pub absent: Vec<&'a str>,
+    /// How each name with two meanings was read.
+    pub notes: Vec<String>,
+}
+
+pub fn evaluate<'a>(site: &'a Site, expression: &'a str) -> Result<Selection<'a>, InputError> {
+    let (absent, notes) = Default::default();
+    let mut parser = Parser { site, whole: expression, rest: expression, names: 0, absent, notes };
     let set = parser.expression(0)?;
     if !parser.rest.is_empty() {
         return Err(parser.fault("this bracket closes nothing", "remove it, or open one before it"));
     }
-    Ok(site.problems().filter(|problem| set[problem.id().index()]).collect())
+    let mut absent: Vec<_> = parser.absent.into_iter().filter(|&(_, index)| set[index]).collect();
+    absent.sort_unstable_by_key(|&(_, index)| index);
+    Ok(Selection {
+        problems: site.problems().filter(|problem| set[problem.id().index()]).collect(),
+        absent: absent.into_iter().map(|(code, _)| code).collect(),
+        notes: parser.notes,
+    })
 }
 
-/// Writes a name so that an expression reads it as one.
+/// Writes a user's name so that an expression reads it as one.
 pub fn operand(name: &str) -> String {
-    if name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.')) {
+    if name != "S" && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.')) {
         return name.to_owned();
     }
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-/// Whether each problem is in the set, by index.
+/// Whether each problem is in the set, by index. One more place stands for any code that the site
+/// lacks, until a list names that code and gives it a later place.
 type Set = Vec<bool>;
+
+enum Meaning<'a> {
+    All,
+    User(UserRef<'a>),
+    List { list: &'a ProblemList, only_starred: bool },
+}
 
 struct Parser<'a> {
     site: &'a Site,
     whole: &'a str,
     rest: &'a str,
     names: usize,
+    /// The places in a [`Set`] of the codes that the site lacks.
+    absent: HashMap<&'a str, usize>,
+    notes: Vec<String>,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn fault(&self, cause: impl std::fmt::Display, remedy: &str) -> InputError {
         let read = &self.whole[..self.whole.len() - self.rest.len()];
         InputError::new(cause, remedy).at(format_args!("character {}", read.chars().count() + 1))
@@ -59,7 +87,9 @@ impl Parser<'_> {
                 }
             };
             self.rest = &self.rest[operator.len_utf8()..];
-            for (left, right) in set.iter_mut().zip(self.term(depth)?) {
+            let term = self.term(depth)?;
+            set.resize(term.len(), set[self.site.problem_count()]);
+            for (left, right) in set.iter_mut().zip(term) {
                 *left = match operator {
                     '+' => *left || right,
                     '&' => *left && right,
@@ -93,20 +123,22 @@ impl Parser<'_> {
                 self.fault(format_args!("there are over {COMPARED_NAMES} names"), "use fewer")
             );
         }
-        let (name, length) =
-            if self.rest.starts_with('"') { self.quoted_name()? } else { self.bare_name() };
+        let is_quoted = self.rest.starts_with('"');
+        let (name, length) = if is_quoted { self.quoted_name()? } else { self.bare_name() };
         if length == 0 {
             return Err(self.fault("a name is missing", "write something like (ann + bo) - cy"));
         }
-        let set = self.set_named(&name).ok_or_else(|| {
+        let meaning = self.meaning(&name, is_quoted).ok_or_else(|| {
             let cause = format_args!("no user or list is called {}", quoted(&name));
             self.fault(cause, "check its spelling and its capitals with the search")
         })?;
         self.rest = &self.rest[length..];
-        Ok(set)
+        let note = self.other_meaning(&name, &meaning).filter(|it| !self.notes.contains(it));
+        self.notes.extend(note);
+        Ok(self.set_of(meaning))
     }
 
-    /// A hyphen belongs to the name if somebody has that name.
+    /// A hyphen belongs to the name if the name then means something.
     fn bare_name(&self) -> (String, usize) {
         let ends = |c: char| {
             c.is_whitespace() || matches!(c, '(' | ')') || c != '-' && OPERATORS.contains(&c)
@@ -114,8 +146,7 @@ impl Parser<'_> {
         let word = self.rest.split(ends).next().unwrap_or_default();
         let cuts =
             word.match_indices('-').map(|(at, _)| at).take(COMPARED_NAMES).chain([word.len()]);
-        let is_known =
-            |name| self.site.user_by_name(name).is_some() || self.site.list(name).is_some();
+        let is_known = |name| self.meaning(name, false).is_some();
         let length =
             cuts.clone().filter(|&at| is_known(&word[..at])).max().or(cuts.min()).unwrap_or(0);
         (word[..length].to_owned(), length)
@@ -131,25 +162,58 @@ impl Parser<'_> {
         Ok((self.rest[1..end - 1].replace("\"\"", "\""), end))
     }
 
-    /// A user's solves, a list, a list's starred problems (`cp3s`), or everything (`S` or `*`).
-    fn set_named(&self, name: &str) -> Option<Set> {
-        let site = self.site;
-        if let Some(user) = site.user_by_name(name) {
-            return Some(user.solved_by_index());
+    /// A bare `S` or `*` is everything, whatever names people take.
+    fn meaning(&self, name: &str, is_quoted: bool) -> Option<Meaning<'a>> {
+        let is_all = matches!(name, "S" | "*");
+        if is_all && !is_quoted {
+            return Some(Meaning::All);
         }
-        let mut set = vec![false; site.problem_count()];
-        if name == "S" || name == "*" {
-            set.fill(true);
-        } else {
-            let starred = || Some((site.list(name.strip_suffix('s')?)?, true));
-            let (list, only_starred) =
-                site.list(name).map(|list| (list, false)).or_else(starred)?;
+        (self.site.user_by_name(name).map(Meaning::User))
+            .or_else(|| self.list_named(name))
+            .or_else(|| self.list_named(name.strip_prefix("list:")?))
+            .or(is_all.then_some(Meaning::All))
+    }
+
+    /// A list, or its starred problems, as in `cp3s`.
+    fn list_named(&self, name: &str) -> Option<Meaning<'a>> {
+        let list = self.site.list(name).or_else(|| self.site.list(name.strip_suffix('s')?))?;
+        Some(Meaning::List { list, only_starred: list.name != name })
+    }
+
+    fn other_meaning(&self, name: &str, meaning: &Meaning<'_>) -> Option<String> {
+        let (read, other, written) = match meaning {
+            Meaning::All if self.site.user_by_name(name).is_some() => {
+                ("all problems", "user", operand(name))
+            }
+            Meaning::All => {
+                self.list_named(name).map(|_| ("all problems", "list", operand(name)))?
+            }
+            Meaning::User(_) => self
+                .list_named(name)
+                .map(|_| ("the user", "list", operand(&format!("list:{name}"))))?,
+            Meaning::List { .. } => return None,
+        };
+        Some(format!("Here {name} means {read}. For the {other}, write {written}."))
+    }
+
+    fn set_of(&mut self, meaning: Meaning<'a>) -> Set {
+        let first_absent = self.site.problem_count() + 1;
+        let mut set = match meaning {
+            Meaning::User(user) => user.solved_by_index(),
+            _ => Set::new(),
+        };
+        set.resize(first_absent + self.absent.len(), matches!(meaning, Meaning::All));
+        if let Meaning::List { list, only_starred } = meaning {
             let entries = list.sections.iter().flat_map(|section| &section.problems);
-            let codes = entries.filter(|(_, starred)| *starred || !only_starred);
-            for problem in codes.filter_map(|(code, _)| site.problem_by_code(code)) {
-                set[problem.id().index()] = true;
+            for (code, _) in entries.filter(|(_, starred)| *starred || !only_starred) {
+                let index = match self.site.problem_by_code(code) {
+                    Some(problem) => problem.id().index(),
+                    None => *self.absent.entry(code).or_insert(set.len()),
+                };
+                set.resize(first_absent + self.absent.len(), false);
+                set[index] = true;
             }
         }
-        Some(set)
+        set
     }
 }

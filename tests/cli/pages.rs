@@ -123,6 +123,58 @@ fn set_expressions_select_problems_or_say_what_is_wrong() {
     }
 }
 
+#[track_caller]
+fn assert_selects(server: &Server, expression: &str, expected: &str) {
+    let query = expression.replace('+', "%2B").replace('&', "%26").replace('"', "%22");
+    assert_has(server, &format!("/compare?q={}", query.replace(' ', "+")), expected);
+}
+
+/// Of the list `week-1`, 100 and 900 are starred, and nobody has submitted 900 or 901.
+fn club_with_a_list() -> Server {
+    let server = club();
+    let list = "problem,starred\n100,yes\n200,\n900,yes\n901,\n";
+    assert_eq!(server.write("POST", "/api/v1/lists?name=week-1", list).status, 200);
+    server
+}
+
+#[test]
+fn a_comparison_keeps_the_listed_problems_that_nobody_has_submitted() {
+    let server = club_with_a_list();
+    assert_selects(&server, "week-1 - ann", "3 problems");
+    assert_selects(&server, "week-1 - ann", "with no submissions here 900 901 How");
+    assert_selects(&server, "(S - ann) & week-1", "3 problems");
+    assert_selects(&server, "week-1 & S", "4 problems");
+    assert_selects(&server, "ann & week-1", "1 problem Code");
+    assert_selects(&server, "S - week-1", "2 problems");
+}
+
+#[test]
+fn a_list_with_a_hyphen_has_a_starred_form() {
+    let server = club_with_a_list();
+    assert_selects(&server, "week-1s", "2 problems");
+    assert_selects(
+        &server,
+        "week-1s-ann",
+        "1 problem Listed, but with no submissions here 900 How",
+    );
+    assert_selects(&server, "week-1-week-1s", "with no submissions here 901 How");
+}
+
+#[test]
+fn a_new_user_does_not_silently_change_what_an_expression_means() {
+    let server = club_with_a_list();
+    server.submit(&[submission(9, "S", "100", "AC", 1), submission(10, "week-1s", "100", "AC", 1)]);
+    assert_selects(&server, "S", "4 problems Here S means all problems. For the user, write");
+    assert_selects(&server, "\"S\"", "1 problem Code");
+    assert_selects(
+        &server,
+        "week-1s",
+        "1 problem Here week-1s means the user. For the list, write",
+    );
+    assert_selects(&server, "\"list:week-1s\"", "2 problems Code");
+    assert_has(&server, "/compare?user=S", "S - &#34;S&#34; - ");
+}
+
 #[test]
 fn a_user_sees_days_in_the_chosen_zone() {
     let server = Server::with(&["--time-zone", "UTC"]);

@@ -5,7 +5,14 @@ use askama::Template;
 use super::problems::ProblemTable;
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
-use crate::site::{UserRef, comparison};
+use crate::site::UserRef;
+use crate::site::comparison::{self, Selection};
+
+struct Found<'a> {
+    table: ProblemTable<'a>,
+    absent: Vec<&'a str>,
+    notes: Vec<String>,
+}
 
 #[derive(Template)]
 #[template(path = "compare.html")]
@@ -13,7 +20,7 @@ struct Page<'a> {
     visit: &'a Visit<'a>,
     viewer: Option<UserRef<'a>>,
     /// The problems, or the lines of the error.
-    result: Option<Result<ProblemTable<'a>, Vec<String>>>,
+    result: Option<Result<Found<'a>, Vec<String>>>,
     /// Expressions to try, each with its meaning.
     examples: Vec<(String, &'static str)>,
 }
@@ -21,7 +28,9 @@ struct Page<'a> {
 pub fn show(visit: &Visit<'_>) -> Outcome {
     let (site, expression) = (visit.site, visit.text("q"));
     let result = (!expression.is_empty()).then(|| match comparison::evaluate(site, expression) {
-        Ok(problems) => Ok(ProblemTable::new(visit, problems, "solvers")),
+        Ok(Selection { problems, absent, notes }) => {
+            Ok(Found { table: ProblemTable::new(visit, problems, "solvers"), absent, notes })
+        }
         Err(error) => Err(error.to_string().lines().map(String::from).collect()),
     });
 
