@@ -41,14 +41,29 @@ type Advised<'a> = (UserRef<'a>, Vec<Suggestion<'a>>);
 
 pub fn run(args: &Args) -> Result<()> {
     let site = args.database.load()?;
-    let users = args.users.iter().map(|name| user_named(&site, name));
-    let users: Vec<_> = (users.collect::<Result<_, _>>()).with_context(|| args.database.name())?;
+    let (mut users, mut unknown) = (Vec::new(), Vec::new());
+    for name in &args.users {
+        match user_named(&site, name).with_context(|| args.database.name()) {
+            Ok(user) => users.push(user),
+            Err(error) => unknown.push(error),
+        }
+    }
+    if !users.is_empty() {
+        advise(args, &site, users)?;
+    }
+    // The caller prints the last, and fails.
+    let last = unknown.pop();
+    unknown.iter().for_each(output::error);
+    last.map_or(Ok(()), Err)
+}
+
+fn advise<'a>(args: &Args, site: &'a Site, users: Vec<UserRef<'a>>) -> Result<()> {
     let request = Request { strategy: args.by, count: args.count.get(), volume: args.volume };
     if let Some(volume) = args.volume {
-        check_volume(&site, volume).with_context(|| args.database.name())?;
+        check_volume(site, volume).with_context(|| args.database.name())?;
     }
     let advised: Vec<Advised> =
-        (users.into_iter()).map(|user| (user, advice::suggest(&site, user, request))).collect();
+        (users.into_iter()).map(|user| (user, advice::suggest(site, user, request))).collect();
 
     let mut out = output::stdout();
     match args.format {

@@ -97,12 +97,13 @@ fn csv_keeps_a_formula_as_text() {
 }
 
 #[test]
-fn a_mistyped_name_gets_the_near_ones_and_nobody_is_advised() {
+fn a_mistyped_name_gets_the_near_ones_and_the_others_are_advised() {
     let club = Club::new();
     for typed in ["Marta", "matra", "mart"] {
-        let args = club.next(&["ann", typed]);
-        assert!(refused(&args, "").contains("did you mean \"marta\"?"));
-        assert_eq!(run(&args, "").stdout, "");
+        let args = club.next(&["zzzzzz", "ann", typed, "bo"]);
+        let errors = refused(&args, "");
+        assert!(errors.contains("\"zzzzzz\"") && errors.contains("did you mean \"marta\"?"));
+        assert_eq!(run(&args, "").stdout, output(&club.next(&["ann", "bo"]), ""));
     }
     assert!(refused(&club.next(&["zzzzzz"]), "").contains("no user is named \"zzzzzz\""));
 }
