@@ -128,9 +128,10 @@ impl<'a> Parser<'a> {
         if length == 0 {
             return Err(self.fault("a name is missing", "write something like (ann + bo) - cy"));
         }
-        let meaning = self.meaning(&name, is_quoted).ok_or_else(|| {
+        let alike = || self.site.user_meant_by(&name).map(Meaning::User);
+        let meaning = self.meaning(&name, is_quoted).or_else(alike).ok_or_else(|| {
             let cause = format_args!("no user or list is called {}", quoted(&name));
-            self.fault(cause, "check its spelling and its capitals with the search")
+            self.fault(cause, "check its spelling with the search")
         })?;
         self.rest = &self.rest[length..];
         let note = self.other_meaning(&name, &meaning).filter(|it| !self.notes.contains(it));

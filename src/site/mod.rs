@@ -104,7 +104,7 @@ impl Site {
 
     /// For a name that must be someone's. The error is the cause, without a remedy.
     pub fn user_named(&self, name: &str) -> Result<UserRef<'_>, String> {
-        self.user_by_name(name).ok_or_else(|| format!("no user is named {}", quoted(name)))
+        self.user_meant_by(name).ok_or_else(|| format!("no user is named {}", quoted(name)))
     }
 
     pub fn user_by_uid(&self, uid: u32) -> Option<UserRef<'_>> {

@@ -383,3 +383,23 @@ fn the_event_stream_sends_the_table_and_then_only_the_rows_that_change() {
     server.write("DELETE", "/api/v1/users/ann", "");
     assert_eq!(next_change(stream), (vec![2], json!(["9", "8", "7", "6", "2"])));
 }
+
+#[test]
+fn a_name_in_another_letter_case_is_found_where_only_one_user_fits() {
+    let server = Server::empty();
+    server.submit(
+        &[(1, "Michał"), (2, "Bo"), (3, "bO")]
+            .map(|(id, user)| submission(id, user, "100", "AC", 0)),
+    );
+    for start in ["/users/", "/problems?user=", "/compare?q="] {
+        let [one, two] =
+            ["MICHAL", "bo"].map(|name| server.get(&format!("{start}{name}")).body.to_lowercase());
+        let is_refused =
+            |page: &str| page.contains("nobody here is called") || page.contains("no user or list");
+        assert_eq!([is_refused(&one), is_refused(&two)], [false, true], "{start}");
+    }
+    assert_eq!(
+        ["MICHAL", "bo"].map(|name| server.get(&format!("/api/v1/users/{name}/next")).status),
+        [200, 404]
+    );
+}

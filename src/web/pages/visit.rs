@@ -118,15 +118,14 @@ impl<'a> Visit<'a> {
     }
 
     pub fn user_named(&self, name: &str) -> Result<UserRef<'a>, Box<Response>> {
-        let user = self.site.user_by_name(name);
+        let user = self.site.user_meant_by(name);
         user.ok_or_else(|| self.missing(&format!("Nobody here is called {}.", quoted(name)), name))
     }
 
     /// The user whom the `user` parameter names, if there is one.
     pub fn viewer(&self) -> Result<Option<UserRef<'a>>, Box<Response>> {
         let name = Some(self.text("user")).filter(|name| !name.is_empty());
-        let user = |name| self.site.user_meant_by(name).map_or_else(|| self.user_named(name), Ok);
-        name.map(user).transpose()
+        name.map(|name| self.user_named(name)).transpose()
     }
 
     /// It offers the users whose names hold `name`. An empty one finds nobody.
