@@ -33,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(cells) = text.parse::<CellOptions>() {
         assert_eq!(cells.to_string().parse(), Ok(cells));
     }
-    let count = |expression: &str| comparison::evaluate(&SITE, expression).map(|it| it.len());
+    let count =
+        |expression: &str| comparison::evaluate(&SITE, expression).map(|it| it.problems.len());
     if let (Ok(alone), Ok(twice)) = (count(text), count(&format!("({text}) & ({text})"))) {
         assert_eq!(alone, twice);
     }
