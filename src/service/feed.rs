@@ -26,6 +26,7 @@ pub struct Feed(watch::Sender<State>);
 struct State {
     submissions: VecDeque<SubmissionId>,
     last_id: u64,
+    last_write: i64,
     is_closed: bool,
 }
 
@@ -45,6 +46,7 @@ impl Feed {
         let clock = Timestamp::now().as_microsecond().unsigned_abs();
         Self(watch::Sender::new(State {
             last_id: clock + newest.len() as u64,
+            last_write: site.newest().take(EVENTS).map(|it| it.time().into()).max().unwrap_or(0),
             submissions: newest.into(),
             is_closed: false,
         }))
@@ -53,6 +55,11 @@ impl Feed {
     /// Where to wait from for only what is yet to come.
     pub fn last_id(&self) -> u64 {
         self.0.borrow().last_id
+    }
+
+    /// The Unix second in which a submission last came or changed. At first, it is the latest one's date.
+    pub fn last_write(&self) -> i64 {
+        self.0.borrow().last_write
     }
 
     /// The newest `limit` events after an id, oldest first. 0 is before all.
@@ -87,6 +94,9 @@ impl Feed {
             let excess = state.submissions.len().saturating_sub(EVENTS);
             state.submissions.drain(..excess);
             state.last_id += count as u64;
+            if count > 0 {
+                state.last_write = Timestamp::now().as_second();
+            }
             count > 0
         });
     }

@@ -12,6 +12,7 @@ mod demo;
 mod error;
 mod json;
 pub mod log;
+mod metrics;
 mod pages;
 mod rooms;
 mod routes;

@@ -6,7 +6,7 @@ use axum::middleware::{from_fn, map_response};
 use axum::response::Response;
 use axum::routing::{any, get};
 
-use super::{ApiError, App, advice, clics, contests, pages, season, uhunt, v1};
+use super::{ApiError, App, advice, clics, contests, metrics, pages, season, uhunt, v1};
 
 pub fn router(app: App) -> Router {
     let unknown = async || ApiError::new(StatusCode::NOT_FOUND, "the API has no such route");
@@ -20,6 +20,7 @@ pub fn router(app: App) -> Router {
         .layer(from_fn(clics::translate));
     Router::new()
         .route("/healthz", get(async || "ok\n"))
+        .route("/metrics", get(metrics::show))
         .merge(pages::routes(&app))
         .merge(v1::routes())
         .merge(advice::routes())

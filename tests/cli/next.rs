@@ -99,7 +99,7 @@ fn csv_keeps_a_formula_as_text() {
 #[test]
 fn a_mistyped_name_gets_the_near_ones_and_the_others_are_advised() {
     let club = Club::new();
-    for typed in ["Marta", "matra", "mart"] {
+    for typed in ["Martha", "matra", "mart"] {
         let args = club.next(&["zzzzzz", "ann", typed, "bo"]);
         let errors = refused(&args, "");
         assert!(errors.contains("\"zzzzzz\"") && errors.contains("did you mean \"marta\"?"));

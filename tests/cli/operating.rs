@@ -174,3 +174,27 @@ fn running_out_of_files_is_logged_and_passes() {
     drop(crowd);
     assert_eq!(server.get("/healthz").status, 200);
 }
+
+#[test]
+fn the_metrics_tell_when_a_submission_last_came() {
+    let folder = tempfile::tempdir().unwrap();
+    let gauge = |server: &Server, name: &str| -> i64 {
+        let metrics = server.get("/metrics").body;
+        metrics
+            .lines()
+            .find_map(|it| it.strip_prefix(&format!("upsolve_{name} ")))
+            .unwrap()
+            .parse()
+            .unwrap()
+    };
+    let (server, before) =
+        (Server::in_folder(folder.path(), &["serve"]), jiff::Timestamp::now().as_second());
+    server.submit(&[submission(7, "ann", "100", "AC", 0)]);
+    assert!(gauge(&server, "last_write_timestamp_seconds") >= before);
+    drop(server);
+    let server = Server::in_folder(folder.path(), &["serve"]);
+    assert_eq!(
+        ["submissions", "last_write_timestamp_seconds"].map(|it| gauge(&server, it)),
+        [1, 1_700_000_007]
+    );
+}

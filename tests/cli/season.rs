@@ -305,3 +305,26 @@ fn a_second_go_at_a_contest_is_not_taken_for_strength() {
     );
     assert_eq!(forecast(), before);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_practice_from_the_library_has_its_packages() {
+    let club = Club::new();
+    crate::judge::write_package(&club.0.path().join("set/sums"), &[]);
+    club.run("library add winter.csv --packages set --problems sums,");
+    let server = club.start("serve");
+    server.post(
+        "/api/v1/contests",
+        &json!({"library": "board-1", "teams": ["Owls"], "until": "2099-01-01T00:00Z"}),
+    );
+    let owls = key(&server, 1, "Owls");
+    let problem = || server.ask(&owls, "/api/v1/contests/1/problems/A", None).status;
+    assert_eq!(
+        [
+            problem(),
+            server.ask(&owls, "/api/v1/contests/1/start", Some(json!({}))).status,
+            problem()
+        ],
+        [409, 200, 200]
+    );
+}

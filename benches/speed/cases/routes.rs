@@ -12,8 +12,9 @@ use crate::figure::Figure;
 use crate::http::Request;
 use crate::inputs::judge::{self, BUSIEST_USER, CROWDED_CODE, FIRST_CODE, LAST_TIME, PROBLEMS};
 
-const ROUTES: [&str; 24] = [
+const ROUTES: [&str; 25] = [
     "/healthz",
+    "/metrics",
     "/api/uname2uid/USER",
     "/api/p",
     "/api/p/id/PID",
