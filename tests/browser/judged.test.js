@@ -77,7 +77,7 @@ test("the README's practice is played from before the start to upsolving", async
     await checkAllLooks(team, "judged-interactive");
     await team.setViewportSize(PHONE.viewport);
     await team.getByRole("link", { name: "Submit" }).click();
-    assert.equal(team.url(), link);
+    assert.equal(team.url(), link.replace("/team", "/contests/1/team"));
     await team.setViewportSize(LAPTOP.viewport);
   });
 

@@ -148,7 +148,7 @@ test("a board that reads in two ways is settled in the form", async (t) => {
   await page.getByRole("alert").getByText("with Cells set to m:ss").waitFor();
   await page.getByLabel("Cells:").fill("m:ss");
   await checkLooks(page, "new-contest-reading");
-  await page.getByLabel("Results").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
+  await page.getByLabel("Results:").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
   await page.getByRole("button", { name: "Create" }).click();
   await page.getByText("The final board settled 0 pending runs").waitFor();
 });
