@@ -73,12 +73,18 @@ impl Database {
     /// The server that has it open, if one does.
     pub fn server(&self) -> Result<Option<(SocketAddr, Client)>> {
         let Some(address) = Store::server_of(&self.path) else { return Ok(None) };
+        let file = [self.pass_path(), self.token_path()].into_iter().find(|it| it.exists());
         let token = match Token::from_environment()? {
-            None if self.token_path().exists() => Some(Token::from_file(&self.token_path())?),
+            None => file.as_deref().map(Token::from_file).transpose()?,
             given => given,
         };
         let token = token.map(|token| token.reveal().to_owned()).unwrap_or_default();
         Ok(Some((address, Client::new(address, token))))
+    }
+
+    /// Where a server whose token is in no file leaves a secret for the commands beside it.
+    pub fn pass_path(&self) -> PathBuf {
+        self.beside("-pass")
     }
 
     pub fn token_path(&self) -> PathBuf {

@@ -42,7 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
             "a log leaves out the contests and the club; `upsolve backup` keeps everything",
         );
     }
-    let own_files = ["", "-wal", "-shm", "-lock", "-token"].map(|it| args.database.beside(it));
+    let own_files =
+        ["", "-wal", "-shm", "-lock", "-token", "-pass"].map(|it| args.database.beside(it));
     let inputs = own_files.iter().map(|path| Some(&**path));
     Destination::new(args.output.as_deref(), inputs)?.stream(|out| args.write(&store, out))
 }

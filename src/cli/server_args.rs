@@ -1,7 +1,7 @@
 //! What `serve` and `practice` share: where to listen, the token, the log, and opening the site.
 
-use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::{fs, io};
 
 use std::time::Instant;
 
@@ -59,6 +59,10 @@ impl ServerArgs {
     pub fn open(&self, listener: &TcpListener) -> Result<App> {
         let given_token = Token::from_environment()?;
         let store = self.database.open()?;
+        // Without it, a command needs the token too, and says so.
+        let _ = fs::remove_file(self.database.pass_path());
+        let pass = given_token.as_ref().and_then(|_| Token::random().ok());
+        let pass = pass.filter(|it| it.replace_file(&self.database.pass_path()).is_ok());
         let token = match given_token {
             Some(token) => token,
             None => {
@@ -71,7 +75,7 @@ impl ServerArgs {
             }
         };
         store.advertise(listener.local_addr()?);
-        self.load(store, token, false)
+        self.load(store, token, false).map(|app| app.with_pass(pass))
     }
 
     /// Loads the site, and begins the log.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use serde::de::IgnoredAny;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::database::Database;
@@ -13,7 +13,7 @@ use super::table::{self, Align};
 use crate::base::InputError;
 use crate::base::text::{isolated, quoted};
 use crate::practice::OwnTeam;
-use crate::season::Change;
+use crate::season::{Change, ClubTeam};
 use crate::service::Token;
 
 use crate::web;
@@ -115,29 +115,51 @@ fn link(database: &Database, name: Option<String>, is_new: bool) -> Result<()> {
     }
     let club = database.load_club(false)?.club;
     let wanted = name.map(|it| club.team_named(&it)).transpose()?;
-    let address = match database.server()? {
-        // A link from another token than the server's would open nothing.
-        Some((address, client)) => {
-            client.get::<IgnoredAny>("/api/v1/season/desk").map_err(InputError::from)?;
-            format!("http://{}", links::best_address(address))
+    #[derive(Deserialize)]
+    struct Desk {
+        teams: Vec<Link>,
+    }
+    #[derive(Deserialize)]
+    struct Link {
+        name: String,
+        page: String,
+    }
+    let (address, links) = match database.server()? {
+        // It alone is sure to have the token that the links are made from.
+        Some((address, server)) => {
+            let Desk { teams } = server.get("/api/v1/season/desk").map_err(InputError::from)?;
+            (format!("http://{}", links::best_address(address)), teams)
         }
         None => {
             output::note(
                 "no server is running, so put its address in front, as in http://HOST:8080",
             );
-            String::new()
+            let token = match Token::from_environment()? {
+                None if database.pass_path().exists() => {
+                    let cause = format_args!(
+                        "the links are made from {}, which is not set",
+                        Token::VARIABLE
+                    );
+                    return Err(InputError::new(
+                        cause,
+                        "set it as for the server, or start the server",
+                    )
+                    .into());
+                }
+                given => given.map_or_else(|| Token::from_file(&database.token_path()), Ok)?,
+            };
+            let link = |team: &ClubTeam| Link {
+                name: team.name.clone(),
+                page: web::home_path(token.team_key(team).reveal()),
+            };
+            (String::new(), club.teams().map(link).collect())
         }
     };
-    let token =
-        Token::from_environment()?.map_or_else(|| Token::from_file(&database.token_path()), Ok)?;
     let mut out = output::stdout();
-    for team in club.teams().filter(|&team| wanted.is_none_or(|it| it == team)) {
-        writeln!(
-            out,
-            "For {}: {address}{}",
-            isolated(&team.name),
-            web::home_path(token.team_key(team).reveal())
-        )?;
+    for Link { name, page } in
+        links.iter().filter(|link| wanted.is_none_or(|it| it.name == link.name))
+    {
+        writeln!(out, "For {}: {address}{page}", isolated(name))?;
     }
     Ok(out.flush()?)
 }

@@ -38,7 +38,7 @@ impl FromRequestParts<App> for Operator {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
-        app.token.is(secret(request)).then_some(Self).ok_or_else(|| {
+        app.is_operators(secret(request)).then_some(Self).ok_or_else(|| {
             let given = request.headers.get(header::AUTHORIZATION);
             unauthorized(
                 given.map_or("a write needs the token", |_| "the token is wrong"),
@@ -61,7 +61,7 @@ impl FromRequestParts<App> for Bearer {
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
         let given = secret(request);
-        if app.token.is(given) {
+        if app.is_operators(given) {
             return Ok(Self::Operator);
         }
         if app.token.club_key().is(given) {

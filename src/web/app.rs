@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::background::in_background;
 use super::rooms::Rooms;
-use crate::service::{Service, UPKEEP};
+use crate::service::{Service, Token, UPKEEP};
 
 /// The service, and what HTTP adds to it. Cheap to clone.
 #[derive(Clone)]
@@ -19,6 +19,8 @@ pub struct App {
     pub(super) time_zone: TimeZone,
     /// Whether the judge is an invented one.
     pub(super) is_demo: bool,
+    /// It stands for the token until this process ends.
+    pass: Option<Arc<Token>>,
 }
 
 impl Deref for App {
@@ -33,7 +35,21 @@ impl App {
     pub fn new(service: Service, time_zone: TimeZone, is_demo: bool) -> Self {
         let service = Arc::new(service);
         service.start_judging();
-        Self { rooms: Arc::new(Rooms::new(service.clone())), service, time_zone, is_demo }
+        Self {
+            rooms: Arc::new(Rooms::new(service.clone())),
+            service,
+            time_zone,
+            is_demo,
+            pass: None,
+        }
+    }
+
+    pub fn with_pass(self, pass: Option<Token>) -> Self {
+        Self { pass: pass.map(Arc::new), ..self }
+    }
+
+    pub(super) fn is_operators(&self, secret: &str) -> bool {
+        self.token.is(secret) || self.pass.as_ref().is_some_and(|it| it.is(secret))
     }
 
     /// Calls what may block. A client that leaves does not stop it half way.

@@ -204,7 +204,7 @@ fn problems_and_lists_can_be_posted() {
 }
 
 #[test]
-fn the_user_command_needs_a_servers_token_or_else_changes_the_database_itself() {
+fn the_user_command_asks_a_running_server_or_else_changes_the_database_itself() {
     let (folder, database) = new_database();
     let user =
         |args: &[&'static str]| [&["user"], args, &["--db", database.to_str().unwrap()]].concat();
@@ -215,7 +215,7 @@ fn the_user_command_needs_a_servers_token_or_else_changes_the_database_itself() 
     server.submit(
         &[(1, "ann"), (2, "bo"), (3, "cy")].map(|(id, user)| submission(id, user, "A", "AC", 0)),
     );
-    assert!(refused(&user(&["remove", "cy"]), "").contains("has another token"));
+    assert!(refused(&user(&["remove", "dee"]), "").contains("no user"), "it needs no token");
     assert!(serve_is_refused(&database).contains("another upsolve"));
     drop(server);
 

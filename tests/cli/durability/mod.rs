@@ -27,7 +27,7 @@ fn assert_no_leftovers(folder: &Path, others: &[&str]) {
     for entry in fs::read_dir(folder).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         let suffix = name.strip_prefix("upsolve.db");
-        let is_own = matches!(suffix, Some("" | "-wal" | "-shm" | "-journal" | "-lock"));
+        let is_own = matches!(suffix, Some("" | "-wal" | "-shm" | "-journal" | "-lock" | "-pass"));
         assert!(is_own || others.contains(&&*name), "{name} was left behind");
     }
 }

@@ -130,3 +130,20 @@ fn the_same_command_returns_to_its_practice_though_the_roster_has_grown() {
         [r#"1 ["Owls"]"#]
     );
 }
+
+#[test]
+fn commands_beside_a_server_need_no_copy_of_its_token() {
+    let (club, server) = Club::with_a_practice("");
+    let link = || {
+        upsolve_in(club.0.path())
+            .env_remove("UPSOLVE_TOKEN")
+            .args(["team", "link", "Owls"])
+            .output()
+            .unwrap()
+    };
+    assert!(String::from_utf8(link().stdout).unwrap().contains(&key(&server, 1, "Owls")));
+    let pass = fs::read_to_string(club.0.path().join("upsolve.db-pass")).unwrap();
+    drop(server);
+    assert!(String::from_utf8(link().stderr).unwrap().contains("UPSOLVE_TOKEN, which is not set"));
+    club.start("serve").ask(pass.trim(), "/api/v1/season/desk", None).error(401);
+}
