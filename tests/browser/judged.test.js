@@ -146,6 +146,8 @@ test("the README's practice is played from before the start to upsolving", async
     await choose(team, "C");
     await team.getByLabel("File", { exact: true }).check();
     await team.getByLabel("Source file").setInputFiles(file);
+    // The browser notes the file's date in the background, and has done so once it has read it.
+    assert.equal(await team.getByLabel("Source file").evaluate((picker) => picker.files[0].text()), "print(0)\n");
     writeFileSync(file, solution("canals", "accepted/bisect_level.py"));
     await press(team, "Submit C");
     await shows(team, "#submit", "level.py has been changed");
