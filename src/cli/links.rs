@@ -10,7 +10,7 @@ use crate::service::Created;
 use crate::web;
 
 /// `is_serving` is whether this process is the server.
-pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
+pub fn print(listening: SocketAddr, base: &str, created: &Created, is_serving: bool) {
     if created.resumed {
         output::note("this contest has a practice already, which goes on; --new makes another");
     }
@@ -18,7 +18,11 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
     created.notes.iter().for_each(output::advise);
     created.warnings.iter().for_each(output::note);
     let (others, address) = (addresses_for_others(listening), best_address(listening));
-    if listening.ip().is_loopback() {
+    if listening.ip().is_loopback() && !base.is_empty() {
+        output::note(format_args!(
+            "for other devices, put the proxy's address in place of http://{address}"
+        ));
+    } else if listening.ip().is_loopback() {
         let again = if is_serving { "run this again" } else { "restart the server" };
         output::note(format_args!(
             "only this machine can open the links; for other devices, {again} with --listen 0.0.0.0:{}",
@@ -36,14 +40,15 @@ pub fn print(listening: SocketAddr, created: &Created, is_serving: bool) {
             rest.join(" or ")
         ));
     }
-    let [room, coach] = web::paths_of(created);
+    let [room, coach] = web::paths_of(base, created);
     let mut links =
         format!("For the room:  http://{address}{room}\nFor you alone: http://{address}{coach}\n");
     for (name, key) in &created.teams {
-        links += &format!("For {}: http://{address}{}\n", isolated(name), web::home_path(key));
+        links +=
+            &format!("For {}: http://{address}{}\n", isolated(name), web::home_path(base, key));
     }
     if let Some(key) = &created.club {
-        links += &format!("Your season:   http://{address}/season/coach#{key}\n");
+        links += &format!("Your season:   http://{address}{base}/season/coach#{key}\n");
     }
     // The practice does not depend on anyone reading this.
     let _ = io::stdout().write_all(links.as_bytes());

@@ -33,16 +33,17 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let listener = args.server.listen()?;
     let address = listener.local_addr()?;
-    let mut greeting = format!("Serving http://{address}/ (Ctrl-C stops)\n");
+    let site = format!("http://{address}{}", args.server.base_path);
+    let mut greeting = format!("Serving {site}/ (Ctrl-C stops)\n");
     let (app, demo) = if args.demo {
         let token = match Token::from_environment()? {
             Some(token) => token,
             None => {
                 // It guards only invented data, and ends with the process.
                 let token = Token::random()?;
-                let link = format!("http://{address}/contests/new#{}", token.reveal());
+                let link = format!("{site}/contests/new#{}", token.reveal());
                 greeting += &format!("Make a contest at {link}\n");
-                let link = format!("http://{address}/season/coach#{}", token.club_key().reveal());
+                let link = format!("{site}/season/coach#{}", token.club_key().reveal());
                 greeting += &format!("Coach the club at {link}\n");
                 token
             }

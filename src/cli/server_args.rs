@@ -14,7 +14,7 @@ use crate::base::text::{counted, quoted};
 use crate::base::{InputError, dates};
 use crate::service::{Service, Token};
 use crate::store::Store;
-use crate::web::{App, log};
+use crate::web::{App, base_path, log};
 
 #[derive(clap::Args)]
 pub struct ServerArgs {
@@ -23,6 +23,9 @@ pub struct ServerArgs {
     /// HOST:PORT, or a port on this machine alone; 0.0.0.0:PORT lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     listen: String,
+    /// The path under which a proxy shows the site, such as /stats for https://example.org/stats/
+    #[arg(long, value_name = "PATH", default_value = "/", value_parser = base_path::parse)]
+    pub base_path: String,
     /// Where days begin and end, for dates, heat maps and streaks, such as Europe/Lisbon [default: UTC]
     #[arg(long, value_name = "ZONE", value_parser = dates::time_zone)]
     pub time_zone: Option<TimeZone>,
@@ -84,7 +87,8 @@ impl ServerArgs {
 
         let began = Instant::now();
         let service = Service::new(store, token).with_context(|| name.clone())?;
-        let app = App::new(service, self.time_zone.clone().unwrap_or(TimeZone::UTC), is_demo);
+        let time_zone = self.time_zone.clone().unwrap_or(TimeZone::UTC);
+        let app = App::new(service, time_zone, &self.base_path, is_demo);
         let site = app.site();
         log::info(format_args!(
             "upsolve {} loaded {name} in {:.2} s: {}, {}, {} and {}",

@@ -150,7 +150,7 @@ fn link(database: &Database, name: Option<String>, is_new: bool) -> Result<()> {
             };
             let link = |team: &ClubTeam| Link {
                 name: team.name.clone(),
-                page: web::home_path(token.team_key(team).reveal()),
+                page: web::home_path("", token.team_key(team).reveal()),
             };
             (String::new(), club.teams().map(link).collect())
         }

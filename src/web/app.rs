@@ -17,6 +17,8 @@ pub struct App {
     pub(super) rooms: Arc<Rooms>,
     /// Where days begin and end.
     pub(super) time_zone: TimeZone,
+    /// See [`super::base_path`].
+    pub(super) base_path: Arc<str>,
     /// Whether the judge is an invented one.
     pub(super) is_demo: bool,
     /// It stands for the token until this process ends.
@@ -32,13 +34,14 @@ impl Deref for App {
 }
 
 impl App {
-    pub fn new(service: Service, time_zone: TimeZone, is_demo: bool) -> Self {
+    pub fn new(service: Service, time_zone: TimeZone, base_path: &str, is_demo: bool) -> Self {
         let service = Arc::new(service);
         service.start_judging();
         Self {
             rooms: Arc::new(Rooms::new(service.clone())),
             service,
             time_zone,
+            base_path: base_path.into(),
             is_demo,
             pass: None,
         }

@@ -117,7 +117,7 @@ impl Exchange {
 
 /// Some mail and chat programs encode the `#` of a link, and the key after it then reaches the server.
 fn without_key(path: &str) -> &str {
-    let cut = path.find("%23").filter(|_| path.starts_with("/contests/"));
+    let cut = path.find("%23").filter(|_| path.contains("/contests/"));
     &path[..cut.unwrap_or(path.len())]
 }
 

@@ -4,6 +4,7 @@ mod access;
 mod advice;
 mod app;
 mod background;
+pub mod base_path;
 mod body;
 mod clics;
 mod connections;

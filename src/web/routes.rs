@@ -6,7 +6,7 @@ use axum::middleware::{from_fn, map_response};
 use axum::response::Response;
 use axum::routing::{any, get};
 
-use super::{ApiError, App, advice, clics, contests, metrics, pages, season, uhunt, v1};
+use super::{ApiError, App, advice, base_path, clics, contests, metrics, pages, season, uhunt, v1};
 
 pub fn router(app: App) -> Router {
     let unknown = async || ApiError::new(StatusCode::NOT_FOUND, "the API has no such route");
@@ -18,7 +18,7 @@ pub fn router(app: App) -> Router {
         .route("/clics/{*rest}", any(unknown))
         .method_not_allowed_fallback(wrong_method)
         .layer(from_fn(clics::translate));
-    Router::new()
+    let site = Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/metrics", get(metrics::show))
         .merge(pages::routes(&app))
@@ -31,7 +31,8 @@ pub fn router(app: App) -> Router {
         .route("/api/{*rest}", any(unknown))
         .method_not_allowed_fallback(wrong_method)
         .layer(map_response(forbid_sniffing))
-        .with_state(app)
+        .with_state(app.clone());
+    base_path::mount(site, &app.base_path)
 }
 
 /// A browser must not take users' text in a JSON reply for a page.

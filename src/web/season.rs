@@ -117,9 +117,10 @@ async fn rows(
 }
 
 async fn desk(app: State<App>, _: ClubCoach) -> impl IntoResponse {
-    let show = |service: &Service| {
+    let base = app.base_path.clone();
+    let show = move |service: &Service| {
         let (club, practices, now) = (service.club(), service.practices.all(), Timestamp::now());
-        let team = |team: &ClubTeam| json!({"name": team.name, "members": team.members, "page": home_path(service.token.team_key(team).reveal())});
+        let team = |team: &ClubTeam| json!({"name": team.name, "members": team.members, "page": home_path(&base, service.token.team_key(team).reveal())});
         let open = practices.iter().rev().filter(|it| it.is_in_the_season() && !it.is_final(now)).map(|it| {
             json!({"id": it.id, "title": it.title(), "progress": it.progress(None, now), "key": service.token.coach_key(it).reveal()})
         });
@@ -135,6 +136,7 @@ async fn desk(app: State<App>, _: ClubCoach) -> impl IntoResponse {
 
 /// A team's contests, the latest first.
 async fn team(app: State<App>, OnTheRoster(team): OnTheRoster) -> impl IntoResponse {
+    let base = app.base_path.clone();
     let show = move |service: &Service| {
         let (season, key, now) =
             (service.season(), service.token.team_key(&team), Timestamp::now());
@@ -146,7 +148,7 @@ async fn team(app: State<App>, OnTheRoster(team): OnTheRoster) -> impl IntoRespo
         let mut contests = Vec::new();
         for (practice, index) in practices.iter().rev().filter_map(|it| Some((it, is_ours(it)?))) {
             let title = service.practices.title_for(practice, Some(index));
-            let mut contest = json!({"id": Place::Practice(practice.id), "title": title, "page": team_path(practice.id, key.reveal()),
+            let mut contest = json!({"id": Place::Practice(practice.id), "title": title, "page": team_path(&base, practice.id, key.reveal()),
                 "progress": practice.progress(Some(index), now), "is_over": practice.is_over_for(Some(index), now)});
             // The team knows its own result before the season does.
             if practice.has_open_window() && practice.is_over_for(Some(index), now) {

@@ -1,6 +1,7 @@
 //! Commands as a user types them, against what the user would read.
 
 mod architecture;
+mod base_path;
 mod boards;
 mod clics;
 mod convert;

@@ -3,11 +3,13 @@
 // The coach may have several tabs, and all of them hear the room. So the room asks at each press, the
 // tabs offer themselves, and the room chooses the first. No tab has a role that closing it could lose.
 
+import { BASE } from "./base-path.js";
+
 /** A tab that wakes later than this must not act on an old press. */
 const PATIENCE = 2000;
 
 /** @param {string} contest */
-const channelOf = (contest) => new BroadcastChannel(`reveal of contest ${contest}`);
+const channelOf = (contest) => new BroadcastChannel(`${BASE}reveal of contest ${contest}`);
 
 /** The room's end. @param {string} contest @returns {(step: string) => void} */
 export function clickerSender(contest) {

@@ -1,5 +1,6 @@
 // The coach's page: the clock, verdicts and the reveal. It asks the server for its state each second.
 
+import { BASE } from "./base-path.js";
 import { clockText } from "./board.js";
 import { hearClicker } from "./clicker.js";
 import { setUpJudging } from "./judging.js";
@@ -26,7 +27,7 @@ const AUTOPLAY_PAUSE = 1600;
 
 const id = `${find("#contest").dataset.contest}`;
 /** Where this browser keeps the coach's key, so that the list of contests leads back here. */
-const KEY = `key of contest ${id}`;
+const KEY = `${BASE}key of contest ${id}`;
 const clock = new Clock();
 const [slider, speed] = [find("#slider", HTMLInputElement), find("#speed", HTMLSelectElement)];
 /** @type {string[]} */
@@ -130,7 +131,7 @@ function showLinks({ contest, teams }) {
 }
 
 /** The address of one of the contest's public pages. @param {string} path */
-const pageOf = (path) => `/contests/${id}${path}?pass=${desk?.pass}`;
+const pageOf = (path) => `${BASE}/contests/${id}${path}?pass=${desk?.pass}`;
 
 /** @param {Contest} contest @param {boolean} isAtTheEnd */
 function showLock({ locked, stage }, isAtTheEnd) {
@@ -240,7 +241,7 @@ addEventListener("hashchange", () => {
 });
 find("#forget").onclick = () => {
   localStorage.removeItem(KEY);
-  location.replace("/contests");
+  location.replace(`${BASE}/contests`);
 };
 if (!location.hash && localStorage.getItem(KEY)) location.replace(`#${localStorage.getItem(KEY)}`);
 setUpSettings(() => desk, act, (error) => showTrouble(error, "change"));

@@ -1,5 +1,7 @@
 // Keeps the home page's table of submissions current. The server draws each row.
 
+import { BASE } from "./base-path.js";
+
 /**
  * Makes the table hold these submissions. A row that is as it was stays, and so keeps the focus.
  * @param {HTMLTableSectionElement} body
@@ -41,7 +43,7 @@ function follow(body, status, button) {
     // A hidden tab would hold one of the browser's few connections to the site.
     if (paused || document.hidden) return show("paused");
     const zone = new URLSearchParams(location.search).get("zone") ?? "";
-    source = new EventSource(`/events?${new URLSearchParams({ zone })}`);
+    source = new EventSource(`${BASE}/events?${new URLSearchParams({ zone })}`);
     let html = "";
     source.onopen = () => show("live");
     source.onmessage = ({ data }) => (html += data);

@@ -1,5 +1,6 @@
 // The coach's view of a practice in which each team has a clock of its own.
 
+import { BASE } from "./base-path.js";
 import { clockText } from "./board.js";
 import { Clock, find, localMoment, make, rebuild, say, shield } from "./practice.js";
 
@@ -20,7 +21,7 @@ export function setUpOwnClocks(id, act) {
     const [hasBegun, isOver] = [running || at_ms > 0, at_ms >= duration];
     const set = (/** @type {object} */ change) => (shield(), act("POST", "/clock", { team: name, ...change }));
     const button = (/** @type {string} */ text, /** @type {() => unknown} */ onclick) => make("button", { ariaLabel: `${text}: ${name}`, onclick }, text);
-    const link = (/** @type {string} */ text, /** @type {string} */ path) => make("a", { href: `/contests/${id}${path}?pass=${pass}`, target: "_blank", ariaLabel: `${text}: ${name}` }, text);
+    const link = (/** @type {string} */ text, /** @type {string} */ path) => make("a", { href: `${BASE}/contests/${id}${path}?pass=${pass}`, target: "_blank", ariaLabel: `${text}: ${name}` }, text);
     const seek = () => {
       const at = prompt(`Move the clock of ${name} to which time, as H:MM? At ${clockText(duration)} the team gets the results.`);
       if (at) set({ at });

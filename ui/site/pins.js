@@ -1,5 +1,7 @@
 // The ghosts that are pinned in a room, which the browser keeps.
 
+import { BASE } from "./base-path.js";
+
 export class Pins {
   #key;
   /** Each has a number and a name, since names repeat, and another database has the same numbers. @type {Set<string>} */
@@ -7,7 +9,7 @@ export class Pins {
 
   /** @param {string} contest */
   constructor(contest) {
-    this.#key = `pins of contest ${contest}`;
+    this.#key = `${BASE}pins of contest ${contest}`;
     try {
       this.#pins = new Set(JSON.parse(localStorage.getItem(this.#key) ?? "[]"));
     } catch {

@@ -1,5 +1,7 @@
 // What the pages of a practice share: elements, the clock, and requests with a key.
 
+import { BASE } from "./base-path.js";
+
 /**
  * @typedef {"waiting" | "open" | "frozen" | "revealing" | "final"} Stage
  * @typedef {{at_ms: number, running: boolean, speed: number}} ClockState
@@ -85,7 +87,7 @@ export const keyIn = (text) => text.trim().replace(/^https?:\/\/[^#]*#/, "");
 export async function request(method, path, key, body) {
   if (/[^!-~]/.test(key)) throw new Refusal("This is not the key or the token.", 401);
   const isFile = body instanceof File || body instanceof FormData;
-  const reply = await fetch(`/api/v1${path}`, {
+  const reply = await fetch(`${BASE}/api/v1${path}`, {
     method,
     headers: key ? { Authorization: `Bearer ${key}` } : {},
     body: isFile ? body : JSON.stringify(body),
@@ -117,7 +119,7 @@ export function localMoment(moment) {
 export const parts = (text, separator) => text.split(separator).map((part) => part.trim()).filter(Boolean);
 
 /** Where the form for a new contest leaves its notes for the coach's page. @param {string | number} id */
-export const notesKey = (id) => `notes of contest ${id}`;
+export const notesKey = (id) => `${BASE}notes of contest ${id}`;
 
 /** The step of a reveal that a key or a clicker asks for. @param {KeyboardEvent} event */
 export function stepOf(event) {

@@ -1,5 +1,6 @@
 // The room's page: follows the contest's event stream, and draws what it is sent.
 
+import { BASE } from "./base-path.js";
 import { Board, clockText, showTicker } from "./board.js";
 import { clickerSender } from "./clicker.js";
 import { Pins } from "./pins.js";
@@ -19,7 +20,7 @@ const TOUR_STAY = 10_000;
 
 const id = `${document.body.dataset.contest}`;
 /** The query may hold the practice's pass. @param {string} path */
-const address = (path) => `/contests/${id}/${path}${location.search}`;
+const address = (path) => `${BASE}/contests/${id}/${path}${location.search}`;
 find("#board").replaceChildren();
 const board = new Board(find("#board"));
 const standings = new Standings();
@@ -50,7 +51,7 @@ function showField(next) {
 
   const problem = (/** @type {Field["problems"][number]} */ [label, title, code]) => {
     const name = make("bdi", {}, [code, title].filter(Boolean).join(" · "));
-    const link = code ? make("a", { href: `/problems/${encodeURIComponent(code)}`, target: "_blank" }, name) : name;
+    const link = code ? make("a", { href: `${BASE}/problems/${encodeURIComponent(code)}`, target: "_blank" }, name) : name;
     return make("li", {}, make("b", {}, label), " ", link);
   };
   find("#problems ul").replaceChildren(...next.problems.map(problem));

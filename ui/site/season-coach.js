@@ -1,5 +1,6 @@
 // The club coach's page: the roster, the practices that are still open, and the library.
 
+import { BASE } from "./base-path.js";
 import { CLUB_KEY, about, askAsClub } from "./club.js";
 import { setUpLibrary } from "./library.js";
 import { isOnlyHere, linkParts } from "./links.js";
@@ -88,7 +89,7 @@ function show(desk) {
   find("#open").hidden = !open.length;
   find("#only-here").hidden = !isOnlyHere || !teams.length;
   const openItem = (/** @type {Desk["open"][number]} */ { id, title, progress, key }) =>
-    make("li", {}, about(title, progress === "Over" ? "Waiting for its reveal" : progress), make("a", { className: "button", href: `/contests/${id}/coach#${key}`, ariaLabel: `Open ${title}` }, "Open"));
+    make("li", {}, about(title, progress === "Over" ? "Waiting for its reveal" : progress), make("a", { className: "button", href: `${BASE}/contests/${id}/coach#${key}`, ariaLabel: `Open ${title}` }, "Open"));
   rebuild("#open ul", open, () => open.map(openItem));
   rebuild("#roster ul", teams, () => teams.map(teamItem));
   showLibrary(desk);
@@ -113,7 +114,7 @@ find("#unlock").onsubmit = (event) => {
 find("#cancel").onclick = () => dialog.close();
 find("#forget").onclick = () => {
   localStorage.removeItem(CLUB_KEY);
-  location.replace("/season");
+  location.replace(`${BASE}/season`);
 };
 addEventListener("hashchange", takeKey);
 keepKeyInAddress();

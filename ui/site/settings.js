@@ -1,6 +1,7 @@
 // The settings on the coach's page. They are filled in when opened, so that no refresh undoes typing,
 // and only what was changed is sent, so that no other device's change is undone.
 
+import { BASE } from "./base-path.js";
 import { checkSpan, find, make, parts, typedTime } from "./practice.js";
 
 /** @param {string} name @param {string[]} members */
@@ -91,6 +92,6 @@ export function setUpSettings(current, act, complain) {
   };
 
   find("#delete").onclick = async () => {
-    if (confirm("Delete this contest with its runs? This cannot be undone.") && (await act("DELETE", ""))) location.assign("/contests");
+    if (confirm("Delete this contest with its runs? This cannot be undone.") && (await act("DELETE", ""))) location.assign(`${BASE}/contests`);
   };
 }

@@ -1,5 +1,6 @@
 // A team's own list of its contests and results.
 
+import { BASE } from "./base-path.js";
 import { about } from "./club.js";
 import { Refusal, dateText, find, keepKeyInAddress, make, poll, rebuild, request, say } from "./practice.js";
 
@@ -25,8 +26,8 @@ function show({ name, members, contests, results }) {
   say(find("#name"), name);
   say(find("#members"), members.map((member) => `\u2068${member}\u2069`).join(", "));
   const query = new URLSearchParams({ team: name });
-  find("#strength", HTMLAnchorElement).href = `/season?${query}`;
-  find("#upsolving", HTMLAnchorElement).href = `/season/upsolving?${query}`;
+  find("#strength", HTMLAnchorElement).href = `${BASE}/season?${query}`;
+  find("#upsolving", HTMLAnchorElement).href = `${BASE}/season/upsolving?${query}`;
   const now = contests.filter(({ is_over }) => !is_over);
   const nothing = make("li", { className: "quiet" }, "No contest is waiting for you.");
   rebuild("#now ul", now, () => (now.length ? now.map((it) => item(it.title, `${it.id.replace("contest-", "Contest ")} · ${it.progress}`, it)) : [nothing]));

@@ -1,5 +1,6 @@
 // A team's page. The clock and the board come from the event stream, and what is the team's own from polling.
 
+import { BASE } from "./base-path.js";
 import { Board, clockText } from "./board.js";
 import { Clock, Refusal, dateText, find, keepKeyInAddress, make, poll, rebuild, request, say, sentence } from "./practice.js";
 import { problemHeading, problemView } from "./problem.js";
@@ -20,7 +21,7 @@ const [PAUSE, PAUSE_WHILE_JUDGING] = [2000, 200];
 
 const id = `${document.body.dataset.contest}`;
 /** What this browser keeps is named after the start of the key, since another team may use it too. */
-const scope = `contest ${id} of team ${location.hash.slice(1, 5)}`;
+const scope = `${BASE}contest ${id} of team ${location.hash.slice(1, 5)}`;
 /** @param {string} method @param {string} path @param {unknown} [body] */
 const ask = (method, path, body) => request(method, `/contests/${id}${path}`, location.hash.slice(1), body);
 const [clock, standings, board, reports] = [new Clock(), new Standings(), new Board(find("#board")), new Reports(ask)];
@@ -35,7 +36,7 @@ let [us, place] = [-1, -1];
 /** The label of the problem that is open, and what was known of it when it was fetched. */
 let [chosen, fetched] = [recall(`problem in ${scope}`), ""];
 
-const pageOf = (/** @type {string} */ path) => `/contests/${id}${path}?pass=${state.pass}`;
+const pageOf = (/** @type {string} */ path) => `${BASE}/contests/${id}${path}?pass=${state.pass}`;
 
 async function refresh() {
   const next = await ask("GET", "/team").catch((error) => error);
@@ -45,7 +46,7 @@ async function refresh() {
     say(find("#trouble"), isLocked ? "This link is not a team's: it may be cut short, or have been replaced. Ask the coach for yours." : next.message);
     return PAUSE;
   }
-  if (!state) follow(`/contests/${id}/events?pass=${next.pass}`, { board: showBoard, clock: (it) => clock.set(it), state: () => {} });
+  if (!state) follow(`${BASE}/contests/${id}/events?pass=${next.pass}`, { board: showBoard, clock: (it) => clock.set(it), state: () => {} });
   state = next;
   clock.set(state.contest.clock);
   clock.duration = state.contest.duration_ms;
@@ -59,7 +60,7 @@ function show() {
   say(find("#name"), team.name);
   say(find("#title"), contest.title);
   find("#home").hidden = !team.is_on_the_roster;
-  find("#home a", HTMLAnchorElement).href = `/team${location.hash}`;
+  find("#home a", HTMLAnchorElement).href = `${BASE}/team${location.hash}`;
   find("#room", HTMLAnchorElement).href = pageOf("");
   for (const part of document.querySelectorAll(".begun")) part.toggleAttribute("hidden", !has_begun);
   find("#rank").hidden = !has_begun;

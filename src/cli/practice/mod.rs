@@ -8,6 +8,7 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use jiff::tz::TimeZone;
+use serde::Deserialize;
 
 use super::contest_args::ContestArgs;
 use super::old_contest::OldContest;
@@ -20,7 +21,7 @@ use crate::contest::ContestTime;
 use crate::fetch::Follower;
 
 use crate::practice::{OwnTeam, Plan, Wish};
-
+use crate::service::Created;
 use crate::web;
 use relay::Host;
 
@@ -101,18 +102,28 @@ pub struct Args {
     contest: ContestArgs,
 }
 
+/// What a running server answers.
+#[derive(Deserialize)]
+struct Reply {
+    #[serde(flatten)]
+    created: Created,
+    #[serde(default)]
+    base_path: String,
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let plan = plan(args)?;
     let follow = |feed| Follower::new(input::named_file(Some(feed)), output::note);
     let follower = args.follow.as_deref().map(follow).transpose().context("--follow")?;
     match args.server.database.server()? {
         Some((address, client)) => {
-            let created = client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
+            let Reply { created, base_path } =
+                client.post("/api/v1/contests", &plan).map_err(InputError::from)?;
             output::note(format_args!(
                 "it is on the server that already has {}",
                 args.server.database.name()
             ));
-            links::print(address, &created, false);
+            links::print(address, &base_path, &created, false);
             if follower.is_some() {
                 output::note("leave this running, for it follows the judge");
             }
@@ -129,7 +140,7 @@ fn serve(server: &ServerArgs, plan: Plan, follower: Option<Follower>) -> Result<
     let created = app.create(plan)?;
     let host = Host::Here(Arc::downgrade(&app.service));
     let ready = move || {
-        links::print(address, &created, true);
+        links::print(address, &server.base_path, &created, true);
         if let Some(follower) = follower {
             // The room goes on even if its judge cannot be followed.
             thread::spawn(move || host.relay(follower, &created).map_err(|it| output::error(&it)));

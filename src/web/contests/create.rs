@@ -19,12 +19,12 @@ use crate::web::{ApiError, App};
 const EXAMPLE: &str = r#"{"users": ["ann", "bo"], "problems": ["100", "101"], "duration": "2:00"}"#;
 
 /// The paths of the room's page and of the coach's.
-pub fn paths_of(Created { id, key, pass, .. }: &Created) -> [String; 2] {
-    [format!("/contests/{id}?pass={pass}"), format!("/contests/{id}/coach#{key}")]
+pub fn paths_of(base: &str, Created { id, key, pass, .. }: &Created) -> [String; 2] {
+    [format!("{base}/contests/{id}?pass={pass}"), format!("{base}/contests/{id}/coach#{key}")]
 }
 
-fn reply(created: &Created, wording: Wording) -> Json<Value> {
-    let ([room, coach], mut reply) = (paths_of(created), json!(created));
+fn reply(app: &App, created: &Created, wording: Wording) -> Json<Value> {
+    let ([room, coach], mut reply) = (paths_of(&app.base_path, created), json!(created));
     (reply["room"], reply["coach"]) = (room.into(), coach.into());
     reply["notes"] = created.notes.iter().map(|note| note.worded(wording)).collect();
     Json(reply)
@@ -41,9 +41,11 @@ pub async fn from_plan(
     let is_command = plan.command.is_some();
     let created = app.call(|it| it.create(plan)).await;
     Ok(if is_command {
-        Json(json!(created.map_err(ApiError::with_data)?))
+        let mut reply = json!(created.map_err(ApiError::with_data)?);
+        reply["base_path"] = json!(app.base_path);
+        Json(reply)
     } else {
-        reply(&created?, |_| None)
+        reply(&app, &created?, |_| None)
     })
 }
 
@@ -85,5 +87,7 @@ pub async fn from_file(
         Ok(Created { notes: [on_reading, notes, created.notes].concat(), ..created })
     };
     let created = app.call(create).await.map_err(|error| ApiError::worded(error, as_field))?;
-    Ok(reply(&created, |action| Some(format!("delete this contest and {}", as_field(action)?))))
+    Ok(reply(&app, &created, |action| {
+        Some(format!("delete this contest and {}", as_field(action)?))
+    }))
 }

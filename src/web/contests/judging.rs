@@ -18,20 +18,20 @@ use crate::web::rooms::ClockJson;
 use crate::web::{ApiError, App};
 
 /// The address of a team of the roster, which lists its contests.
-pub fn home_path(key: &str) -> String {
-    format!("/team#{key}")
+pub fn home_path(base: &str, key: &str) -> String {
+    format!("{base}/team#{key}")
 }
 
-pub fn team_path(id: u32, key: &str) -> String {
-    format!("/contests/{id}/team#{key}")
+pub fn team_path(base: &str, id: u32, key: &str) -> String {
+    format!("{base}/contests/{id}/team#{key}")
 }
 
 /// A team's key, and the link that it is given.
-pub(super) fn page_of(service: &Service, practice: &Practice, team: usize) -> (Token, String) {
-    let key = service.team_key(practice, team);
-    let page = match service.club().team_in(practice, team) {
-        Some(_) => home_path(key.reveal()),
-        None => team_path(practice.id, key.reveal()),
+pub(super) fn page_of(app: &App, practice: &Practice, team: usize) -> (Token, String) {
+    let key = app.team_key(practice, team);
+    let page = match app.club().team_in(practice, team) {
+        Some(_) => home_path(&app.base_path, key.reveal()),
+        None => team_path(&app.base_path, practice.id, key.reveal()),
     };
     (key, page)
 }
@@ -111,14 +111,14 @@ pub async fn for_team(app: State<App>, party: Party) -> Result<Json<Value>, ApiE
 }
 
 pub async fn for_coach(app: State<App>, Coach(id): Coach) -> Result<Json<Value>, ApiError> {
-    let practice = app.practices.get(id)?.practice();
+    let (practice, base) = (app.practices.get(id)?.practice(), app.base_path.clone());
     let show = move |service: &Service| {
         let kits = service.kits(&practice)?;
         let problems = kits
             .all
             .iter()
             .enumerate()
-            .map(|(index, kit)| readiness(service, &practice, index, kit.as_ref()));
+            .map(|(index, kit)| readiness(service, &base, &practice, index, kit.as_ref()));
         Ok::<_, service::Error>(json!({
             "trouble": sandbox::check().err().map(|it| it.to_string()),
             "languages": offered(&kits.languages),
@@ -131,6 +131,7 @@ pub async fn for_coach(app: State<App>, Coach(id): Coach) -> Result<Json<Value>,
 
 fn readiness(
     service: &Service,
+    base: &str,
     practice: &Practice,
     index: usize,
     kit: Option<&service::Result<std::sync::Arc<Kit>>>,
@@ -146,7 +147,7 @@ fn readiness(
         }
         None => return shown,
     };
-    let statement = problems::statement(kit, &problems::files_at(service, practice, index));
+    let statement = problems::statement(kit, &problems::files_at(service, base, practice, index));
     let solutions = kit.solutions.lock();
     let solution = |it: &Checked| match &it.report {
         Ok(report) => {

@@ -23,9 +23,9 @@ use crate::web::{ApiError, App};
 /// A longer sample is for downloading.
 const SAMPLE_BYTES: usize = 16 << 10;
 
-pub fn files_at(service: &Service, practice: &Practice, problem: usize) -> String {
+pub fn files_at(service: &Service, base: &str, practice: &Practice, problem: usize) -> String {
     format!(
-        "/contests/{}/files/{}/{problem}",
+        "{base}/contests/{}/files/{}/{problem}",
         practice.id,
         service.token.file_pass(practice).reveal()
     )
@@ -52,7 +52,7 @@ pub async fn show(
         practice.check_begun(team, Timestamp::now()).map_err(service::Error::Conflict)?;
     }
     let problem = practice.ghosts.problem_labelled(&label)?;
-    let at = files_at(&app, &practice, problem);
+    let at = files_at(&app, &app.base_path, &practice, problem);
     let show = move |service: &Service| {
         let kit = service.kit(&practice, problem).map_err(|error| match error {
             service::Error::BadInput(_) => {
@@ -92,12 +92,13 @@ pub async fn file(
     path: Result<Path<FilePath>, PathRejection>,
 ) -> Result<Response, ApiError> {
     let Path((id, pass, problem, kind, name)) = path?;
+    let base = app.base_path.clone();
     let read = move |service: &Service| {
         let practice = service.practices.get(id).ok()?.practice();
         (service.token.file_pass(&practice).is(&pass) && problem < practice.setup.codes.len())
             .then_some(())?;
         let kit = service.kit(&practice, problem).ok()?;
-        let statement = statement(&kit, &files_at(service, &practice, problem));
+        let statement = statement(&kit, &files_at(service, &base, &practice, problem));
         let path = match &*kind {
             "picture" => statement.pictures.get(name.parse::<usize>().ok()?)?.clone(),
             "statement" => statement.pdf.clone()?,

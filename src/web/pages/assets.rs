@@ -21,6 +21,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
     ("statement.css", CSS, ui_file!("site/statement.css")),
     ("judged.css", CSS, ui_file!("site/judged.css")),
     ("team.css", CSS, ui_file!("site/team.css")),
+    ("base-path.js", SCRIPT, ui_file!("site/base-path.js")),
     ("live.js", SCRIPT, ui_file!("site/live.js")),
     ("practice.js", SCRIPT, ui_file!("site/practice.js")),
     ("room.js", SCRIPT, ui_file!("site/room.js")),

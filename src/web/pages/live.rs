@@ -18,6 +18,7 @@ use jiff::tz::TimeZone;
 use tokio::time::{sleep, timeout};
 
 use super::calendar::Calendar;
+use super::relink::Relink;
 use super::{format, links, zone};
 use crate::site::SubmissionRef;
 use crate::web::App;
@@ -53,8 +54,7 @@ impl Row<'_> {
 struct Table {
     app: App,
     time_zone: TimeZone,
-    /// Its name, if the reader chose it.
-    zone: Option<String>,
+    relink: Option<Relink>,
     last_event: u64,
     /// The rows' digests, or nothing before the first events.
     sent: Option<Vec<u64>>,
@@ -83,10 +83,11 @@ impl Table {
         }
         let sent = self.sent.replace(digests.clone()).unwrap_or_default();
         let changed = rows.iter().zip(digests).filter(|(_, digest)| !sent.contains(digest));
-        let drawn = changed.filter_map(|(row, _)| row.render().ok()).map(|html| match &self.zone {
-            Some(zone) => zone::add_to_links(&html, zone),
-            None => html,
-        });
+        let drawn =
+            changed.filter_map(|(row, _)| row.render().ok()).map(|html| match &self.relink {
+                Some(relink) => relink.html(&html),
+                None => html,
+            });
         let ids: Vec<_> = rows.iter().map(|row| row.run.id().0.to_string()).collect();
         let order = Event::default().event("order").json_data(ids).ok();
         drawn.map(|html| Event::default().data(html.trim())).chain(order).collect()
@@ -99,7 +100,8 @@ pub async fn events(
 ) -> impl IntoResponse {
     let (time_zone, zone) = zone::chosen(&query).unzip();
     let time_zone = time_zone.unwrap_or_else(|| app.time_zone.clone());
-    let table = Table { app, time_zone, zone, last_event: 0, sent: None };
+    let relink = Relink::new(app.base_path.clone(), zone);
+    let table = Table { app, time_zone, relink, last_event: 0, sent: None };
     let changes = stream::unfold(table, Table::next_events).flat_map(stream::iter);
     let opening = Event::default().retry(Duration::from_secs(1));
     let events = stream::iter([opening]).chain(changes).map(Ok::<_, Infallible>);

@@ -16,6 +16,7 @@ mod live;
 mod problem;
 mod problems;
 mod ranklist;
+mod relink;
 mod season;
 mod user;
 mod user_tables;
@@ -65,7 +66,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(of_a_contest)
         .merge(assets::routes())
         .fallback(unknown.layer(from_fn(drop_trailing_slash)))
-        .layer(from_fn(zone::keep_in_links))
+        .layer(from_fn_with_state(app.base_path.clone(), relink::reply))
 }
 
 async fn drop_trailing_slash(request: Request, next: Next) -> Response {
