@@ -5,6 +5,7 @@ use std::iter::once;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -65,30 +66,28 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn from_the_season(args: &Args) -> Result<Vec<Line>> {
-    let (target, mut stored) = (args.target.read()?.contest, args.database.load_club(true)?);
-    // The season's own target need not be forecast too.
-    stored.club.target = None;
-    let season = stored.season();
+    let (target, stored) = (args.target.read()?.contest, args.database.load_club(true)?);
     let named = args.team.iter().map(|name| Ok(&*stored.club.team_named(name)?.name));
     let mut names = named.collect::<Result<Vec<_>>>()?;
     if names.is_empty() {
-        let (rated, new): (Vec<_>, Vec<_>) =
-            season.teams.iter().partition(|it| it.latest_rating().is_some());
-        if rated.is_empty() {
-            let remedy =
-                "finish a practice first, or give boards with --from and a name with --team";
-            return Err(InputError::new("no team of the club has a result yet", remedy).into());
-        } else if !new.is_empty() {
-            output::note(format_args!(
-                "there is no result yet of {}",
-                listed(new.iter().map(|it| &it.name))
-            ));
-        }
-        names.extend(rated.iter().map(|it| &*it.name));
+        names.extend(stored.club.teams().map(|it| &*it.name));
     }
-    let lines = names.iter().zip(season.forecast(&target, &names));
-    lines
-        .map(|(name, forecast)| Ok(Line::new(name, forecast.with_context(|| quoted(name))?)))
+    let now = Timestamp::now();
+    let forecasts = names.iter().zip(stored.sources(now).forecast(&target, &names, now));
+    let (wanted, new): (Vec<_>, Vec<_>) =
+        forecasts.partition(|(_, (has_result, _))| *has_result || !args.team.is_empty());
+    if wanted.is_empty() {
+        let remedy = "finish a practice first, or give boards with --from and a name with --team";
+        return Err(InputError::new("no team of the club has a result yet", remedy).into());
+    } else if !new.is_empty() {
+        output::note(format_args!(
+            "there is no result yet of {}",
+            listed(new.iter().map(|it| it.0))
+        ));
+    }
+    wanted
+        .into_iter()
+        .map(|(name, (_, forecast))| Ok(Line::new(name, forecast.with_context(|| quoted(name))?)))
         .collect()
 }
 

@@ -84,9 +84,13 @@ pub fn run(Args { action, format, database }: Args) -> Result<()> {
 }
 
 fn list(database: &Database, format: Format) -> Result<()> {
-    let (stored, mut out) = (database.load_club(true)?, output::stdout());
+    let (mut stored, mut out) = (database.load_club(true)?, output::stdout());
+    // With a target, the season would forecast it for every team.
+    let target = stored.club.target.take();
+    let season = stored.season();
+    stored.club.target = target;
     let items = stored.club.library(&stored.practices, Timestamp::now());
-    let items = json::library(&stored.club, &items, &stored.season());
+    let items = json::library(&stored.club, &items, &season);
     let row = |item: &Listed| {
         let seen = Vec::from_iter(item.seen_by.iter().map(|it| it.0)).join(", ");
         let target = if item.is_target { "target" } else { "" };

@@ -88,9 +88,7 @@ pub fn choose(
 
 /// The matching of the latest practice with this board and this set.
 fn earlier(database: &Path, set: &Path, ghosts: &Ghosts) -> Option<Packages> {
-    let (practices, _) = Store::open_read_only(database).ok()?.load_practices().ok()?;
-    let same = practices.into_iter().rev().filter(|it| ghosts.are_those_of(&it.ghosts));
-    same.filter_map(|it| it.setup.packages).find(|it| it.set == set)
+    Store::open_read_only(database).ok()?.latest_packages(set, ghosts).ok()?
 }
 
 fn given(set: &Set, named: Option<Codes>, problems: &[Problem]) -> Result<Vec<Choice>, InputError> {

@@ -95,16 +95,16 @@ impl Board {
     pub(super) fn enter(
         &mut self,
         teams: &BTreeMap<String, String>,
+        rows: &[(usize, String)],
         club: &mut Club,
         now: Timestamp,
     ) -> Result<(), InputError> {
-        let rows = self.rows();
         for (name, typed) in teams {
             if typed.trim().is_empty() {
                 self.entrants.retain(|it| folded(&it.team.name) != folded(name));
                 continue;
             }
-            let row = self.row_meant_by(typed, &rows)?;
+            let row = self.row_meant_by(typed, rows)?;
             if let Some(entrant) = self.entrant(name) {
                 self.entrants[entrant].row = row;
                 continue;

@@ -95,7 +95,7 @@ impl Club {
                     return Err(InputError::new(cause, "choose another name")
                         .offer("to make the two one team, for good", Action::MergeTeams));
                 }
-                self.rename([&old, &new], practices)?;
+                self.rename([&old, &new], practices.iter_mut())?;
                 let how = if is_taken { ["Merged", "into"] } else { ["Renamed", "to"] };
                 format!("{} {} {} {}.", how[0], quoted(&old), how[1], quoted(new.trim()))
             }
@@ -222,14 +222,14 @@ impl Club {
         now: Timestamp,
     ) -> Result<Changed, InputError> {
         let mut joined = Vec::from_iter(rows.keys().filter(|it| self.team(it).is_none()));
-        board.enter(rows, self, now)?;
+        let (place, all_rows) = (Place::Board(id), board.rows());
+        board.enter(rows, &all_rows, self, now)?;
         joined.retain(|it| self.team(it).is_some());
-        let (place, rows) = (Place::Board(id), board.rows());
         let mut said = format!(
             "{} is in the library as {place}.",
             quoted(board.ghosts.contest().shown_title())
         );
-        for (row, words) in rows {
+        for (row, words) in all_rows {
             if let Some(entrant) = board.entrants.iter().find(|it| it.row == row) {
                 said += &format!("\n{} was {words}.", quoted(&entrant.team.name));
             }

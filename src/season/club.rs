@@ -133,10 +133,10 @@ impl Club {
     }
 
     /// Renames a team here and in every contest. If the new name is on the roster, the two become one.
-    pub(super) fn rename(
+    pub(super) fn rename<'a>(
         &mut self,
         [old, new]: [&str; 2],
-        practices: &mut [Arc<Practice>],
+        practices: impl Iterator<Item = &'a mut Arc<Practice>>,
     ) -> Result<(), InputError> {
         let ClubTeam { members, seed, .. } = self.remove(old)?;
         if self.team(new).is_none() {
@@ -144,7 +144,7 @@ impl Club {
         }
         let (old, new) = (folded(old), self.team_named(new)?.name.clone());
         let has_it = |it: &Practice| it.setup.teams.iter().any(|team| folded(&team.name) == old);
-        for practice in practices.iter_mut().filter(|it| it.is_in_the_season() && has_it(it)) {
+        for practice in practices.filter(|it| it.is_in_the_season() && has_it(it)) {
             let (id, practice) = (practice.id, Arc::make_mut(practice));
             let rename = BTreeMap::from([(old.clone(), new.clone())]);
             (practice.overrule(Changes { rename, ..Changes::default() }))
@@ -172,9 +172,9 @@ impl Club {
         let new_names = Vec::from_iter(changes.rename.values().cloned());
         Arc::make_mut(&mut practices[practice]).overrule(changes)?;
         // In this one, the old name may be another team's by now.
-        practices.swap(0, practice);
-        renames.iter().try_for_each(|(name, new)| self.rename([name, new], &mut practices[1..]))?;
-        practices.swap(0, practice);
+        for (name, new) in renames {
+            self.rename([name, &new], practices.iter_mut().filter(|it| it.id != old.id))?;
+        }
         let changed = Arc::make_mut(&mut practices[practice]);
         self.enrol(Some(&old), changed, now);
         for team in new_names.iter().filter_map(|it| changed.team_named(it).ok()) {

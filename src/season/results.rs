@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
@@ -30,7 +30,7 @@ pub struct Season {
     /// The title of the contest that is forecast.
     pub target: Option<String>,
     /// Every contest of the library, with or without results.
-    pub(super) fields: Vec<(Place, Arc<Record>, Strength)>,
+    pub(super) fields: Vec<(Place, Strength)>,
 }
 
 pub struct Event {
@@ -109,6 +109,22 @@ impl Sources {
         }
         Self(sources)
     }
+
+    /// For each of these teams, whether it has a result, and where it would place in any contest.
+    pub fn forecast(
+        &self,
+        target: &Contest,
+        teams: &[&str],
+        now: Timestamp,
+    ) -> Vec<(bool, Result<Forecast, InputError>)> {
+        let mut fields =
+            Vec::from_par_iter(self.0.par_iter().map(|it| Record::new(&it.basis, now).field));
+        fields.push(Field::new(target, &[]));
+        let model = Model::fit(&Vec::from_iter(&fields));
+        let counted = HashSet::from_iter(model.counted().map(|it| it.1));
+        let forecast = |id| (counted.contains(&id), model.forecast(self.0.len(), Who::Ours(id)));
+        teams.par_iter().map(|team| forecast(id_of(team))).collect()
+    }
 }
 
 /// What is kept from one look at the season to the next.
@@ -148,7 +164,7 @@ impl Memo {
         for ((source, record), (strength, ratings)) in
             sources.into_iter().zip(records).zip(&strengths.fields)
         {
-            season.fields.push((source.place, record.clone(), *strength));
+            season.fields.push((source.place, *strength));
             season.add(source, record, *strength, ratings, &by_name);
         }
         season.events.sort_by_key(|it| it.date);
@@ -187,19 +203,9 @@ impl Season {
     }
 
     pub fn strength_of(&self, place: Place) -> Option<Strength> {
-        self.fields.iter().find(|it| it.0 == place).map(|it| it.2)
+        self.fields.iter().find(|it| it.0 == place).map(|it| it.1)
     }
 
-    /// Where each of these teams would place in any contest.
-    pub fn forecast(&self, target: &Contest, teams: &[&str]) -> Vec<Result<Forecast, InputError>> {
-        let target = Field::new(target, &[]);
-        let fields = Vec::from_iter(self.fields.iter().map(|it| &it.1.field).chain([&target]));
-        let model = Model::fit(&fields);
-        teams
-            .par_iter()
-            .map(|team| model.forecast(fields.len() - 1, Who::Ours(id_of(team))))
-            .collect()
-    }
     pub fn team(&self, name: &str) -> Option<&TeamSeason> {
         let name = folded(name);
         self.teams.iter().find(|team| folded(&team.name) == name)

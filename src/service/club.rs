@@ -94,11 +94,11 @@ impl StoredClub {
 
     pub fn season(&self) -> Season {
         let now = Timestamp::now();
-        Memo::default().season(
-            &self.club,
-            Sources::new(&self.club, &self.practices, &self.site, now),
-            now,
-        )
+        Memo::default().season(&self.club, self.sources(now), now)
+    }
+
+    pub fn sources(&self, now: Timestamp) -> Sources {
+        Sources::new(&self.club, &self.practices, &self.site, now)
     }
 
     pub fn change(store: &mut Store, change: Change) -> Result<Changed> {

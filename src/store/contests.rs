@@ -1,6 +1,7 @@
 //! Saves and loads practices. Their tables are in the `.sql` files here. An empty title is none.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -12,7 +13,9 @@ use serde::de::DeserializeOwned;
 use super::{Error, Result, Store, Transaction};
 use crate::base::Verdict;
 use crate::contest::ContestTime;
-use crate::practice::{Clock, ClockState, OwnRun, Practice, RunId, Setting, Setup, Tie};
+use crate::practice::{
+    Clock, ClockState, Ghosts, OwnRun, Packages, Practice, RunId, Setting, Setup, Tie,
+};
 
 impl Transaction<'_> {
     /// `old` is what is stored now, and only what differs from it is written.
@@ -180,6 +183,21 @@ impl Store {
         let query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'contests'";
         let last_id = self.connection.query_one(query, [], |row| row.get(0))?;
         Ok((practices.collect::<Result<_>>()?, last_id))
+    }
+
+    /// Those of the latest practice with this set and this board. It parses no other set's boards.
+    pub fn latest_packages(&self, set: &Path, ghosts: &Ghosts) -> Result<Option<Packages>> {
+        let query =
+            "SELECT * FROM contests JOIN contest_fields ON contest_id = id ORDER BY id DESC";
+        let mut statement = self.connection.prepare(query)?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let packages = added::<Option<Packages>>(row, "packages")?.filter(|it| it.set == set);
+            if packages.is_some() && ghosts.are_those_of(&from_json(row, "field")?) {
+                return Ok(packages);
+            }
+        }
+        Ok(None)
     }
 }
 
