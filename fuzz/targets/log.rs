@@ -30,12 +30,18 @@ fn read(input: &[u8], options: &Options) -> Option<Vec<Record<'static>>> {
 
 fn survive_export(mut records: Vec<Record<'static>>) {
     let mut json = Vec::new();
-    records.iter().for_each(|record| write::json_line(&mut json, record).unwrap());
-    assert_eq!(read(&json, &Options::default()).as_ref(), Some(&records));
+    let mut lines = write::JsonLines::default();
+    records.iter().for_each(|record| lines.add(&mut json, record).unwrap());
+    // A line's origin is told only when a record needs it.
+    let without_origins = |all: &mut Vec<Record>| all.retain(|it| !matches!(it, Record::Origin(_)));
+    without_origins(&mut records);
+    let mut again = if json.is_empty() { Vec::new() } else { read(&json, &Options::default()).unwrap() };
+    without_origins(&mut again);
+    assert_eq!(again, records);
 
     records.retain(|record| matches!(record, Record::Submission(_)));
     let mut table = Vec::new();
-    let mut writer = write::Csv::new(&mut table).unwrap();
+    let mut writer = write::Csv::new(&mut table, false).unwrap();
     records.iter().for_each(|record| writer.add(record).unwrap());
     writer.finish().unwrap();
     assert_eq!(read(&table, &Options::default()), Some(records));

@@ -94,5 +94,5 @@ pub fn usual_spelling(verdict: &str) -> &str {
 /// The error for a reply whose status is `FAILED`.
 pub fn refusal(comment: &str) -> InputError {
     let cause = format_args!("Codeforces refused the request: {comment:.300}");
-    InputError::new(cause, "correct the request, and save its reply again")
+    InputError::new(cause, "correct the request or the handle")
 }

@@ -13,7 +13,7 @@ use super::text::{quoted, ungrouped};
 
 const YEAR_1980: u32 = 315_532_800;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,

@@ -82,6 +82,11 @@ pub mod log {
     pub const NAME_LENGTH: usize = 200;
     pub const TITLE_LENGTH: usize = 500;
     pub const LINK_LENGTH: usize = 2_000;
+    /// Of one reply of a followed URL or judge.
+    pub const REPLY_BYTES: usize = 256 * MIB;
+    pub const SOURCE_LENGTH: usize = 30;
+    /// A problem's tags, or a user's groups or handles on one source.
+    pub const LABELS: usize = 100;
     /// The columns of a table, or the keys of an object.
     pub const COLUMNS: usize = 1_000;
     /// Rows above the header.

@@ -24,6 +24,7 @@ pub enum Action {
     NameDatabase,
     Import,
     NameJudge,
+    NameSource,
     ExplainColumn,
     ExplainVerdict(String),
     SetRuntimeUnit,

@@ -10,7 +10,7 @@ use crate::base::text::printable;
 use crate::base::{Action, InputError};
 use crate::fetch::server::Client;
 use crate::season::{Change, Changed};
-use crate::service::{StoredClub, Token};
+use crate::service::{Edit, StoredClub, Token};
 use crate::site::Site;
 use crate::store::Store;
 
@@ -70,19 +70,60 @@ impl Database {
         Ok(changed.said.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
     }
 
+    /// It goes through the server that has the database, if one does.
+    pub fn edit(&self, edit: Edit) -> Result<()> {
+        #[derive(serde::Deserialize)]
+        struct Reply {
+            done: String,
+        }
+        // A mistyped path must not become a new database.
+        if !matches!(edit, Edit::SetUser { .. } | Edit::Follow { .. }) {
+            self.open_read_only()?;
+        }
+        let done = match self.server()? {
+            Some((_, client)) => {
+                client.post::<Reply>("/api/v1/edits", &edit).map_err(InputError::from)?.done
+            }
+            None => {
+                let mut store = self.open()?;
+                let mut transaction = store.transaction()?;
+                let done = transaction.edit(edit)?;
+                transaction.commit().map(|_| done)?
+            }
+        };
+        Ok(writeln!(io::stdout(), "{done}")?)
+    }
+
     /// The server that has it open, if one does.
     pub fn server(&self) -> Result<Option<(SocketAddr, Client)>> {
         let Some(address) = Store::server_of(&self.path) else { return Ok(None) };
-        let file = [self.pass_path(), self.token_path()].into_iter().find(|it| it.exists());
-        let token = match Token::from_environment()? {
-            None => file.as_deref().map(Token::from_file).transpose()?,
-            given => given,
-        };
-        let token = token.map(|token| token.reveal().to_owned()).unwrap_or_default();
-        Ok(Some((address, Client::new(address, token))))
+        // Another user cannot read the pass, but may have the token.
+        let token = self.pass().map_or_else(|| self.token(), Ok)?;
+        Ok(Some((address, Client::new(address, token.reveal().to_owned()))))
     }
 
-    /// Where a server whose token is in no file leaves a secret for the commands beside it.
+    fn pass(&self) -> Option<Token> {
+        Token::from_file(&Some(self.pass_path()).filter(|it| it.exists())?).ok()
+    }
+
+    /// The one that the server has, or would have.
+    pub fn token(&self) -> Result<Token, InputError> {
+        match Token::from_environment()? {
+            None if self.pass().is_some_and(|it| it.reveal().starts_with(Token::VARIABLE)) => {
+                let cause =
+                    format_args!("the links are made from {}, which is not set", Token::VARIABLE);
+                Err(InputError::new(cause, "set it as for the server, or start the server"))
+            }
+            given => given.map_or_else(|| Token::from_file(&self.token_path()), Ok),
+        }
+    }
+
+    /// It, and all that may lie beside it.
+    pub fn files(&self) -> [PathBuf; 6] {
+        ["", "-wal", "-shm", "-lock", "-token", "-pass"].map(|it| self.beside(it))
+    }
+
+    /// Where a server leaves a secret for the commands beside it.
     pub fn pass_path(&self) -> PathBuf {
         self.beside("-pass")
     }

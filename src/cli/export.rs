@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use super::database::Database;
 use super::destination::Destination;
 use super::output;
-use crate::logs::write::{self, Csv};
+use crate::logs::write::{Csv, JsonLines};
 use crate::store::Store;
 
 #[derive(clap::Args)]
@@ -42,8 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
             "a log leaves out the contests and the club; `upsolve backup` keeps everything",
         );
     }
-    let own_files =
-        ["", "-wal", "-shm", "-lock", "-token", "-pass"].map(|it| args.database.beside(it));
+    let own_files = args.database.files();
     let inputs = own_files.iter().map(|path| Some(&**path));
     Destination::new(args.output.as_deref(), inputs)?.stream(|out| args.write(&store, out))
 }
@@ -71,10 +70,10 @@ impl Args {
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let written: Result<()> = match format {
             Format::Json => {
-                let mut is_empty = true;
+                let (mut is_empty, mut lines) = (true, JsonLines::default());
                 let written = store.export(|record| {
                     is_empty = false;
-                    Ok(write::json_line(&mut out, &record)?)
+                    Ok(lines.add(&mut out, &record)?)
                 });
                 // An empty file is more often a failed download, so `import` refuses one.
                 if is_empty && written.is_ok() {
@@ -83,12 +82,12 @@ impl Args {
                 written
             }
             Format::Csv => {
-                let mut csv = Csv::new(&mut out)?;
+                let mut csv = Csv::new(&mut out, store.has_other_sources()?)?;
                 let written = store.export(|record| Ok(csv.add(&record)?));
                 if csv.finish()? {
                     output::note(
-                        "CSV leaves out the problems' titles and links, the lists, and former \
-                         user names; --format json keeps them",
+                        "CSV leaves out the problems' titles and links, the lists, and what is \
+                         known of users; --format json keeps them",
                     );
                 }
                 written

@@ -35,6 +35,7 @@ fn flag(action: &Action) -> String {
         Action::NameDatabase => "give --db PATH",
         Action::Import => "run `upsolve import FILE`",
         Action::NameJudge => "add --judge NAME",
+        Action::NameSource => "add --source NAME",
         Action::ExplainColumn => "add --column HEADER=FIELD, as in Who=user",
         Action::ExplainVerdict(text) => {
             return format!("add --verdict {}", quoted(&format!("{text}=WA")));

@@ -19,17 +19,20 @@ mod input;
 mod judge;
 mod library;
 mod links;
+mod log_hints;
 mod manual;
 mod next;
 mod old_contest;
 mod output;
 mod packages;
 mod practice;
+mod problem;
 mod rank;
 mod replay;
 mod season;
 mod serve;
 mod server_args;
+mod source;
 mod standings;
 mod stored_practice;
 mod table;
@@ -106,7 +109,7 @@ enum Command {
     Rank(rank::Args),
     /// Run the judge site: live rankings, statistics and what to solve next
     Serve(serve::Args),
-    /// Load submissions, problem titles and problem lists into a judge site
+    /// Load submissions, problems, problem lists and users into a judge site
     ///
     /// It reads CSV, TSV, JSON and JSON Lines, plain or gzipped, and saved replies of uHunt,
     /// Codeforces and AtCoder Problems. A submission has id, time, user, problem and verdict, and may
@@ -115,6 +118,8 @@ enum Command {
     /// A file is stored whole or not at all. Importing it again changes nothing, and a known id with
     /// a new verdict is a rejudge.
     Import(import::Args),
+    /// Have the server follow a growing file or a URL, and list how all that it follows is going
+    Source(source::Args),
     /// Write a judge site as a log that `import` reads back
     ///
     /// The log is of one moment, even beside a running server.
@@ -126,8 +131,12 @@ enum Command {
     /// The advice comes from what others solved around each user's latest solves, and from what is
     /// being solved now. It works beside a running server.
     Next(next::Args),
-    /// Rename, merge or remove a user of the judge site
+    /// Give a user of the judge site handles and groups, or rename, merge, hide or remove them
     User(user::Args),
+    /// Hide, hold back, merge or delete a problem of the judge site
+    Problem(problem::Args),
+    /// Delete a submission from the judge site
+    Submission(problem::SubmissionArgs),
     /// Print a slow elevator's schedule, or explain the elevator paradox
     ///
     /// The car takes a minute a floor and turns in the lobby (floor 0) and at the top. Each line gives
@@ -157,10 +166,13 @@ pub fn main() -> ExitCode {
         Command::Rank(args) => rank::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Source(args) => source::run(args),
         Command::Export(args) => export::run(&args),
         Command::Backup(args) => backup::run(&args),
         Command::Next(args) => next::run(&args),
-        Command::User(args) => user::run(&args),
+        Command::User(args) => user::run(args),
+        Command::Problem(args) => problem::run(args),
+        Command::Submission(args) => problem::run_submission(args),
         Command::Elevator(args) => elevator::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Manual(_) => manual::run(Cli::command()),

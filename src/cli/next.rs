@@ -12,7 +12,7 @@ use super::table::{self, Align, Entry};
 use crate::base::InputError;
 use crate::base::text::{self, guard_formula, quoted};
 use crate::site::advice::{self, Advice, Request, Strategy, Suggestion};
-use crate::site::{Site, UserRef};
+use crate::site::{Filter, Site, UserRef};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  upsolve next ann\n  \
@@ -32,6 +32,18 @@ pub struct Args {
     /// Keep to the problems numbered from 100 × N to 100 × N + 99
     #[arg(long, value_name = "N")]
     volume: Option<u32>,
+    /// Keep to the problems of one source, such as codeforces
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    /// Keep to the problems that have this tag
+    #[arg(long, value_name = "TAG")]
+    tag: Option<String>,
+    /// Keep to the problems that their source rates at least so
+    #[arg(long, value_name = "N")]
+    min_rating: Option<i32>,
+    /// Keep to the problems that their source rates at most so
+    #[arg(long, value_name = "N")]
+    max_rating: Option<i32>,
     /// How to print them
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -51,19 +63,23 @@ pub fn run(args: &Args) -> Result<()> {
     if !users.is_empty() {
         advise(args, &site, users)?;
     }
-    // The caller prints the last, and fails.
-    let last = unknown.pop();
-    unknown.iter().for_each(output::error);
-    last.map_or(Ok(()), Err)
+    output::fail_with(unknown)
 }
 
 fn advise<'a>(args: &Args, site: &'a Site, users: Vec<UserRef<'a>>) -> Result<()> {
-    let request = Request { strategy: args.by, count: args.count.get(), volume: args.volume };
-    if let Some(volume) = args.volume {
-        check_volume(site, volume).with_context(|| args.database.name())?;
-    }
-    let advised: Vec<Advised> =
-        (users.into_iter()).map(|user| (user, advice::suggest(site, user, request))).collect();
+    let request = Request { strategy: args.by, count: args.count.get() };
+    let Args { volume, min_rating, max_rating, .. } = *args;
+    let filter = Filter {
+        volume,
+        source: args.source.clone(),
+        tag: args.tag.clone(),
+        min_rating,
+        max_rating,
+    };
+    check(site, &filter).with_context(|| args.database.name())?;
+    let advised: Vec<Advised> = (users.into_iter())
+        .map(|user| (user, advice::suggest(site, user, request, &filter)))
+        .collect();
 
     let mut out = output::stdout();
     match args.format {
@@ -90,14 +106,20 @@ fn user_named<'a>(site: &'a Site, name: &str) -> Result<UserRef<'a>, InputError>
     })
 }
 
-fn check_volume(site: &Site, volume: u32) -> Result<(), InputError> {
-    if site.problems().any(|it| it.volume() == Some(volume)) {
-        return Ok(());
+/// A mistyped filter must not look like having solved everything.
+fn check(site: &Site, filter: &Filter) -> Result<(), InputError> {
+    if let Some(volume) =
+        filter.volume.filter(|&volume| site.problems().all(|it| it.volume() != Some(volume)))
+    {
+        return Err(InputError::new(
+            format_args!("no problem is in volume {volume}"),
+            "a volume holds problems whose code is a number: 10055 is in volume 100",
+        ));
+    } else if site.problems().len() > 0 && site.problems().find(filter.test()).is_none() {
+        let remedy = "the page /problems lists the sources, the tags and the ratings";
+        return Err(InputError::new("no problem fits these options", remedy));
     }
-    Err(InputError::new(
-        format_args!("no problem is in volume {volume}"),
-        "a volume holds problems whose code is a number: 10055 is in volume 100",
-    ))
+    Ok(())
 }
 
 fn write_text(out: &mut impl Write, advised: &[Advised]) -> io::Result<()> {

@@ -96,6 +96,13 @@ pub fn advise_on(name: &str, message: &Message) {
     note(format_args!("{name}: {}", flags::worded(message)));
 }
 
+/// Prints all but the last, with which the command fails.
+pub fn fail_with(mut errors: Vec<anyhow::Error>) -> anyhow::Result<()> {
+    let last = errors.pop();
+    errors.iter().for_each(error);
+    last.map_or(Ok(()), Err)
+}
+
 pub fn error(error: &anyhow::Error) {
     tell(AnsiColor::Red.on_default().bold(), "error", flags::worded_error(error));
 }

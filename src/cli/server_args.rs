@@ -64,7 +64,7 @@ impl ServerArgs {
         let store = self.database.open()?;
         // Without it, a command needs the token too, and says so.
         let _ = fs::remove_file(self.database.pass_path());
-        let pass = given_token.as_ref().and_then(|_| Token::random().ok());
+        let pass = Token::for_commands(given_token.is_some()).ok();
         let pass = pass.filter(|it| it.replace_file(&self.database.pass_path()).is_ok());
         let token = match given_token {
             Some(token) => token,
@@ -78,7 +78,9 @@ impl ServerArgs {
             }
         };
         store.advertise(listener.local_addr()?);
-        self.load(store, token, false).map(|app| app.with_pass(pass))
+        let app = self.load(store, token, false)?;
+        app.service.start_following(log::warning)?;
+        Ok(app.with_pass(pass))
     }
 
     /// Loads the site, and begins the log.
@@ -96,7 +98,7 @@ impl ServerArgs {
             began.elapsed().as_secs_f64(),
             counted(site.submission_count(), "submission"),
             counted(site.user_count(), "user"),
-            counted(site.problem_count(), "problem"),
+            counted(site.problems().len(), "problem"),
             counted(app.practices.all().len(), "contest"),
         ));
         drop(site);

@@ -14,7 +14,6 @@ use crate::base::InputError;
 use crate::base::text::{isolated, quoted};
 use crate::practice::OwnTeam;
 use crate::season::{Change, ClubTeam};
-use crate::service::Token;
 
 use crate::web;
 
@@ -134,20 +133,7 @@ fn link(database: &Database, name: Option<String>, is_new: bool) -> Result<()> {
             output::note(
                 "no server is running, so put its address in front, as in http://HOST:8080",
             );
-            let token = match Token::from_environment()? {
-                None if database.pass_path().exists() => {
-                    let cause = format_args!(
-                        "the links are made from {}, which is not set",
-                        Token::VARIABLE
-                    );
-                    return Err(InputError::new(
-                        cause,
-                        "set it as for the server, or start the server",
-                    )
-                    .into());
-                }
-                given => given.map_or_else(|| Token::from_file(&database.token_path()), Ok)?,
-            };
+            let token = database.token()?;
             let link = |team: &ClubTeam| Link {
                 name: team.name.clone(),
                 page: web::home_path("", token.team_key(team).reveal()),

@@ -1,22 +1,17 @@
-//! `upsolve user`: renames, merges and removes the site's users.
-
-use std::io::{self, Write};
+//! `upsolve user`: what the operator says of the site's users.
 
 use anyhow::Result;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
 
 use super::database::Database;
-use crate::base::InputError;
-use crate::base::text::{counted, quoted};
-use crate::fetch::server::{Client, Failure};
-use crate::store::Store;
+use crate::logs::{Profile, parted};
+use crate::service::Edit;
 
 const EXAMPLES: &str = "\
 Submissions that still come under a former name go to the user who had it.
 All of these work beside a running server.
 
 Examples:
+  upsolve user set ann --handle codeforces=ann_cf --groups juniors
   upsolve user rename ann ann_k
   upsolve user merge ann2 ann_k";
 
@@ -31,6 +26,25 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Set a user's handles, groups or display name, and add the user if they are new
+    ///
+    /// The server follows each handle on codeforces, atcoder and uhunt. An empty value removes what is set.
+    #[command(
+        after_help = "Example:\n  upsolve user set ann --handle codeforces=ann_cf --handle atcoder=annk --display-name \"Ann Kay\""
+    )]
+    Set {
+        /// Their name on the site
+        name: String,
+        /// Their name on a source, or several with commas; may be repeated
+        #[arg(long, value_name = "SOURCE=HANDLE", value_parser = handle)]
+        handle: Vec<(String, String)>,
+        /// All of their groups, with commas
+        #[arg(long, alias = "group", value_name = "GROUP,...")]
+        groups: Option<Vec<String>>,
+        /// What pages call them
+        #[arg(long, value_name = "TEXT")]
+        display_name: Option<String>,
+    },
     /// Give a user a new name
     #[command(after_help = "Example:\n  upsolve user rename ann ann_k")]
     Rename {
@@ -47,6 +61,18 @@ enum Action {
         /// The user who stays
         into: String,
     },
+    /// Take a user and their submissions off the site, but keep them
+    #[command(after_help = "Example:\n  upsolve user hide admin")]
+    Hide {
+        /// Their name
+        name: String,
+    },
+    /// Put a hidden user back
+    #[command(after_help = "Example:\n  upsolve user show admin")]
+    Show {
+        /// Their name
+        name: String,
+    },
     /// Delete a user and all their submissions; a name that submits again later is a new user
     #[command(after_help = "Example:\n  upsolve user remove mallory")]
     Remove {
@@ -55,50 +81,27 @@ enum Action {
     },
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    // A mistyped path must not become a new database.
-    args.database.open_read_only()?;
-    let count = match args.database.server()? {
-        Some((_, server)) => args.action.ask(&server).map(|()| None).map_err(InputError::from)?,
-        None => Some(args.action.store(&mut args.database.open()?)?),
-    };
-    let submissions = count.map_or("their submissions".to_owned(), |it| counted(it, "submission"));
-    let done = match &args.action {
-        Action::Rename { old, new } => {
-            format!("Renamed {} to {}.", quoted(old), quoted(new.trim()))
-        }
-        Action::Merge { from, into } => {
-            format!("Merged {} and {submissions} into {}.", quoted(from), quoted(into))
-        }
-        Action::Remove { name } => format!("Removed {} and {submissions}.", quoted(name)),
-    };
-    Ok(writeln!(io::stdout(), "{done}")?)
+fn handle(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text
+        .split_once('=')
+        .ok_or("write the source, then = and the handle, as in codeforces=ann_cf")?;
+    Ok((pair.0.trim().to_lowercase(), pair.1.to_owned()))
 }
 
-impl Action {
-    /// Returns the number of submissions that moved or went.
-    fn store(&self, store: &mut Store) -> Result<usize> {
-        let mut transaction = store.transaction()?;
-        let count = match self {
-            Self::Rename { old, new } => transaction.rename_user(old, new).map(|()| 0),
-            Self::Merge { from, into } => transaction.merge_users(from, into),
-            Self::Remove { name } => transaction.remove_user(name),
-        }?;
-        transaction.commit()?;
-        Ok(count)
-    }
-
-    fn ask(&self, server: &Client) -> Result<(), Failure> {
-        let user =
-            |name: &str| format!("/api/v1/users/{}", utf8_percent_encode(name, NON_ALPHANUMERIC));
-        match self {
-            Self::Rename { old, new } => {
-                server.post(&(user(old) + "/rename"), &json!({ "to": new }))
+pub fn run(Args { action, database }: Args) -> Result<()> {
+    database.edit(match action {
+        Action::Set { name, handle, groups, display_name } => {
+            let groups = groups.map(|it| parted(&it.join(",")).collect());
+            let mut profile = Profile { display_name, groups, ..Profile::default() };
+            for (source, handles) in handle {
+                profile.handles.entry(source).or_default().extend(parted(&handles));
             }
-            Self::Merge { from, into } => {
-                server.post(&(user(from) + "/merge"), &json!({ "into": into }))
-            }
-            Self::Remove { name } => server.delete(&user(name)),
+            Edit::SetUser { user: name, profile: profile.checked()? }
         }
-    }
+        Action::Rename { old, new } => Edit::RenameUser { user: old, to: new },
+        Action::Merge { from, into } => Edit::MergeUser { user: from, into },
+        Action::Hide { name } => Edit::HideUser { user: name },
+        Action::Show { name } => Edit::ShowUser { user: name },
+        Action::Remove { name } => Edit::RemoveUser { user: name },
+    })
 }

@@ -63,10 +63,6 @@ impl Client {
         self.answer(request.send(body))
     }
 
-    pub fn delete(&self, path: &str) -> Result<(), Failure> {
-        self.answer(self.prepared(path, |url| self.agent.delete(url)).call())
-    }
-
     fn prepared<Body>(
         &self,
         path: &str,

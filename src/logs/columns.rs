@@ -2,106 +2,25 @@
 
 use std::fmt::Display;
 
-use super::dialects::{DIALECTS, Dialect};
+use super::Judge;
+use super::dialects::{DIALECTS, Dialect, UHUNT};
+use super::fields::{FIELDS, Field, PROBLEMS, SUBMISSIONS, USERS};
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
 use crate::base::names::bare;
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Id,
-    Moment,
-    /// A bare "time", which may be the moment, the time of day or the running time.
-    Time,
-    User,
-    Problem,
-    Contest,
-    Verdict,
-    Runtime,
-    Memory,
-    Language,
-    Title,
-    Link,
-    TimeLimit,
-    UhuntId,
-    List,
-    Chapter,
-    Section,
-    Subsection,
-    Starred,
-}
-
-const FIELDS: usize = Field::Starred as usize + 1;
-
-/// Each field's headers, as [`key_of`] gives them. If a table has several, the first here is taken.
-type Spellings = [(Field, &'static str)];
-
-const SUBMISSIONS: &Spellings = &[
-    (Field::Id, "submissionid submitid runid solutionid sid subid id submission # no"),
-    (
-        Field::Moment,
-        "submittedat submissiontime submittime submitted submissiondate submitdate timestamp \
-         epochsecond creationtime createdat created datetime date when indate unixtime epoch sbt",
-    ),
-    (Field::Time, "time"),
-    (
-        Field::User,
-        "user username handle login uname author who userid uid account nickname nick \
-         submitter contestant student teamname team teamid name",
-    ),
-    (
-        Field::Problem,
-        "problem problemcode problemnumber problemnum problemid task taskid taskcode prob probid \
-         num pid problemindex problemslug problemname taskname problemtitle",
-    ),
-    (Field::Contest, "contestid contest cid"),
-    (Field::Verdict, "verdict result judgement judgment outcome judgestatus status ver"),
-    (
-        Field::Runtime,
-        "runtime runningtime executiontime exectime cputime timeconsumed timeused usedtime \
-         maxruntime cpu elapsed duration",
-    ),
-    (Field::Memory, "memory mem memoryused memoryusage memoryconsumed usedmemory exememory"),
-    (Field::Language, "language lang programminglanguage languagename languageid compiler lan"),
-    (Field::Title, "problemtitle problemname taskname"),
-    (Field::Link, "problemurl problemlink"),
-];
-
-const PROBLEMS: &Spellings = &[
-    (
-        Field::Problem,
-        "problem code problemcode problemnumber num number problemid task taskid id pid slug",
-    ),
-    (Field::Contest, "contestid contest cid"),
-    (Field::Title, "title problemtitle name problemname taskname"),
-    (Field::Link, "url link problemurl problemlink href"),
-    (Field::TimeLimit, "timelimit"),
-    (Field::UhuntId, "uhuntpid"),
-    (Field::List, "list listname"),
-    (Field::Chapter, "chapter"),
-    (Field::Section, "section"),
-    (Field::Subsection, "subsection"),
-    (Field::Starred, "starred star"),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Submissions,
     Problems,
-}
-
-/// A judge whose replies, known by their keys, have units and codes that they do not state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judge {
-    AtCoder,
-    Codeforces,
-    Uhunt,
+    Users,
 }
 
 #[derive(Debug)]
 pub struct Layout {
     pub kind: Kind,
+    /// The public judge whose keys it has, with units and codes that they do not state.
     pub judge: Option<Judge>,
     pub dialect: Option<&'static Dialect>,
     pub headers: Vec<String>,
@@ -117,13 +36,25 @@ impl Layout {
     /// The likelier reading of the headers, which [`check`](Self::check) may yet refuse.
     pub fn new(headers: Vec<String>, options: &Options) -> Self {
         let keys = keys(&headers, options);
-        let mut layout = Self::assign(Kind::Submissions, headers, &keys);
+        let has = |all: &&str| all.split(' ').all(|key| keys.iter().any(|it| it == key));
+        let dialect = options.judge.or_else(|| DIALECTS.iter().find(|it| it.marks.iter().any(has)));
+        let assign = |kind| Self::assign(kind, headers.clone(), &keys, dialect);
+        let mut layout = assign(Kind::Submissions);
         // A table of problems may well have a "name", an "author", a "status" or a "date".
-        let is_log =
-            keys.iter().any(|it| matches!(&**it, "verdict" | "result" | "user" | "username"))
-                || layout.has_time() && (layout.has(Field::Verdict) || layout.names_a_run());
-        if !is_log && !options.only_submissions {
-            layout = Self::assign(Kind::Problems, layout.headers, &keys);
+        let is_log = options.only_submissions
+            || ["verdict", "result"].iter().any(has)
+            || layout.has_time() && (layout.has(Field::Verdict) || layout.names_a_run());
+        if !is_log {
+            let (users, problems) = (assign(Kind::Users), assign(Kind::Problems));
+            let is_of_user = ["user", "username"].iter().any(has);
+            if users.known() > 1
+                && !layout.has(Field::Problem)
+                && (is_of_user || users.known() >= problems.known())
+            {
+                return users;
+            } else if !is_of_user {
+                layout = problems;
+            }
         }
         let timed = [Field::Runtime, Field::TimeLimit, Field::Time];
         layout.time_unit = (timed.iter().find_map(|&it| layout.column(it)))
@@ -131,30 +62,36 @@ impl Layout {
         layout.memory_unit =
             (layout.column(Field::Memory)).and_then(|column| unit_in(&keys[column]));
         layout.recognise_judge(&keys);
-        if layout.judge.is_none() {
-            layout.take_dialect(options);
-        }
+        layout.take_units(options);
         layout
     }
 
     /// A unit in a header or in the options goes before the judge's own.
-    fn take_dialect(&mut self, options: &Options) {
-        let has = |all: &&str| all.split(' ').all(|key| self.keys.iter().any(|it| it == key));
-        self.dialect =
-            options.judge.or_else(|| DIALECTS.iter().find(|it| it.marks.iter().any(has)));
+    fn take_units(&mut self, options: &Options) {
         let Some(dialect) = self.dialect else { return };
         let unit = dialect.time_units[usize::from(self.kind == Kind::Problems)];
         self.time_unit = self.time_unit.or(options.runtime_unit).or(unit);
         self.memory_unit = self.memory_unit.or(options.memory_unit).or(dialect.memory_unit);
     }
 
-    fn assign(kind: Kind, headers: Vec<String>, keys: &[String]) -> Self {
+    fn assign(
+        kind: Kind,
+        headers: Vec<String>,
+        keys: &[String],
+        dialect: Option<&'static Dialect>,
+    ) -> Self {
         let mut columns = [None; FIELDS];
         let spellings = match kind {
             Kind::Submissions => SUBMISSIONS,
             Kind::Problems => PROBLEMS,
+            Kind::Users => USERS,
         };
-        for &(field, spellings) in spellings {
+        let own = dialect.iter().flat_map(|it| it.columns);
+        let own = own.filter(|own| spellings.iter().any(|it| it.0 == own.0));
+        for &(field, spellings) in own.chain(spellings) {
+            if columns[field as usize].is_some() {
+                continue;
+            }
             columns[field as usize] = spellings.split_whitespace().find_map(|spelling| {
                 (0..keys.len()).find(|&column| {
                     spells(&keys[column], spelling, field) && !columns.contains(&Some(column))
@@ -164,7 +101,7 @@ impl Layout {
         Self {
             kind,
             judge: None,
-            dialect: None,
+            dialect,
             keys: keys.to_vec(),
             headers,
             time_unit: None,
@@ -197,7 +134,7 @@ impl Layout {
         } else {
             return;
         };
-        self.judge = Some(judge);
+        (self.judge, self.dialect) = (Some(judge), None);
         self.time_unit.get_or_insert(TimeUnit::Milliseconds);
     }
 
@@ -210,7 +147,14 @@ impl Layout {
     }
 
     fn has_time(&self) -> bool {
-        self.has(Field::Moment) || self.has(Field::Time)
+        self.has(Field::Moment)
+            || self.has(Field::Time)
+            || self.dialect.is_some_and(|it| it.time_of_id.is_some())
+    }
+
+    /// That of its judge, if its form tells. uHunt's numbers in a plain table do not.
+    pub fn judge_name(&self) -> Option<&'static str> {
+        self.judge.map(Judge::name).or(self.dialect.map(|it| it.name).filter(|&it| it != UHUNT))
     }
 
     fn names_a_run(&self) -> bool {
@@ -248,7 +192,16 @@ impl Layout {
 
     /// Refuses headers that lack a field, or give one twice.
     pub fn check(&self, options: &Options) -> Result<(), InputError> {
-        let facts = [Field::Title, Field::Link, Field::TimeLimit, Field::UhuntId];
+        let facts = [
+            Field::Title,
+            Field::Link,
+            Field::TimeLimit,
+            Field::UhuntId,
+            Field::Tags,
+            Field::Rating,
+            Field::Solvers,
+            Field::Hidden,
+        ];
         let says_something = self.is_list(options) || facts.iter().any(|&it| self.has(it));
         let required: &[_] = match self.kind {
             Kind::Submissions => &[
@@ -262,6 +215,7 @@ impl Layout {
                 ("problem", self.has(Field::Problem) && !self.is_id_and_name()),
                 ("verdict, title, url or list", says_something),
             ],
+            Kind::Users => &[("user", self.has(Field::User))],
         };
         if let Some((name, _)) = required.iter().find(|it| !it.1) {
             let found = quoted(&self.headers.join(", "));
@@ -269,8 +223,8 @@ impl Layout {
             return Err(lacking(cause, options));
         }
         for &column in self.columns.iter().flatten() {
-            let key = key_of(&self.headers[column]);
-            if self.headers.iter().filter(|it| key_of(it) == key).count() > 1 {
+            let key = &self.keys[column];
+            if self.keys.iter().filter(|it| *it == key).count() > 1 {
                 let cause = format_args!("{} is given twice", quoted(&self.headers[column]));
                 return Err(InputError::new(cause, "remove or rename one of the two"));
             }
@@ -287,6 +241,11 @@ impl Layout {
 /// The headers as they are looked up. One that the user has explained displaces its rivals.
 fn keys(headers: &[String], options: &Options) -> Vec<String> {
     let mut keys: Vec<_> = headers.iter().map(|it| key_of(it)).collect();
+    // Beside an `id`, QDUOJ's `_id` is the code that it displays.
+    let has = |name| headers.iter().position(|it| it == name);
+    if let Some(column) = has("_id").filter(|_| has("id").or(has("accepted_number")).is_some()) {
+        "displayid".clone_into(&mut keys[column]);
+    }
     for (header, meaning) in &options.columns {
         let (header, meaning) = (key_of(header), key_of(meaning));
         let Some(column) = headers.iter().position(|it| key_of(it) == header) else {
@@ -308,7 +267,7 @@ fn keys(headers: &[String], options: &Options) -> Vec<String> {
 /// Whether a column of this name is read.
 pub fn is_known_header(header: &str) -> bool {
     let key = key_of(header);
-    (SUBMISSIONS.iter().chain(PROBLEMS))
+    (SUBMISSIONS.iter().chain(PROBLEMS).chain(USERS))
         .any(|(field, all)| all.split_whitespace().any(|it| spells(&key, it, *field)))
 }
 

@@ -1,30 +1,44 @@
 //! Tells what each item of a JSON file is: a row, a judge's reply, a list, or a wrapper of those.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::columns::{Field, Layout};
+use super::columns::Layout;
+use super::fields::Field;
 use super::json_stream::{self, Item, Member, is_nested, scalar};
-use super::lists::{Lists, headings};
+
 use super::numbers::Marks;
 use super::rows::{Cells, Row, Rows};
-use super::{codeforces, uhunt};
-use crate::base::{InputError, Message, names};
-use crate::logs::{Record, UserNames};
+use super::{atcoder, codeforces, domjudge, exported, hydro, uhunt};
+use crate::base::limits::log::COLUMNS;
+use crate::base::{InputError, Message};
 
 /// The keys under which APIs put their rows.
-const WRAPPERS: [&str; 9] =
-    ["problems", "submissions", "result", "results", "data", "objects", "items", "rows", "records"];
+const WRAPPERS: [&str; 11] = [
+    "problems",
+    "problemstatistics",
+    "pdocs",
+    "submissions",
+    "result",
+    "results",
+    "data",
+    "objects",
+    "items",
+    "rows",
+    "records",
+];
 const DEEPEST_WRAPPER: u32 = 3;
 const MOST_LAYOUTS: usize = 32;
 
 /// Returns a note on keys that were not read, where one of them could be the running time.
 pub fn read(input: &mut dyn Read, rows: &mut Rows) -> Result<Option<Message>, InputError> {
-    let mut reader = Reader { rows, layouts: Vec::new() };
+    let mut reader = Reader { rows, layouts: Vec::new(), feed: Default::default() };
     json_stream::for_each(input, 1, &mut |item| reader.item(&item, 0))?;
+    reader.feed.finish(reader.rows)?;
     let untimed =
         reader.layouts.iter().filter(|it| it.has(Field::Verdict) && !it.has(Field::Runtime));
     Ok(untimed.filter_map(Layout::note).next())
@@ -34,6 +48,7 @@ struct Reader<'r, 'a> {
     rows: &'r mut Rows<'a>,
     /// Of the sets of keys met lately.
     layouts: Vec<Layout>,
+    feed: domjudge::Feed,
 }
 
 impl Reader<'_, '_> {
@@ -41,12 +56,20 @@ impl Reader<'_, '_> {
         self.rows.place = item.place;
         let options = self.rows.options;
         let members = item.members.as_deref().unwrap_or_default();
+        let members = &*with_inner(members);
         let has_keys = |it: &Layout| it.headers.iter().eq(members.iter().map(|it| &*it.0));
         let is_flat = !members.iter().any(|it| is_nested(it.1));
         let outcome = if is_flat && let Some(index) = self.layouts.iter().position(has_keys) {
             self.row(index, members)
         } else if let Some(read) = special(item, options.only_submissions) {
             read(item, self.rows)
+        } else if domjudge::is_event(item) {
+            self.feed.take(item)
+        } else if item.get("rdocs").is_some() && depth == 0 {
+            let rows = hydro::named_records(item).map_err(|error| error.at(item.place))?;
+            return json_stream::for_each(&mut &*rows, item.place.line, &mut |it| {
+                self.item(&it, 1)
+            });
         } else if item.members.is_none() {
             let remedy = "write each submission as an object with named fields";
             Err(InputError::new("this is an array", remedy))
@@ -61,6 +84,10 @@ impl Reader<'_, '_> {
             let layout = Layout::new(members.iter().map(|it| it.0.to_string()).collect(), options);
             let checked = layout.check(options);
             let wrapped = wrapped(item);
+            if members.len() >= COLUMNS && !wrapped.is_empty() {
+                let cause = format_args!("there are {COLUMNS} keys or more");
+                return Err(InputError::new(cause, "put the rows in an array").at(item.place));
+            }
             if checked.is_err() && !wrapped.is_empty() && depth < DEEPEST_WRAPPER {
                 return wrapped.into_iter().try_for_each(|value| {
                     let (mut text, line) = (value.get().as_bytes(), item.line_of(value));
@@ -95,6 +122,10 @@ fn special(item: &Item, only_submissions: bool) -> Option<ReadItem> {
             codeforces::submission
         }
 
+        () if has("source_name") && has("judge") && !has("id") => exported::origin,
+        () if has("error") && item.get("data").is_none_or(|it| !is_nested(it)) && !has("id") => {
+            refusal
+        }
         () if has("comment")
             && item.members.as_ref().is_some_and(|it| it.len() == 2)
             && has("status") =>
@@ -108,8 +139,11 @@ fn special(item: &Item, only_submissions: bool) -> Option<ReadItem> {
         () if has("index") && has("name") && (has("contestId") || has("problemsetName")) => {
             codeforces::problem
         }
-        () if has("list") && (has("sections") || has("problems")) => list,
-        () if has("former_names") => user,
+        () if has("index") && has("solvedCount") => codeforces::problem,
+        () if has("problem") && has("details") => exported::problem,
+        () if atcoder::is_models(item) => atcoder::models,
+        () if has("list") && (has("sections") || has("problems")) => exported::list,
+        () if has("former_names") || has("handles") => exported::user,
         () => return None,
     })
 }
@@ -125,59 +159,35 @@ fn wrapped<'a>(item: &Item<'a>) -> Vec<&'a RawValue> {
 impl Cells for &[Member<'_>] {
     #[inline]
     fn cell(&self, column: usize) -> Result<Cow<'_, str>, InputError> {
-        scalar(self[column].1)
-    }
-}
-
-fn list(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
-    #[derive(Deserialize)]
-    struct List<'a> {
-        list: String,
-        #[serde(borrow)]
-        problems: Option<Vec<&'a RawValue>>,
-        #[serde(default)]
-        sections: Vec<Section<'a>>,
-    }
-    #[derive(Deserialize)]
-    struct Section<'a> {
-        #[serde(default)]
-        headings: Vec<String>,
-        #[serde(borrow)]
-        problems: Vec<&'a RawValue>,
-    }
-    #[derive(Deserialize)]
-    struct Entry<'a> {
-        #[serde(borrow)]
-        problem: &'a RawValue,
-        #[serde(default)]
-        starred: bool,
-    }
-    let list: List = item.parse("a list")?;
-    let name = Lists::name(&list.list, rows.options)?;
-    rows.lists.list(&name)?;
-    let loose = list.problems.map(|problems| Section { headings: Vec::new(), problems });
-    for section in loose.into_iter().chain(list.sections) {
-        rows.lists.begin_section(&name, headings(&section.headings)?)?;
-        for problem in section.problems {
-            let entry =
-                serde_json::from_str(problem.get()).unwrap_or(Entry { problem, starred: false });
-            let code = names::name(&scalar(entry.problem)?)?.to_owned();
-            rows.lists.add(code, entry.starred)?;
+        let value = self[column].1;
+        if !is_nested(value) {
+            return scalar(value);
         }
+        // Judges nest lists of tags in a cell, and MongoDB its ids and dates.
+        #[derive(Deserialize)]
+        enum Typed {
+            #[serde(rename = "$oid", alias = "$date", alias = "$numberLong")]
+            Text(String),
+        }
+        let words = serde_json::from_str::<Vec<String>>(value.get()).map(|it| it.join(";"));
+        let text = words.or_else(|_| serde_json::from_str(value.get()).map(|Typed::Text(it)| it));
+        text.map(Cow::Owned).or_else(|_| scalar(value))
     }
-    Ok(())
 }
 
-fn user(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
-    #[derive(Deserialize)]
-    struct User {
-        user: String,
-        former_names: Vec<String>,
-    }
-    let user: User = item.parse("a user with former names")?;
-    let name = |text: &String| names::name(text).map(str::to_owned);
-    rows.emit(Record::User(UserNames {
-        name: name(&user.user)?,
-        former: user.former_names.iter().map(name).collect::<Result<_, _>>()?,
-    }))
+/// QDUOJ has a run's time and memory one level down.
+fn with_inner<'m, 'a>(members: &'m [Member<'a>]) -> Cow<'m, [Member<'a>]> {
+    let inner = members.iter().find(|it| it.0 == "statistic_info");
+    let inner =
+        inner.and_then(|it| serde_json::from_str::<BTreeMap<Cow<str>, &RawValue>>(it.1.get()).ok());
+    let Some(inner) = inner else { return members.into() };
+    let costs = inner.into_iter().filter(|it| it.0.ends_with("_cost"));
+    members.iter().cloned().chain(costs).collect()
+}
+
+/// DMOJ, Hydro and QDUOJ answer so.
+fn refusal(item: &Item, _: &mut Rows) -> Result<(), InputError> {
+    let said = item.get("data").or(item.get("error")).map_or("", RawValue::get);
+    let cause = format_args!("the judge refused the request: {said:.300}");
+    Err(InputError::new(cause, "correct the request"))
 }

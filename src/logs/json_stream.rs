@@ -230,11 +230,13 @@ impl<'de> Visitor<'de> for Shallow<'de> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
         let mut members = Vec::with_capacity(12);
-        while let Some((Key(key), value)) = map.next_entry()? {
-            if members.len() == COLUMNS {
+        while let Some((Key(key), value)) = map.next_entry::<_, &RawValue>()? {
+            if members.len() < COLUMNS {
+                members.push((key, value));
+            } else if !value.get().starts_with('{') {
+                // Objects under so many keys are a map, which is known by its first ones.
                 return Err(A::Error::custom(format_args!("over {COLUMNS} keys")));
             }
-            members.push((key, value));
         }
         Ok(Self(Some(members)))
     }

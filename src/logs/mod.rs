@@ -4,14 +4,21 @@
 //! column means, and `rows` makes records. Time is linear. Memory holds one row, the problems
 //! seen, and the file's lists.
 
+mod atcoder;
 mod codeforces;
 mod columns;
 mod dialects;
+mod domjudge;
+mod exported;
+mod fields;
+mod hydro;
 mod json;
 mod json_stream;
 mod lists;
 mod numbers;
 mod options;
+mod origin;
+mod people;
 mod record;
 mod rows;
 mod source;
@@ -25,10 +32,16 @@ pub mod write;
 use std::fmt::{self, Display};
 use std::io::Read;
 
+pub use codeforces::are_twins;
 pub use columns::is_known_header;
 pub use dialects::{DIALECTS, Dialect};
+pub use numbers::id as key;
 pub use options::{MemoryUnit, Options, TimeUnit};
-pub use record::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
+pub use origin::{Judge, MAIN, Origin, source_name};
+pub use people::parted;
+pub use record::{
+    Details, Key, ProblemInfo, ProblemList, Profile, Record, Section, Submission, UserInfo,
+};
 pub use rows::verdict_named;
 pub use uhunt::UHUNT_NOBODY;
 

@@ -1,37 +1,46 @@
 //! What a user may say about a file that the file leaves open.
 
 use super::Dialect;
-use crate::base::Verdict;
+
 use crate::base::dates::DateOrder;
 use encoding_rs::Encoding;
 use foldhash::HashMap;
 use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+/// Those of a followed log are stored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
+    /// The source that it belongs to, if not the one that its form suggests.
+    pub source: Option<String>,
     /// The judge that it comes from, if its headers do not tell.
     pub judge: Option<&'static Dialect>,
     /// Headers, each with the usual header that it stands for.
     pub columns: Vec<(String, String)>,
-    /// Spellings of verdicts, which go before the known ones.
-    pub verdicts: Vec<(String, Verdict)>,
+    /// Spellings of verdicts, which go before the known ones, each with the site's code for it.
+    pub verdicts: Vec<(String, String)>,
     pub runtime_unit: Option<TimeUnit>,
     pub memory_unit: Option<MemoryUnit>,
     /// The zone of dates that name none.
+    #[serde(with = "jiff::fmt::serde::tz::optional")]
     pub time_zone: Option<TimeZone>,
     pub date_order: Option<DateOrder>,
     pub encoding: Option<&'static Encoding>,
     /// The name of a list that names none.
     pub list: Option<String>,
     /// The file's name without its extensions, after which a list is named as a last resort.
+    #[serde(skip)]
     pub file_stem: Option<String>,
     /// The code of each problem that uHunt has an id for.
+    #[serde(skip)]
     pub uhunt_codes: HashMap<u32, String>,
     /// Whether rows are submissions whatever their headers, so that a missing field is named.
+    #[serde(skip)]
     pub only_submissions: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TimeUnit {
     Nanoseconds,
     Microseconds,
@@ -39,7 +48,7 @@ pub enum TimeUnit {
     Seconds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MemoryUnit {
     Bytes,
     Kilobytes,

@@ -6,16 +6,20 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use jiff::tz::TimeZone;
 
-use super::columns::{Field, Judge, Kind, Layout};
+use super::columns::{Kind, Layout};
 use super::dialects::{Dialect, UHUNT};
+use super::fields::{Field, HANDLES};
 use super::lists::Lists;
-use super::numbers::{self, Fault, Marks};
+use super::numbers::{self, MEMORY, Marks, RUNTIME, TIME_LIMIT, is_absent};
 use super::options::{Options, TimeUnit};
+use super::people::{labels, parted};
 use super::{Place, Sink, uhunt_codes};
 use crate::base::dates::{self, Dates};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Message, Verdict, codeforces, names};
-use crate::logs::{ProblemInfo, Record, Submission};
+use crate::logs::{
+    Details, Judge, Origin, ProblemInfo, Profile, Record, Submission, UserInfo, source_name,
+};
 use crate::ranking::Millis;
 
 /// The cells of a row, without white space around them. A missing one is empty.
@@ -67,10 +71,16 @@ impl<C: Cells> Row<'_, C> {
     /// A letter names a problem only within its contest, so the two are joined: 1874F.
     fn code(&self) -> Result<Cow<'_, str>, InputError> {
         let problem = self.read(Field::Problem, name)?;
+        let scope = self.layout.dialect.map(|it| (it.scope)(&|key| self.under(key)));
+        if let Some(scope) = scope.filter(|it| !is_absent(it)) {
+            return name(format!("{scope}-{problem}").into());
+        }
         if let [b'A'..=b'Z' | b'a'..=b'z'] | [b'A'..=b'Z', b'0'..=b'9'] = problem.as_bytes()
             && let Some(contest) = self.optional(Field::Contest, Ok)?
         {
-            let joint = if contest.parse::<u32>().is_ok() { "" } else { "-" };
+            // A judge's own 1-A must not be taken for Codeforces's 1A.
+            let is_bare = contest.parse::<u32>().is_ok() && self.layout.dialect.is_none();
+            let joint = if is_bare { "" } else { "-" };
             return name(format!("{contest}{joint}{problem}").into());
         }
         Ok(problem)
@@ -90,6 +100,10 @@ pub struct Rows<'a> {
     pub dates: Dates,
     pub lists: Lists,
     pub notes: BTreeSet<&'static str>,
+    /// What the file has said of its own source.
+    pub declared: Origin,
+    /// As the sink knows it.
+    origin: Origin,
     /// For a judge whose dates are in UTC.
     utc_dates: Dates,
     sink: &'a mut Sink<'a>,
@@ -107,6 +121,8 @@ impl<'a> Rows<'a> {
             dates: Dates::new(options.time_zone.clone(), options.date_order),
             lists: Lists::default(),
             notes: BTreeSet::new(),
+            declared: Origin::default(),
+            origin: Origin::default(),
             utc_dates: Dates::new(Some(TimeZone::UTC), options.date_order),
             sink,
             verdicts: HashMap::default(),
@@ -116,6 +132,24 @@ impl<'a> Rows<'a> {
 
     pub fn emit(&mut self, record: Record<'_>) -> Result<(), InputError> {
         (self.sink)(self.place, record)
+    }
+
+    /// Says whose the next records are. `exported` is the source that a row names for itself.
+    #[inline]
+    pub fn enter(&mut self, judge: Option<&str>, exported: Option<&str>) -> Result<(), InputError> {
+        let source =
+            exported.or(self.options.source.as_deref()).or(self.declared.source.as_deref());
+        let (judge, has_site_names) =
+            (judge.or(self.declared.judge.as_deref()), exported.is_some());
+        let known = &self.origin;
+        if (source, judge, has_site_names)
+            == (known.source.as_deref(), known.judge.as_deref(), known.has_site_names)
+        {
+            return Ok(());
+        }
+        let source = source.map(source_name).transpose()?;
+        self.origin = Origin { source, judge: judge.map(str::to_owned), has_site_names };
+        self.emit(Record::Origin(self.origin.clone()))
     }
 
     /// Hands over the lists, which only now are whole, and returns the notes.
@@ -134,10 +168,32 @@ impl<'a> Rows<'a> {
     }
 
     pub fn take(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        let exported = row.optional(Field::Source, Ok)?;
+        self.enter(row.layout.judge_name(), exported.as_deref())?;
         match row.layout.kind {
             Kind::Submissions => self.submission(row),
             Kind::Problems => self.problem(row),
+            Kind::Users => self.user(row),
         }
+    }
+
+    /// An empty cell says nothing, so that a sheet that is half filled in removes no handle.
+    fn user(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
+        let all = |field| row.optional(field, |it| Ok(parted(&it).collect()));
+        let mut profile = Profile {
+            display_name: row.title(Field::DisplayName)?,
+            groups: all(Field::Groups)?,
+            ..Profile::default()
+        };
+        for (field, judge) in HANDLES {
+            profile.handles.extend(all(field)?.map(|it| (judge.name().to_owned(), it)));
+        }
+        let name = row.read(Field::User, name)?.into_owned();
+        self.emit(Record::User(Box::new(UserInfo {
+            name,
+            former: Vec::new(),
+            profile: profile.checked()?,
+        })))
     }
 
     fn submission(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
@@ -177,7 +233,7 @@ impl<'a> Rows<'a> {
         let has_facts = layout.has(Field::Title) || layout.has(Field::Link);
         if (has_facts || layout.judge == Some(Judge::AtCoder)) && self.is_new(&submission.problem) {
             let facts = self.facts(row, submission.problem.to_string())?;
-            self.emit(Record::Problem(facts))?;
+            self.emit(facts.into())?;
         }
         self.emit(Record::Submission(submission))
     }
@@ -211,6 +267,11 @@ impl<'a> Rows<'a> {
     fn moment(&mut self, row: &Row<impl Cells>) -> Result<(u32, Field), InputError> {
         let (mut moment, mut runtime) = (Field::Moment, Field::Runtime);
         if !row.layout.has(Field::Moment) {
+            if let Some(time_of) = row.layout.dialect.and_then(|it| it.time_of_id) {
+                let undated =
+                    || InputError::new("this id holds no date", "give the judge's own _id");
+                return Ok((row.read(Field::Id, |it| time_of(&it).ok_or_else(undated))?, runtime));
+            }
             moment = Field::Time;
         } else if let Some(time) = row.optional(Field::Time, Ok)? {
             let date = row.read(Field::Moment, Ok)?;
@@ -250,20 +311,23 @@ impl<'a> Rows<'a> {
         }
         let mut given = self.options.verdicts.iter().rev();
         let given = given.find(|it| names::folded(&it.0) == names::folded(text));
-        let verdict = given.map(|it| it.1).or_else(|| match (judge, number_in(text)) {
-            // Elsewhere these mean other things: on some judges, 0 is accepted.
-            (Some(Judge::Uhunt), Some(0)) => Some(Verdict::Pending),
-            (Some(Judge::Uhunt), Some(number)) => Dialect::named(UHUNT)?.verdict(number),
-            (_, Some(number)) => dialect?.verdict(number),
-            _ if is_absent(text) => {
-                self.notes.extend(
-                    dialect.is_none().then_some("submissions with no verdict were read as pending"),
-                );
-                Some(Verdict::Pending)
-            }
-            (Some(Judge::Codeforces), _) => verdict_named(codeforces::usual_spelling(text)),
-            _ => verdict_named(text),
-        });
+        let verdict =
+            given.and_then(|it| verdict_named(&it.1)).or_else(|| match (judge, number_in(text)) {
+                // Elsewhere these mean other things: on some judges, 0 is accepted.
+                (Some(Judge::Uhunt), Some(0)) => Some(Verdict::Pending),
+                (Some(Judge::Uhunt), Some(number)) => Dialect::named(UHUNT)?.verdict(number),
+                (_, Some(number)) => dialect?.verdict(number),
+                _ if is_absent(text) => {
+                    self.notes.extend(
+                        dialect
+                            .is_none()
+                            .then_some("submissions with no verdict were read as pending"),
+                    );
+                    Some(Verdict::Pending)
+                }
+                (Some(Judge::Codeforces), _) => verdict_named(codeforces::usual_spelling(text)),
+                _ => verdict_named(text),
+            });
         let verdict = verdict.ok_or_else(|| {
             let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
             let error = match number_in(text).filter(|_| is_plain) {
@@ -286,10 +350,6 @@ impl<'a> Rows<'a> {
     }
 
     fn problem(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
-        if row.layout.dialect.is_some_and(|it| (it.is_hidden)(&|key| row.under(key))) {
-            self.notes.insert("the problems that the judge hides were left out");
-            return Ok(());
-        }
         let code = row.code()?.into_owned();
         if row.layout.is_list(self.options) {
             let list = row.read(Field::List, |it| match &*it {
@@ -300,7 +360,7 @@ impl<'a> Rows<'a> {
             for field in [Field::Chapter, Field::Section, Field::Subsection] {
                 headings.extend(row.title(field)?);
             }
-            let starred = row.optional(Field::Starred, |it| is_starred(&it))?;
+            let starred = row.optional(Field::Starred, |it| is_yes(&it))?;
             if let Some(list) = list {
                 self.lists.continue_section(&list, headings)?;
                 self.lists.add(code.clone(), starred.unwrap_or(false))?;
@@ -309,13 +369,30 @@ impl<'a> Rows<'a> {
         let facts = self.facts(row, code)?;
         // A list may name problems that the site does not have.
         if facts.has_facts() || !row.layout.is_list(self.options) {
-            self.emit(Record::Problem(facts))?;
+            self.emit(facts.into())?;
         }
         Ok(())
     }
 
     fn facts(&self, row: &Row<impl Cells>, code: String) -> Result<ProblemInfo, InputError> {
+        let judges = |dialect: &Dialect| (dialect.is_hidden)(&|key| row.under(key));
+        let is_hustojs =
+            row.layout.column(Field::Tags).is_some_and(|it| row.layout.keys[it] == "source");
+        let details = Details {
+            tags: row.optional(Field::Tags, |it| match is_hustojs {
+                true => labels(it.split_whitespace().map(str::to_owned)),
+                false => labels(parted(&it)),
+            })?,
+            rating: row.optional(Field::Rating, |it| Ok(numbers::rating(&it)))?.flatten(),
+            solvers: row.optional(Field::Solvers, |it| numbers::count(&it))?,
+            hidden_by_judge: match row.layout.dialect {
+                Some(dialect) => judges(dialect),
+                None => row.optional(Field::Hidden, |it| is_yes(&it))?,
+            },
+            ..Details::default()
+        };
         let mut facts = ProblemInfo {
+            details,
             title: row.title(Field::Title)?,
             url: row.optional(Field::Link, |it| names::link(&it))?,
             time_limit: self.duration(row, Field::TimeLimit)?,
@@ -335,7 +412,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn is_starred(text: &str) -> Result<bool, InputError> {
+fn is_yes(text: &str) -> Result<bool, InputError> {
     match &*text.to_lowercase() {
         "true" | "yes" | "y" | "1" | "x" | "*" | "★" => Ok(true),
         "false" | "no" | "n" | "0" => Ok(false),
@@ -346,64 +423,8 @@ fn is_starred(text: &str) -> Result<bool, InputError> {
     }
 }
 
-/// The words in which a bad amount is explained.
-struct Measure {
-    noun: &'static str,
-    examples: &'static str,
-    headers: &'static str,
-    action: Action,
-}
-
-static RUNTIME: Measure = Measure {
-    noun: "running time",
-    examples: "127 ms or 0.127 s",
-    headers: "runtime_ms or runtime_s",
-    action: Action::SetRuntimeUnit,
-};
-static TIME_LIMIT: Measure = Measure {
-    noun: "time limit",
-    examples: "3000 ms or 3 s",
-    headers: "time_limit_ms or time_limit_s",
-    action: Action::SetRuntimeUnit,
-};
-static MEMORY: Measure = Measure {
-    noun: "size",
-    examples: "2048 KB or 2 MB",
-    headers: "memory_kb, memory_mb or memory_bytes",
-    action: Action::SetMemoryUnit,
-};
-
-impl Measure {
-    fn explain(&self, fault: Fault, text: &str) -> InputError {
-        let text = quoted(text);
-        match fault {
-            Fault::Malformed => InputError::new(
-                format_args!("{text} is not a {}", self.noun),
-                format_args!("write an amount such as {}, or leave it empty", self.examples),
-            ),
-            Fault::NoUnit => InputError::new(
-                format_args!("{text} has no unit"),
-                format_args!("name the field {}", self.headers),
-            )
-            .offer("to keep its name", self.action.clone()),
-            Fault::AmbiguousMark => InputError::new(
-                format_args!("the mark in {text} could set off thousands or decimals"),
-                "write whole numbers with no mark",
-            ),
-        }
-    }
-}
-
-/// Whether it is how databases and data frames write that there is no value.
-fn is_absent(text: &str) -> bool {
-    const MARKS: [&str; 12] =
-        ["", "-", "--", "---", "–", "—", "null", "none", "na", "n/a", "nan", "\\n"];
-    !text.as_bytes().first().is_some_and(u8::is_ascii_digit)
-        && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
-}
-
 /// The number that stands for a verdict, perhaps with its meaning behind it.
-fn number_in(text: &str) -> Option<u8> {
+fn number_in(text: &str) -> Option<i16> {
     text.split(['(', ':']).next()?.trim().parse().ok().filter(|_| !text.starts_with('+'))
 }
 

@@ -5,7 +5,8 @@ use std::io::Read;
 
 use csv::ByteRecord;
 
-use super::columns::{self, Field, Kind, Layout};
+use super::columns::{self, Kind, Layout};
+use super::fields::Field;
 use super::numbers::Marks;
 use super::options::Options;
 use super::rows::{Cells, Row, Rows};

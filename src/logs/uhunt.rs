@@ -4,7 +4,6 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::columns::Judge;
 use super::json_stream::{self, Item, scalar};
 use super::lists::{Lists, headings};
 use super::numbers;
@@ -12,7 +11,7 @@ use super::options::Options;
 use super::rows::Rows;
 use super::uhunt_codes::{code, language, link, pid};
 use crate::base::{InputError, names};
-use crate::logs::{ProblemInfo, Record, Submission};
+use crate::logs::{Details, Judge, ProblemInfo, Record, Submission};
 use crate::ranking::Millis;
 
 /// The name that uHunt gives a user whom it does not know.
@@ -36,18 +35,24 @@ pub fn problem(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
         ));
     }
     let pid = pid(row[0].get())?;
-    rows.emit(Record::Problem(ProblemInfo {
-        code: names::name(&scalar(row[1])?)?.to_owned(),
-        title: names::title(&scalar(row[2])?)?,
-        url: Some(link(pid)),
-        time_limit: row[TIME_LIMIT].get().parse().ok().map(Millis),
-        uhunt_pid: Some(pid),
-    }))
+    rows.enter(Some(Judge::Uhunt.name()), None)?;
+    rows.emit(
+        ProblemInfo {
+            code: names::name(&scalar(row[1])?)?.to_owned(),
+            title: names::title(&scalar(row[2])?)?,
+            url: Some(link(pid)),
+            time_limit: row[TIME_LIMIT].get().parse().ok().map(Millis),
+            uhunt_pid: Some(pid),
+            details: Details { solvers: row[3].get().parse().ok(), ..Details::default() },
+        }
+        .into(),
+    )
 }
 
 /// A reply of `subs-user`, whose `subs` is given.
 pub fn history(item: &Item, subs: &RawValue, rows: &mut Rows) -> Result<(), InputError> {
     let user = user(item).map_err(|error| error.at("uname").at(item.place))?;
+    rows.enter(Some(Judge::Uhunt.name()), None)?;
     let mut text = subs.get().as_bytes();
     json_stream::for_each(&mut text, item.line_of(subs), &mut |row| {
         rows.place = row.place;
@@ -95,6 +100,7 @@ pub fn chapter(item: &Item, rows: &mut Rows) -> Result<(), InputError> {
         arr: Vec<T>,
     }
     let chapter: Titled<Titled<Vec<&RawValue>>> = item.parse("a chapter of uHunt's book")?;
+    rows.enter(Some(Judge::Uhunt.name()), None)?;
     let list = Lists::name(&edition(rows.options).unwrap_or_default(), rows.options)?;
     for part in &chapter.arr {
         for (title, numbers) in part.arr.iter().filter_map(|it| it.split_first()) {

@@ -34,9 +34,9 @@ pub fn pick<'a>(
         }
     }
     let mut fresh: Vec<_> = site.problems().filter(|it| !is_tried[it.id().index()]).collect();
-    fresh.sort_by_key(|problem| Reverse(problem.solver_count()));
+    fresh.sort_by_key(|problem| Reverse(problem.known_solvers()));
     // One that nobody has solved may be broken, so it only makes up the number.
-    fresh.truncate(fresh.partition_point(|it| it.solver_count() > 0).max(count));
+    fresh.truncate(fresh.partition_point(|it| it.known_solvers() > 0).max(count));
 
     let count = count.min(fresh.len());
     let third = (fresh.len() / 3).max(count);

@@ -10,12 +10,12 @@ use super::{OwnRun, Practice, RunId};
 use crate::base::limits::judging::{PER_MINUTE, WAITING};
 use crate::base::names::folded;
 use crate::base::{InputError, Verdict, names};
-use crate::logs::{ProblemInfo, Record, Submission};
+use crate::logs::{Key, ProblemInfo, Record, Submission};
 use crate::ranking::{Millis, SubmissionId};
-use crate::site::Site;
+use crate::site::{Site, bands};
 
-/// On the site, judged runs have ids far above any judge's, and each contest has a stretch of its own.
-const FIRST_SITE_ID: u64 = 1_000_000_000_000_000;
+/// On the site, judged runs have a band of ids, and each contest has a stretch of it.
+const FIRST_SITE_ID: u64 = bands::ALL.start;
 const SITE_IDS: u64 = 10_000_000;
 
 /// Where a practice's problems are. This is stored.
@@ -230,7 +230,7 @@ impl Practice {
                 .submission(id)
                 .map(|it| (it.user().name().to_owned(), it.problem().code().to_owned()));
             let (user, code) = known.unwrap_or_else(|| {
-                records.push(Record::Problem(ProblemInfo {
+                records.push(Record::from(ProblemInfo {
                     code: code.clone(),
                     title: names::title(title).ok().flatten(),
                     ..ProblemInfo::default()
@@ -246,7 +246,7 @@ impl Practice {
             let (time, verdict, language) =
                 (program.sent, run.verdict, Some(program.language.clone().into()));
             records.push(Record::Submission(Submission {
-                id,
+                id: Key::Number(id.0),
                 time,
                 user: user.into(),
                 problem: code.into(),

@@ -80,10 +80,11 @@ impl Practice {
 
     /// Whether a submission is one of the [frozen ones](Self::frozen_submissions), or is about to be.
     pub fn freezes(&self, site: &Site, row: &Row) -> bool {
-        let code = site.problem(row.problem).code();
+        let is_its_code =
+            |code: &String| site.problem_by_code(code).is_some_and(|it| it.id() == row.problem);
         let is_sender =
             |name: &String| site.user_by_name(name).is_some_and(|it| it.id() == row.user);
-        self.setup.codes.iter().flatten().any(|it| it == code)
+        self.setup.codes.iter().flatten().any(is_its_code)
             && (self.setup.teams.iter().position(|team| team.members.iter().any(is_sender)))
                 .and_then(|team| self.time_of(team, row.id, row.time))
                 .is_some_and(|time| self.is_secret_at(time))

@@ -22,11 +22,11 @@ use crate::base::prefetch::prefetch;
 use many::Many;
 
 /// A running time in milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Millis(pub u32);
 
-/// A submission's id, which grows with the time at which it was made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// A submission's id. Among those of one source, it grows with time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SubmissionId(pub u64);
 
 /// A user, as numbered by the caller in order of appearance. It is hashed without a secret, so

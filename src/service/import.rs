@@ -11,7 +11,8 @@ use foldhash::HashSet;
 use crate::base::limits::request::IMPORT_BYTES;
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, Message};
-use crate::logs::{Log, Options, Place, Record, write};
+use crate::logs::write::JsonLines;
+use crate::logs::{Log, Options, Place, Record};
 use crate::store::{Counts, Error, Store};
 
 const BATCH: usize = 2048;
@@ -87,9 +88,10 @@ pub fn rewrite(
     earlier_lists: &HashSet<String>,
 ) -> Result<(Vec<u8>, Summary), InputError> {
     let (mut lines, mut summary) = (b"[]\n".to_vec(), Summary::default());
+    let mut writer = JsonLines::default();
     summary.notes = log.read(options, &mut |_, record| {
         summary.count(&record, earlier_lists)?;
-        write::json_line(&mut lines, &record).expect("memory takes all that is written");
+        writer.add(&mut lines, &record).expect("memory takes all that is written");
         if lines.len() > IMPORT_BYTES {
             let cause = "the log is too large to hand to a running server";
             return Err(InputError::new(cause, "stop the server, or split the file"));
@@ -106,7 +108,7 @@ impl Summary {
         earlier_lists: &HashSet<String>,
     ) -> Result<(), InputError> {
         match record {
-            Record::Submission(_) => {}
+            Record::Submission(_) | Record::Origin(_) => {}
             Record::Problem(_) => self.problems += 1,
             Record::List(list) if earlier_lists.contains(&list.name) => {
                 let cause =
@@ -131,7 +133,7 @@ impl Display for Summary {
             (stored.new, "new"),
             (stored.rejudged, "rejudged"),
             (stored.unchanged, "unchanged"),
-            (stored.left_out, "of removed users, left out"),
+            (stored.left_out, "left out as removed or deleted"),
         ];
         let fates = fates.iter().filter(|it| it.0 > 0);
         let fates: Vec<_> = fates.map(|(count, fate)| format!("{count} {fate}")).collect();

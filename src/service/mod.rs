@@ -6,6 +6,7 @@
 mod club;
 mod create;
 mod feed;
+mod follow;
 pub mod import;
 mod judge;
 mod kits;
@@ -16,15 +17,16 @@ mod run;
 mod token;
 mod upkeep;
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::oneshot;
 
-pub use crate::store::{Error, Result};
+pub use crate::store::{Edit, Error, Result};
 pub use club::StoredClub;
 pub use create::Created;
 pub use feed::Feed;
+pub use follow::described;
 pub use judge::{NewProgram, no_such_program};
 pub use kits::Kit;
 pub use registry::{Entry, Registry, no_such_contest};
@@ -89,6 +91,16 @@ impl Service {
         let (reply, receipt) = oneshot::channel();
         self.writer.send(edit, |receipt| _ = reply.send(receipt));
         Pending(receipt)
+    }
+
+    /// Waits for an edit that has something to say.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        edit: impl FnOnce(&mut Transaction) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = mpsc::channel();
+        self.write(move |store| edit(store).map(|it| _ = reply.send(it))).wait()?;
+        Ok(answer.recv().expect("an edit that is stored has answered"))
     }
 }
 

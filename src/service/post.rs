@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::{Pending, Result, Service};
 use crate::base::limits::request::RECORDS;
 use crate::base::{InputError, Message};
-use crate::logs::{Dialect, Log, Options, Record};
+use crate::logs::{Log, Options, Record};
 use crate::store::Transaction;
 
 const PIECE: usize = 500;
@@ -25,21 +25,12 @@ impl Service {
     pub fn post_submissions(
         &self,
         body: &[u8],
-        judge: Option<&'static Dialect>,
+        options: Options,
         zone: &TimeZone,
     ) -> Result<(Pending, Vec<Message>)> {
         // The note on UTC is for an operator who has not thought of the zone.
         let time_zone = (*zone != TimeZone::UTC).then(|| zone.clone());
-        self.post(body, Options { judge, time_zone, only_submissions: true, ..Options::default() })
-    }
-
-    /// Problems and lists. `list` names a list that does not name itself.
-    pub fn post_catalogue(
-        &self,
-        body: &[u8],
-        list: Option<String>,
-    ) -> Result<(Pending, Vec<Message>)> {
-        self.post(body, Options { list, ..Options::default() })
+        self.post(body, Options { time_zone, only_submissions: true, ..options })
     }
 
     /// What [`import::rewrite`](super::import::rewrite) has made of a file.
@@ -54,33 +45,28 @@ impl Service {
         })
     }
 
-    fn post(&self, body: &[u8], mut options: Options) -> Result<(Pending, Vec<Message>)> {
+    /// Problems, lists and users, unless the options ask for submissions.
+    pub fn post(&self, body: &[u8], mut options: Options) -> Result<(Pending, Vec<Message>)> {
         let log = Log::open(body, &options)?;
         if log.needs_uhunt_problems() {
-            let (reply, codes) = mpsc::channel();
-            self.write(move |store| store.uhunt_codes().map(|codes| _ = reply.send(codes)))
-                .wait()?;
-            options.uhunt_codes = codes.recv().unwrap_or_default();
+            options.uhunt_codes = self.ask(|store| store.uhunt_codes())?;
         }
         let (deliver, pieces) = mpsc::channel();
-        let pending = self.write(move |store| store_pieces(store, &pieces));
+        let are_submissions = options.only_submissions;
+        let pending = self.write(move |store| {
+            store.keeps_titles = are_submissions;
+            store_pieces(store, &pieces)
+        });
         // A writer that has stopped listening has an error of its own to tell.
         let deliver = |records, is_last| _ = deliver.send(Piece { records, is_last });
         let (mut piece, mut count) = (Vec::new(), 0);
-        let notes = log.read(&options, &mut |_, mut record| {
-            match (&mut record, options.only_submissions) {
-                // What comes with a submission must not replace what the operator has set.
-                (Record::Problem(given), true) => {
-                    if let Some(known) = self.site().problem_by_code(&given.code) {
-                        given.title.take_if(|_| known.title().is_some());
-                        given.url.take_if(|_| known.url().is_some());
-                    }
-                }
-                (Record::Submission(_), true) | (Record::Problem(_) | Record::List(_), false) => {
-                    count += 1
-                }
+        let notes = log.read(&options, &mut |_, record| {
+            match (&record, options.only_submissions) {
+                (Record::Problem(_), true) | (Record::Origin(_), _) => {}
+                (Record::Submission(_), true)
+                | (Record::Problem(_) | Record::List(_) | Record::User(_), false) => count += 1,
                 _ => {
-                    let cause = "this route takes only problems and lists";
+                    let cause = "this route takes only problems, lists and users";
                     return Err(InputError::new(cause, "post submissions to /api/v1/submissions"));
                 }
             }

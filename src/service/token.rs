@@ -26,6 +26,15 @@ impl Token {
         Ok(Self(BASE64_URL_SAFE_NO_PAD.encode(bytes)))
     }
 
+    /// A secret for the commands beside one run of a server. It tells where that had its token from.
+    pub fn for_commands(is_from_environment: bool) -> io::Result<Self> {
+        Ok(Self(format!(
+            "{}.{}",
+            if is_from_environment { Self::VARIABLE } else { "file" },
+            Self::random()?.0
+        )))
+    }
+
     pub fn from_environment() -> Result<Option<Self>, InputError> {
         let text = env::var_os(Self::VARIABLE);
         let token = text.map(|text| Self::parse(&text.to_string_lossy()));

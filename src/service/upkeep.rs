@@ -34,8 +34,21 @@ impl Service {
                 });
             }
         }
+        self.release_problems();
         self.update_site();
         self.give_runs_to_the_site();
+    }
+
+    fn release_problems(&self) {
+        let now = u32::try_from(Timestamp::now().as_second()).unwrap_or_default();
+        let due = Vec::from_iter(self.site().due_problems(now).map(|it| it.id()));
+        if !due.is_empty() {
+            let _ = self
+                .write(move |store| {
+                    due.into_iter().try_for_each(|it| store.release_problem(it, now))
+                })
+                .wait();
+        }
     }
 
     pub(super) fn give_runs_to_the_site(&self) {
@@ -57,7 +70,7 @@ impl Service {
         for practice in self.practices.all() {
             let mut own = practice.titles_for(&site, now).peekable();
             if own.peek().is_some() && !practice.is_guarded(&self.practices.under_way(now), now) {
-                titles.extend(own.map(Record::Problem));
+                titles.extend(own.map(Record::from));
             }
         }
         drop(site);

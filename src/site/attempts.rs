@@ -81,10 +81,9 @@ impl KeptAttempts {
         }
     }
 
-    pub fn replace(&mut self, slot: Slot, old: &Row, new: &Row) {
-        if let Some(attempts) = self.0.get_mut(&(old.user, old.problem)) {
-            attempts.remove(slot, old);
-            attempts.add(slot, new);
+    pub fn remove(&mut self, slot: Slot, row: &Row) {
+        if let Some(attempts) = self.0.get_mut(&(row.user, row.problem)) {
+            attempts.remove(slot, row);
         }
     }
 

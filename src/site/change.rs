@@ -6,23 +6,28 @@ use super::log::{Slot, insert_tightly};
 use super::problem::{ProblemData, number_of};
 use super::solves::Entry;
 use super::user::UserData;
-use super::{ProblemFacts, ProblemId, Row, Site};
-use crate::logs::ProblemList;
+use super::{Followed, ProblemFacts, ProblemId, Row, Site, Target};
+use crate::logs::{ProblemList, Profile};
 use crate::ranking::{Millis, SubmissionId, User};
 
 /// Something that the database has accepted. The store has checked it and given out its numbers,
 /// so applying it cannot fail.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Change {
     /// A known id, which has the same user and problem, is a rejudge.
     Submission(Row),
-    /// The next user, or a new name for one. A user with no name is gone.
+    /// One that is no news: it was hidden, or has another user or problem now.
+    Restore(Row),
+    Delete(SubmissionId),
+    /// The next user, a new name for one, or a hidden one who returns. A user with no name is absent.
     User(User, Option<Box<str>>),
     FormerName(User, Box<str>),
+    Profile(User, Box<Profile>),
     Merge {
         from: User,
         into: User,
     },
+    /// One who is hidden, too.
     Remove(User),
     /// The next problem, or new facts for one.
     Problem(ProblemId, Box<ProblemFacts>),
@@ -30,6 +35,8 @@ pub enum Change {
     Language(Box<str>),
     /// A list with no sections removes the list of its name.
     List(Box<ProblemList>),
+    Follow(Box<Followed>),
+    Unfollow(Box<(String, Target)>),
 }
 
 /// How things stood just after a submission.
@@ -67,6 +74,19 @@ impl Site {
         let mut newest = Vec::new();
         for change in changes {
             match change {
+                Change::Submission(row) | Change::Restore(row) if self.ignores(row) => {}
+                Change::FormerName(user, _) | Change::Profile(user, _) | Change::Remove(user)
+                    if self.absent_users.contains(user) => {}
+                Change::Restore(row) => {
+                    let row = self.screen(row);
+                    self.submit(&row);
+                }
+                Change::Delete(id) => _ = self.log.find(*id).map(|slot| self.delete(slot)),
+                Change::Profile(user, profile) => self.set_profile(*user, Profile::clone(profile)),
+                Change::Follow(followed) => {
+                    _ = self.followed.insert(followed.key(), *followed.clone())
+                }
+                Change::Unfollow(key) => _ = self.followed.remove(key),
                 Change::Submission(row) => match self.screen(row) {
                     row if are_newest => newest.push(row),
                     row => outcomes.push(self.submit(&row)),
@@ -92,7 +112,10 @@ impl Site {
         let mut last = self.log.largest_id();
         changes.iter().all(|change| match change {
             Change::Submission(row) => mem::replace(&mut last, row.id) < row.id,
-            Change::Merge { .. } | Change::Remove(_) => false,
+            Change::Merge { .. } | Change::Remove(_) | Change::Restore(_) | Change::Delete(_) => {
+                false
+            }
+            Change::Problem(_, facts) => facts.details.is_open(),
             _ => true,
         })
     }
@@ -164,7 +187,8 @@ impl Site {
         }
         self.count_verdict(&old, -1);
         self.count_verdict(row, 1);
-        self.kept_attempts.replace(slot, &old, row);
+        self.kept_attempts.remove(slot, &old);
+        self.kept_attempts.add(slot, row);
         if had_credit {
             self.restore_credit(row.user, row.problem);
         } else if row.is_accepted() {
@@ -190,7 +214,7 @@ impl Site {
     }
 
     #[inline]
-    fn count_verdict(&mut self, row: &Row, change: i32) {
+    pub(super) fn count_verdict(&mut self, row: &Row, change: i32) {
         (self.users[row.user.index() as usize].verdicts).add(row.verdict, change);
         (self.problems[row.problem.index()].verdicts).add(row.verdict, change);
     }
@@ -199,15 +223,37 @@ impl Site {
         let index = user.index() as usize;
         if index == self.users.len() {
             self.users.push(UserData::default());
-            if name.is_some() {
-                self.ranklist.insert(self.users[index].standing(user));
-            }
+        }
+        if name.is_none() {
+            self.absent_users.insert(user);
+        } else if self.users[index].name.is_none() {
+            self.absent_users.remove(&user);
+            self.ranklist.insert(self.users[index].standing(user));
         }
         (self.user_search).set(index, name.as_deref().unwrap_or_default());
         if let Some(name) = &name {
             self.users_by_name.insert(name.clone(), user);
         }
         self.users[index].name = name;
+    }
+
+    fn set_profile(&mut self, user: User, profile: Profile) {
+        let old = self.profiles.remove(&user).unwrap_or_default();
+        for group in old.groups.into_iter().flatten() {
+            if self.groups.get_mut(&group).is_some_and(|it| it.remove(&user) && it.is_empty()) {
+                self.groups.remove(&group);
+            }
+        }
+        for group in profile.groups.iter().flatten() {
+            self.groups.entry(group.clone()).or_default().insert(user);
+        }
+        if profile.display_name != old.display_name {
+            self.display_search
+                .set(user.index() as usize, profile.display_name.as_deref().unwrap_or_default());
+        }
+        if profile != Profile::default() {
+            self.profiles.insert(user, profile);
+        }
     }
 
     fn merge(&mut self, from: User, into: User) {
@@ -261,6 +307,8 @@ impl Site {
         self.ranklist.remove(self.users[index].standing(user));
         self.withdraw_all_credit(user);
         self.user_search.set(index, "");
+        self.set_profile(user, Profile::default());
+        self.absent_users.insert(user);
         mem::take(&mut self.users[index])
     }
 
@@ -269,11 +317,19 @@ impl Site {
             self.problems
                 .push(ProblemData { number: number_of(&facts.code), ..Default::default() });
             self.problems_by_code.insert(facts.code.as_str().into(), id);
-            self.code_search.set(id.index(), &facts.code);
         }
         let old = mem::replace(&mut self.problems[id.index()].facts, facts.clone());
-        self.problems_by_pid.remove(&old.pid);
-        self.problems_by_pid.insert(facts.pid, id);
-        (self.title_search).set(id.index(), facts.title.as_deref().unwrap_or_default());
+        if self.problems_by_pid.get(&old.pid) == Some(&id) {
+            self.problems_by_pid.remove(&old.pid);
+        }
+        let listed = Some(facts).filter(|it| it.details.is_listed());
+        self.problems_by_pid.extend(listed.map(|it| (it.pid, id)));
+        self.code_search.set(id.index(), listed.map_or("", |it| &it.code));
+        self.title_search
+            .set(id.index(), listed.and_then(|it| it.title.as_deref()).unwrap_or_default());
+        match facts.details.is_open() {
+            true => _ = self.closed_problems.remove(&id),
+            false => self.close(id),
+        }
     }
 }

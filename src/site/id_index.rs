@@ -60,8 +60,15 @@ impl IdIndex {
         }
     }
 
-    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.stretches.values().flat_map(Range::clone)
+    }
+
+    /// From the largest id down.
+    pub fn slots_below(&self, id: SubmissionId, id_of: impl IdOf) -> impl Iterator<Item = Slot> {
+        let mut stretches = self.stretches.range(..id).rev().map(|it| it.1.clone());
+        let cut = stretches.next().map(|it| it.start..first_not_below(it, id, &id_of));
+        cut.into_iter().chain(stretches).flat_map(Iterator::rev)
     }
 
     /// Makes sure that no stretch holds ids both below `id` and not below it.

@@ -198,8 +198,13 @@ impl Log {
     }
 
     /// In order of id.
-    pub fn slots(&self) -> impl DoubleEndedIterator<Item = Slot> {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.by_id.slots()
+    }
+
+    /// From the largest id down.
+    pub fn slots_below(&self, id: SubmissionId) -> impl Iterator<Item = Slot> {
+        self.by_id.slots_below(id, |slot| self.rows.id(slot))
     }
 
     #[inline(always)]

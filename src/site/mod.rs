@@ -1,19 +1,23 @@
 //! The judge site in memory: an index of the database that answers every query at once. No I/O.
 //!
 //! Invariant: everything here equals a recount of the stored rows, in whatever order they came, with
-//! those that are [`withheld`] as pending ones.
+//! those that are [`withheld`] as pending ones, and without those that are [`absent`].
 //! Queries are O(log n) or bounded by what they return. A submission takes 9 to 16 bytes in the
 //! [`log`], and 4 in each list that holds its slot: its user's, its problem's and, if it is a
 //! first solve, its user's solves.
 
+mod absent;
 mod adjacent_solves;
 pub mod advice;
 mod attempts;
+pub mod bands;
 mod batch;
 mod build;
 mod change;
 pub mod comparison;
 pub mod demo;
+mod filter;
+mod followed;
 mod id_index;
 mod late;
 mod log;
@@ -24,16 +28,19 @@ mod ranklist;
 mod search;
 mod solves;
 mod submission;
+pub mod topics;
 mod user;
 mod withheld;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub use adjacent_solves::Reach;
 pub use change::{Change, Outcome};
+pub use filter::Filter;
+pub use followed::{Followed, Progress, SourceState, Target};
 pub use log::{LogPart, Row};
 pub use problem::{ProblemFacts, ProblemId, ProblemRef};
 pub use submission::{History, SubmissionRef, VerdictCounts};
@@ -41,7 +48,7 @@ pub use user::{ACTIVITY_DAYS, UserRef};
 pub use withheld::Secrecy;
 
 use crate::base::text::quoted;
-use crate::logs::ProblemList;
+use crate::logs::{ProblemList, Profile};
 use crate::ranking::{SubmissionId, User};
 use attempts::KeptAttempts;
 use log::{Log, Slot};
@@ -58,11 +65,21 @@ pub struct Site {
     /// Former names too.
     users_by_name: HashMap<Box<str>, User>,
     user_search: Names,
+    /// Of the users who have one.
+    profiles: HashMap<User, Profile>,
+    display_search: Names,
+    groups: BTreeMap<String, BTreeSet<User>>,
+    /// Those with no name: the merged, the removed and the hidden.
+    absent_users: HashSet<User>,
     ranklist: Ranklist,
     /// By [`ProblemId::index`].
     problems: Vec<ProblemData>,
     problems_by_code: HashMap<Box<str>, ProblemId>,
+    /// Only those that are listed.
     problems_by_pid: BTreeMap<u32, ProblemId>,
+    /// Those whose submissions are not shown.
+    closed_problems: HashSet<ProblemId>,
+    followed: BTreeMap<(String, Target), Followed>,
     code_search: Names,
     title_search: Names,
     languages: Vec<Box<str>>,
@@ -83,9 +100,10 @@ impl Site {
         Some(self.submission_at(self.log.find(id)?))
     }
 
-    /// Every submission, from the largest id down.
+    /// Every submission, the latest first.
     pub fn newest(&self) -> impl Iterator<Item = SubmissionRef<'_>> {
-        self.log.slots().rev().map(|slot| self.submission_at(slot))
+        bands::newest_first(&self.log, |id| self.log.slots_below(id))
+            .map(|slot| self.submission_at(slot))
     }
 
     pub fn user_count(&self) -> usize {
@@ -118,9 +136,10 @@ impl Site {
         (1..=self.users.len() as u32).filter_map(|uid| self.user_by_uid(uid))
     }
 
-    /// Users whose name holds the text, case and accents aside: whole names, beginnings, the rest.
+    /// Users whose name or display name holds the text, case and accents aside: whole names, beginnings, the rest.
     pub fn search_users(&self, text: &str, limit: usize) -> Vec<UserRef<'_>> {
-        let found = search::find(&[&self.user_search], text, limit).into_iter();
+        let found =
+            search::find(&[&self.user_search, &self.display_search], text, limit).into_iter();
         found.map(|at| self.user(User::from_index(at))).collect()
     }
 
@@ -133,6 +152,12 @@ impl Site {
         users.map(|user| self.user(user))
     }
 
+    /// In order of name, each with its members.
+    pub fn groups(&self) -> &BTreeMap<String, BTreeSet<User>> {
+        &self.groups
+    }
+
+    /// With those that are not listed, so every [index](ProblemId::index) is below it.
     pub fn problem_count(&self) -> usize {
         self.problems.len()
     }
@@ -142,8 +167,15 @@ impl Site {
         ProblemRef::new(self, id)
     }
 
+    /// The code of a merged problem finds the one that stayed.
     pub fn problem_by_code(&self, code: &str) -> Option<ProblemRef<'_>> {
-        Some(self.problem(*self.problems_by_code.get(code)?))
+        let mut problem = self.problem(*self.problems_by_code.get(code)?);
+        // A database that was edited by hand could hold a circle.
+        for _ in 0..self.problems.len() {
+            let Some(other) = &problem.details().same_as else { break };
+            problem = self.problem(*self.problems_by_code.get(&**other)?);
+        }
+        problem.details().is_listed().then_some(problem)
     }
 
     pub fn problem_by_pid(&self, pid: u32) -> Option<ProblemRef<'_>> {

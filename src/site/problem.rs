@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::log::{Moment, Slot};
 use super::{History, Site, UserRef, VerdictCounts};
+use crate::logs::Details;
 use crate::ranking::{Millis, Ranking, User};
 
 /// A problem, numbered in order of appearance. Indexes are below [`Site::problem_count`].
@@ -31,6 +32,9 @@ pub struct ProblemFacts {
     pub title: Option<String>,
     pub url: Option<String>,
     pub time_limit: Option<Millis>,
+    /// Its number on uHunt itself.
+    pub uhunt_pid: Option<u32>,
+    pub details: Details,
 }
 
 #[derive(Default)]
@@ -114,6 +118,19 @@ impl<'a> ProblemRef<'a> {
 
     pub fn time_limit(self) -> Option<Millis> {
         self.data.facts.time_limit
+    }
+
+    pub fn details(self) -> &'a Details {
+        &self.data.facts.details
+    }
+
+    pub fn tags(self) -> &'a [String] {
+        self.details().tags.as_deref().unwrap_or_default()
+    }
+
+    /// Those here or those at its source, whichever are more.
+    pub fn known_solvers(self) -> usize {
+        self.solver_count().max(self.details().solvers.unwrap_or(0) as usize)
     }
 
     /// Distinct users with an accepted submission, with a running time or without.

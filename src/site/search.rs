@@ -16,10 +16,10 @@ pub struct Names {
 }
 
 impl Names {
-    /// Replaces a name, or adds the next one. Nothing finds an empty name.
+    /// Replaces a name, or adds one. Nothing finds an empty name.
     pub fn set(&mut self, number: usize, name: &str) {
-        if number == self.starts.len() {
-            self.starts.push(self.text.len());
+        if number >= self.starts.len() {
+            self.starts.resize(number + 1, self.text.len());
         }
         let start = self.starts[number];
         let end = *self.starts.get(number + 1).unwrap_or(&self.text.len());

@@ -54,11 +54,15 @@ impl Site {
         }
     }
 
-    fn count_tries(&mut self, user: User, problem: ProblemId, tries: u32) {
+    pub(super) fn count_tries(&mut self, user: User, problem: ProblemId, change: i32) {
         let unsolved = &mut self.users[user.index() as usize].unsolved;
         match unsolved.binary_search_by_key(&problem, |&(problem, _)| problem) {
-            Ok(at) => unsolved[at].1 += tries,
-            Err(at) => insert_tightly(unsolved, at, (problem, tries)),
+            Ok(at) => match unsolved[at].1.wrapping_add_signed(change) {
+                0 => _ = unsolved.remove(at),
+                tries => unsolved[at].1 = tries,
+            },
+            Err(at) if change > 0 => insert_tightly(unsolved, at, (problem, change.unsigned_abs())),
+            Err(_) => {}
         }
     }
 
@@ -101,7 +105,7 @@ impl Site {
     pub(super) fn restore_credit(&mut self, user: User, problem: ProblemId) {
         let attempts = self.kept_attempts.get(user, problem).expect("they have been gathered");
         match attempts.first_solve() {
-            None => self.count_tries(user, problem, attempts.tries),
+            None => self.count_tries(user, problem, attempts.tries.cast_signed()),
             Some(first) => {
                 for slot in [first].into_iter().chain(attempts.best()) {
                     self.credit(slot, &self.log.row(slot));

@@ -2,7 +2,8 @@
 
 use super::log::{Moment, Slot};
 use super::ranklist::Standing;
-use super::{History, ProblemId, ProblemRef, Site, VerdictCounts};
+use super::{History, ProblemId, ProblemRef, Site, SubmissionRef, VerdictCounts, bands};
+use crate::logs::Profile;
 use crate::ranking::User;
 
 /// The spans of uHunt's activity columns: two days, a week, a month, three months and a year.
@@ -56,6 +57,23 @@ impl<'a> UserRef<'a> {
         self.data.name.as_deref().unwrap_or_default()
     }
 
+    pub fn profile(self) -> Option<&'a Profile> {
+        self.site.profiles.get(&self.id)
+    }
+
+    /// Their name, if they have none.
+    pub fn display_name(self) -> &'a str {
+        self.profile().and_then(|it| it.display_name.as_deref()).unwrap_or(self.name())
+    }
+
+    /// Their submissions, the latest first.
+    pub fn newest(self) -> impl Iterator<Item = SubmissionRef<'a>> {
+        let (log, slots) = (&self.site.log, &self.data.submissions);
+        let below =
+            move |id| slots[..slots.partition_point(|&it| log.id(it) < id)].iter().rev().copied();
+        bands::newest_first(log, below).map(move |slot| self.site.submission_at(slot))
+    }
+
     /// In order of id.
     pub fn submissions(self) -> History<'a> {
         self.site.history(&self.data.submissions)
@@ -91,6 +109,11 @@ impl<'a> UserRef<'a> {
     pub fn unsolved(self) -> impl ExactSizeIterator<Item = (ProblemRef<'a>, u32)> {
         let unsolved = self.data.unsolved.iter();
         unsolved.map(|&(problem, tries)| (self.site.problem(problem), tries))
+    }
+
+    /// It sorts users as the ranklist does.
+    pub fn standing(self) -> impl Ord + use<> {
+        self.data.standing(self.id)
     }
 
     /// The place in the world ranklist, from 1.

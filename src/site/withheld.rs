@@ -18,6 +18,12 @@ pub struct Withheld {
     rows: BTreeMap<SubmissionId, Row>,
 }
 
+impl Withheld {
+    pub fn forget(&mut self, id: SubmissionId) {
+        self.rows.remove(&id);
+    }
+}
+
 impl Site {
     /// Replaces the rule. `secrets` are the known submissions to which the new one applies.
     pub fn withhold(

@@ -53,10 +53,7 @@ impl Bulk<'_> {
         let Record::Submission(submission) = record else {
             return transaction.add(record).map_err(|error| conflict_at(place, error));
         };
-        if transaction.leaves_out(submission)? {
-            return Ok(());
-        }
-        let row = transaction.row_of(submission)?;
+        let Some(row) = transaction.row_of(submission)? else { return Ok(()) };
         if self.sorter.is_none() && row.id.0 < mem::replace(&mut self.last_id, row.id.0) {
             // The system's temporary folder may be in memory.
             let database = transaction.connection.path().map(Path::new);
@@ -141,12 +138,12 @@ mod tests {
 
     use super::*;
     use crate::base::Verdict;
-    use crate::logs::Submission;
-    use crate::ranking::{Millis, SubmissionId};
+    use crate::logs::{Key, Submission};
+    use crate::ranking::Millis;
 
     fn record(id: u64, variety: u32) -> Record<'static> {
         Record::Submission(Submission {
-            id: SubmissionId((1 << 40) + id),
+            id: Key::Number((1 << 40) + id),
             time: variety,
             user: format!("u{}", id % 7).into(),
             problem: format!("p{}", id % 5).into(),

@@ -154,7 +154,7 @@ pub(super) fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> Result<
 }
 
 /// A column that is empty, or that an earlier schema lacks. A database that is only read is not migrated.
-fn added<T: DeserializeOwned + Default>(row: &Row, column: &str) -> Result<T> {
+pub(super) fn added<T: DeserializeOwned + Default>(row: &Row, column: &str) -> Result<T> {
     match row.get_ref(column) {
         Ok(ValueRef::Null) | Err(_) => Ok(T::default()),
         Ok(_) => from_json(row, column),

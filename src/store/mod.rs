@@ -6,13 +6,19 @@
 mod bulk;
 mod club;
 mod contests;
+mod edit;
 mod error;
+mod followed;
+mod lists;
 mod load;
 mod names;
 mod problems;
+mod profiles;
 mod rows;
+mod rules;
 mod scan;
 mod sorter;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod transaction;
@@ -25,26 +31,31 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, ffi};
 
+pub use edit::Edit;
 pub use error::{Error, Result};
 pub use transaction::{Counts, Transaction};
 pub use writer::{Receipt, Writer};
 
 use names::Names;
+use rules::Rules;
 use writer_lock::WriterLock;
 
 /// "UpSo" in ASCII.
 const APPLICATION_ID: i32 = 0x5570_536f;
 /// Step `n` turns schema version `n` into `n + 1`.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("schema.sql"),
     include_str!("contests.sql"),
     concat!(include_str!("locks.sql"), include_str!("programs.sql")),
     concat!(include_str!("club.sql"), include_str!("removed.sql")),
+    SOURCES,
 ];
+const SOURCES: &str = include_str!("sources.sql");
 
 pub struct Store {
     connection: Connection,
     names: Names,
+    rules: Option<Rules>,
     /// Held by the one process that may write to a file.
     writer_lock: Option<WriterLock>,
 }
@@ -85,8 +96,13 @@ impl Store {
             return Err(no_site());
         }
         let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if schema_version(&connection)? == 0 {
-            return Err(no_site());
+        match schema_version(&connection)? {
+            0 => return Err(no_site()),
+            1..5 => {
+                connection.pragma_update(None, "temp_store", "MEMORY")?;
+                connection.execute_batch(&SOURCES.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+            }
+            _ => {}
         }
         Ok(Self::new(connection, None))
     }
@@ -117,7 +133,7 @@ impl Store {
 
     fn new(connection: Connection, writer_lock: Option<WriterLock>) -> Self {
         connection.set_prepared_statement_cache_capacity(64);
-        Self { connection, names: Names::default(), writer_lock }
+        Self { connection, names: Names::default(), rules: None, writer_lock }
     }
 }
 

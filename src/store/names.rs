@@ -1,11 +1,13 @@
 //! Turns names into the database's numbers, and numbers the new ones.
 
+use std::borrow::Cow;
 use std::hint;
 
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::rows::Index;
+use super::rules::Handles;
 use super::{Result, Transaction};
 use crate::base::prefetch::prefetch;
 use crate::logs::{Record, Submission};
@@ -40,7 +42,7 @@ impl Table {
         }
     }
 
-    fn find(self, connection: &Connection, name: &str) -> Result<Option<u32>> {
+    pub fn find(self, connection: &Connection, name: &str) -> Result<Option<u32>> {
         let mut query = connection.prepare_cached(self.statements().0)?;
         let found = query.query_row([name], |row| row.get::<_, Index>(0));
         Ok(found.optional()?.map(|index| index.0))
@@ -48,15 +50,19 @@ impl Table {
 }
 
 /// The names that have been looked up so far, by [`Table`]. Forgetting them is always safe, and is
-/// due after a rollback or a change to a user.
+/// due after a rollback or a change to a user or a problem.
 #[derive(Default)]
 pub struct Names {
     tables: [Cache; 3],
-    /// Each removed name, with the last id that it had.
-    removed: Option<HashMap<String, i64>>,
 }
 
+/// What the code of a deleted problem stands for.
+const DELETED: u32 = u32::MAX;
+
 impl Names {
+    pub fn forget(&mut self, table: Table) {
+        self.tables[table as usize] = Cache::default();
+    }
     /// Brings users' entries into the processor's cache. In loops this tight, the misses overlap.
     pub fn warm<'a>(&self, records: impl Iterator<Item = &'a Record<'a>> + Clone) {
         let submissions = records.filter_map(|record| match record {
@@ -116,23 +122,40 @@ pub fn find_user(connection: &Connection, name: &str) -> Result<Option<User>> {
 }
 
 impl Transaction<'_> {
-    /// Whether it is one of those that went with a removed user, which is then counted.
+    /// Nothing if it went with a removed user.
     #[inline]
-    pub(super) fn leaves_out(&mut self, submission: &Submission) -> Result<bool> {
-        let removed = match &self.names.removed {
-            Some(removed) => removed,
-            None => {
-                let mut query =
-                    self.connection.prepare("SELECT name, last_id FROM removed_names")?;
-                let pairs = query.query_map([], |row| <(String, i64)>::try_from(row))?;
-                self.names.removed.insert(pairs.collect::<rusqlite::Result<_>>()?)
+    pub(super) fn sender(&mut self, submission: &Submission) -> Result<Option<User>> {
+        let mut name = Cow::Borrowed(&*submission.user);
+        if !self.source.has_site_names
+            && let Some(handles) = self.rules.handles.get(&self.source.name)
+        {
+            if let Some(owner) = handles.owner(&name) {
+                return Ok(Some(owner));
+            } else if self.is_stranger(&name, handles)? {
+                name = self.source.prefixed(&submission.user);
             }
-        };
-        let is_removed = removed
-            .get(&*submission.user)
-            .is_some_and(|&last| submission.id.0.cast_signed() <= last);
-        self.counts.left_out += usize::from(is_removed);
-        Ok(is_removed)
+        }
+        if self.rules.removed.get(&*name).is_some_and(|&last| submission.time <= last) {
+            return Ok(None);
+        }
+        self.index(Table::Users, &name).map(|it| Some(User::from_index(it)))
+    }
+
+    /// Whether a name at the source is that of a user who has another handle there.
+    pub(super) fn is_stranger(&self, name: &str, handles: &Handles) -> Result<bool> {
+        let holder = find_user(self.connection, name)?.filter(|it| handles.holders.contains(it));
+        match holder {
+            Some(user) if !self.source.is_main() => Ok(self.name_of(user)? == name
+                || find_user(self.connection, &self.source.prefixed(name))?.is_some()),
+            _ => Ok(false),
+        }
+    }
+
+    /// The problem that a code of the site stands for, unless that has been deleted.
+    #[inline]
+    pub(super) fn problem_for(&mut self, code: &str) -> Result<Option<ProblemId>> {
+        let index = self.index(Table::Problems, code)?;
+        Ok((index != DELETED).then(|| ProblemId::from_index(index)))
     }
 
     /// A name that the table lacks is added to it.
@@ -146,14 +169,18 @@ impl Transaction<'_> {
 
     #[cold]
     fn uncached_index(&mut self, table: Table, name: &str) -> Result<u32> {
-        if let Some(index) = table.find(self.connection, name)? {
+        if let Some(mut index) = table.find(self.connection, name)? {
+            if let Table::Problems = table {
+                let (id, facts) = self.survivor(ProblemId::from_index(index))?;
+                index = if facts.details.deleted { DELETED } else { id.index() as u32 };
+            }
             return Ok(self.names.tables[table as usize].insert(name, index));
         }
         let id = self.connection.prepare_cached(table.statements().1)?.insert([name])?;
         let index = (id - 1) as u32;
         match table {
             Table::Users => self.note(Change::User(User::from_index(index), Some(name.into()))),
-            Table::Problems => self.note_problem(ProblemId::from_index(index))?,
+            Table::Problems => self.introduce(ProblemId::from_index(index))?,
             Table::Languages => self.note(Change::Language(name.into())),
         }
         Ok(self.names.tables[table as usize].insert(name, index))

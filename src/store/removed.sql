@@ -2,5 +2,5 @@
 
 CREATE TABLE removed_names (
     name TEXT PRIMARY KEY,
-    last_id INTEGER NOT NULL -- no submission up to this id is taken under the name
+    last_time INTEGER NOT NULL -- no submission up to this Unix second is taken under the name
 ) STRICT;

@@ -1,6 +1,7 @@
 //! A [`Row`] to and from the table of submissions.
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
@@ -71,11 +72,13 @@ pub fn find(connection: &Connection, id: SubmissionId) -> Result<Option<Row>> {
     Ok(find.query_row([id.0.cast_signed()], read).optional()?)
 }
 
-/// The smallest and the largest id, or an empty range.
-pub fn id_range(connection: &Connection) -> Result<(u64, u64)> {
-    let query = "SELECT (SELECT min(id) FROM submissions), (SELECT max(id) FROM submissions)";
+/// The smallest and the largest id within bounds, or an empty range.
+pub fn id_range(connection: &Connection, bounds: RangeInclusive<u64>) -> Result<(u64, u64)> {
+    let query = "SELECT (SELECT min(id) FROM submissions WHERE id BETWEEN ?1 AND ?2),
+                        (SELECT max(id) FROM submissions WHERE id BETWEEN ?1 AND ?2)";
     let mut query = connection.prepare_cached(query)?;
-    let ids = query.query_one([], |row| <(Option<i64>, Option<i64>)>::try_from(row))?;
+    let bounds = [*bounds.start(), *bounds.end()].map(u64::cast_signed);
+    let ids = query.query_one(bounds, |row| <(Option<i64>, Option<i64>)>::try_from(row))?;
     let id = |id: i64| id.max(0).unsigned_abs();
     Ok((ids.0.map_or(u64::MAX, id), ids.1.map_or(0, id)))
 }

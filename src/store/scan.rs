@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, mpsc};
 
+use foldhash::HashSet;
 use rusqlite::Connection;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 
 use super::rows::{self, COLUMNS, NAMES};
 use super::{Error, Result};
-use crate::site::{LogPart, Row};
+use crate::ranking::User;
+use crate::site::{LogPart, ProblemId, Row};
 
 /// The first and the last of some ids.
 pub type Ids = [i64; 2];
@@ -20,6 +22,9 @@ pub struct Known {
     pub users: Arc<[bool]>,
     pub problems: usize,
     pub languages: usize,
+    /// Those whose submissions a site leaves out.
+    pub hidden_users: HashSet<User>,
+    pub closed_problems: HashSet<ProblemId>,
 }
 
 impl Known {
@@ -93,7 +98,10 @@ impl Aggregate<Packing, Option<i64>> for Pack {
             // A sound table is walked in order of id.
             Some(row) if self.known.covers(&row) && row.id.0 > packing.last_id => {
                 packing.last_id = row.id.0;
-                packing.part.push(&row);
+                let Known { hidden_users, closed_problems, .. } = &self.known;
+                if !hidden_users.contains(&row.user) && !closed_problems.contains(&row.problem) {
+                    packing.part.push(&row);
+                }
             }
             _ => _ = packing.invalid.get_or_insert(values.get(0)?),
         }

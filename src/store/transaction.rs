@@ -6,12 +6,16 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::names::{Names, Table};
-use super::rows::{self, ROWS_AT_ONCE};
+use super::problems::Unsettled;
+use super::rows::{self, NAMES, ROWS_AT_ONCE};
+use super::rules::Rules;
+use super::sources::{MAIN_ID, Source};
 use super::{Error, Result, Store};
 use crate::base::text::quoted;
-use crate::logs::{Record, Submission};
-use crate::ranking::User;
-use crate::site::{Change, ProblemId, Row};
+use crate::base::{Action, InputError};
+use crate::logs::{MAIN, Origin, Record, Submission};
+use crate::ranking::SubmissionId;
+use crate::site::{Change, Row, bands};
 
 /// What a transaction did with the records that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,7 +23,7 @@ pub struct Counts {
     pub new: usize,
     pub unchanged: usize,
     pub rejudged: usize,
-    /// Of users who have been removed.
+    /// Those that were deleted, or whose user or problem was.
     pub left_out: usize,
     /// Those whose facts it changed.
     pub problems: usize,
@@ -41,6 +45,14 @@ pub(super) type Part = Result<(Counts, Vec<Change>)>;
 pub struct Transaction<'a> {
     pub(super) connection: &'a Connection,
     pub(super) names: &'a mut Names,
+    pub(super) rules: Rules,
+    /// Where the rules go back to after a commit.
+    kept_rules: &'a mut Option<Rules>,
+    /// That of the next records.
+    pub(super) source: Source,
+    pub(super) unsettled: Unsettled,
+    /// What comes with a submission must not replace the title or the link that the operator has set.
+    pub keeps_titles: bool,
     pub(super) counts: Counts,
     /// Kept only during a [part](Self::part).
     changes: Option<Vec<Change>>,
@@ -57,13 +69,23 @@ impl Store {
         let mut transaction = Transaction {
             connection: &self.connection,
             names: &mut self.names,
+            rules: Rules::default(),
+            kept_rules: &mut self.rules,
+            source: Source { id: MAIN_ID, name: MAIN.to_owned(), has_site_names: false },
+            unsettled: Unsettled::default(),
+            keeps_titles: false,
             counts: Counts::default(),
             changes: None,
             waiting: Vec::with_capacity(ROWS_AT_ONCE),
             ids: (0, 0),
             is_committed: false,
         };
-        transaction.ids = rows::id_range(transaction.connection)?;
+        transaction.ids = rows::id_range(transaction.connection, 1..=u64::MAX >> 1)?;
+        transaction.rules = transaction
+            .kept_rules
+            .take()
+            .map_or_else(|| Rules::read(transaction.connection), Ok)?;
+        transaction.enter(&Origin::default())?;
         Ok(transaction)
     }
 }
@@ -74,7 +96,8 @@ impl Transaction<'_> {
             Record::Submission(submission) => self.submit(submission),
             Record::Problem(info) => self.describe_problem(info),
             Record::List(list) => self.replace_list(list),
-            Record::User(names) => self.add_former_names(names),
+            Record::User(user) => self.describe_user(user),
+            Record::Origin(origin) => self.enter(origin),
         }
     }
 
@@ -92,10 +115,7 @@ impl Transaction<'_> {
 
     #[inline]
     fn take(&mut self, submission: &Submission, revised: impl Fn(Row, Row) -> Row) -> Result<()> {
-        if self.leaves_out(submission)? {
-            return Ok(());
-        }
-        let row = self.row_of(submission)?;
+        let Some(row) = self.row_of(submission)? else { return Ok(()) };
         let old = self.stored(&row)?;
         let row = old.map_or(row, |old| revised(old, row));
         match self.count(old, &row)? {
@@ -117,6 +137,7 @@ impl Transaction<'_> {
     /// user or problem.
     #[inline]
     pub(super) fn count(&mut self, old: Option<Row>, row: &Row) -> Result<Effect> {
+        let old = old.map(|old| Row { problem: self.merged(old.problem), ..old });
         let (count, effect) = match old {
             None => (&mut self.counts.new, Effect::New),
             Some(old) if old == *row => (&mut self.counts.unchanged, Effect::Unchanged),
@@ -135,24 +156,65 @@ impl Transaction<'_> {
         records.iter().try_for_each(|it| self.add(it))
     }
 
+    /// Nothing for one that is left out, which is then counted.
     #[inline]
-    pub(super) fn row_of(&mut self, submission: &Submission) -> Result<Row> {
-        let language = submission.language.as_deref();
-        Ok(Row {
-            id: submission.id,
-            time: submission.time,
-            user: User::from_index(self.index(Table::Users, &submission.user)?),
-            problem: ProblemId::from_index(self.index(Table::Problems, &submission.problem)?),
-            verdict: submission.verdict.on_site(),
-            runtime: submission.runtime,
-            memory_kb: submission.memory_kb,
-            language: language.map(|name| self.index(Table::Languages, name)).transpose()?,
-        })
+    pub(super) fn row_of(&mut self, submission: &Submission) -> Result<Option<Row>> {
+        // In this order, a deleted problem's submissions bring no users.
+        if let Some(problem) = self.problem_for(&self.source.code(&submission.problem))?
+            && let Some(user) = self.sender(submission)?
+        {
+            let language = submission.language.as_deref();
+            let mut row = Row {
+                id: SubmissionId::default(),
+                time: submission.time,
+                user,
+                problem,
+                verdict: submission.verdict.on_site(),
+                runtime: submission.runtime,
+                memory_kb: submission.memory_kb,
+                language: language.map(|name| self.index(Table::Languages, name)).transpose()?,
+            };
+            row.id = self.id_of(&submission.id, &row)?;
+            if !self.rules.deleted.contains(&row.id.0) {
+                return Ok(Some(row));
+            }
+        }
+        self.counts.left_out += 1;
+        Ok(None)
+    }
+
+    /// Deletes the rows for which some SQL holds, and returns their number.
+    pub(super) fn delete_rows(&mut self, condition: &str) -> Result<usize> {
+        let rows =
+            self.rows_of(&format!("DELETE FROM submissions WHERE {condition} RETURNING {NAMES}"))?;
+        rows.iter().rev().for_each(|row| self.note(Change::Delete(row.id)));
+        Ok(rows.len())
+    }
+
+    /// Gives the site the rows for which some SQL holds.
+    pub(super) fn restore_rows(&mut self, condition: &str) -> Result<()> {
+        if self.changes.is_some() {
+            let rows = self.rows_of(&format!(
+                "SELECT {NAMES} FROM submissions WHERE {condition} ORDER BY id"
+            ))?;
+            rows.into_iter().for_each(|row| self.note(Change::Restore(row)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn rows_of(&mut self, statement: &str) -> Result<Vec<Row>> {
+        self.flush()?;
+        Ok(self
+            .connection
+            .prepare(statement)?
+            .query_map([], rows::read)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     pub fn commit(mut self) -> Result<Counts> {
-        self.flush()?;
+        self.settle()?;
         self.connection.execute_batch("COMMIT")?;
+        *self.kept_rules = Some(mem::take(&mut self.rules));
         self.is_committed = true;
         Ok(self.counts)
     }
@@ -160,8 +222,9 @@ impl Transaction<'_> {
     /// Does a part that can be refused alone. The outer error is one that ends the transaction.
     pub(super) fn part(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<Part> {
         self.connection.execute_batch("SAVEPOINT part")?;
-        self.changes = Some(Vec::new());
-        let done = edit(self).and_then(|()| self.flush());
+        self.enter(&Origin::default())?;
+        (self.changes, self.keeps_titles) = (Some(Vec::new()), false);
+        let done = edit(self).and_then(|()| self.settle());
         let counts = mem::take(&mut self.counts);
         let changes = self.changes.take().unwrap_or_default();
         match &done {
@@ -171,6 +234,8 @@ impl Transaction<'_> {
                 self.connection.execute_batch("ROLLBACK TO part")?;
                 self.waiting.clear();
                 *self.names = Names::default();
+                (self.rules, self.unsettled) =
+                    (Rules::read(self.connection)?, Unsettled::default());
             }
         }
         self.connection.execute_batch("RELEASE part")?;
@@ -212,11 +277,15 @@ impl Transaction<'_> {
                 Ok(format!("by {} for problem {}", quoted(&user), quoted(&problem)))
             })
         };
-        Ok(Error::conflict(
-            format_args!("submission {} is {}, not {}", old.id.0, whose(old)?, whose(new)?),
-            "give each submission an id of its own, and each judge a database of its own; \
-             if the user has a new name, rename them first",
-        ))
+        let id = bands::locate(old.id).map_or(old.id.0, |it| it.1 % bands::WIDTH);
+        let mut word = self.connection.prepare("SELECT word FROM word_ids WHERE id = ?")?;
+        let id =
+            word.query_row([old.id.0.cast_signed()], |row| row.get(0)).unwrap_or(id.to_string());
+        let error = InputError::new(
+            format_args!("submission {id} is {}, not {}", whose(old)?, whose(new)?),
+            "give each submission an id of its own; if the user has a new name, rename them first",
+        );
+        Ok(Error::Conflict(error.offer("if it is of another judge", Action::NameSource)))
     }
 }
 

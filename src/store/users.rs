@@ -2,12 +2,12 @@
 
 use rusqlite::params;
 
-use super::names::{Names, Table, find_user};
+use super::names::{Table, find_user};
 use super::rows::user_id;
 use super::{Error, Result, Transaction};
 use crate::base::InputError;
 use crate::base::text::quoted;
-use crate::logs::UserNames;
+use crate::logs::{Profile, UserInfo};
 use crate::ranking::User;
 use crate::site::Change;
 
@@ -16,6 +16,7 @@ impl Transaction<'_> {
     pub fn rename_user(&mut self, old: &str, new: &str) -> Result<()> {
         let new = crate::base::names::name(new).map_err(|error| error.at("the new name"))?;
         let user = self.user_to_change(old)?;
+        self.refuse_hidden(user)?;
         let current = self.name_of(user)?;
         if current == new {
             return Ok(());
@@ -31,6 +32,7 @@ impl Transaction<'_> {
         for table in ["former_names", "removed_names"] {
             self.connection.execute(&format!("DELETE FROM {table} WHERE name = ?"), [new])?;
         }
+        self.rules.removed.remove(new);
         self.set_name(user, Some(new))?;
         self.note(Change::User(user, Some(new.into())));
         self.add_former_name(user, &current)
@@ -45,6 +47,8 @@ impl Transaction<'_> {
             return Err(Error::conflict(cause, "name two different users"));
         }
         self.refuse_former_name(given, from)?;
+        self.refuse_hidden(from).and(self.refuse_hidden(into))?;
+        self.hand_over_profile(from, into)?;
         let hand_over = |table| {
             let update = format!("UPDATE {table} SET user_id = ?2 WHERE user_id = ?1");
             (self.connection).execute(&update, [user_id(from), user_id(into)])
@@ -62,13 +66,17 @@ impl Transaction<'_> {
     pub fn remove_user(&mut self, name: &str) -> Result<usize> {
         let user = self.user_to_change(name)?;
         self.refuse_former_name(name, user)?;
-        let query = "SELECT ifnull(max(id), 0) FROM submissions WHERE user_id = ?";
-        let last_id: i64 = self.connection.query_one(query, [user_id(user)], |row| row.get(0))?;
-        let remember = "INSERT INTO removed_names
-                        SELECT name, ?2 FROM former_names WHERE user_id = ?1
-                        UNION SELECT name, ?2 FROM users WHERE id = ?1
-                        ON CONFLICT DO UPDATE SET last_id = max(last_id, ?2)";
-        self.connection.execute(remember, [user_id(user), last_id])?;
+        let query = "SELECT max(time) FROM submissions WHERE user_id = ?";
+        let last: Option<u32> =
+            self.connection.query_one(query, [user_id(user)], |row| row.get(0))?;
+        let handles = self.profile_of(user)?.handles.into_values().flatten();
+        for name in self.former_names(user)?.into_iter().chain([name.to_owned()]).chain(handles) {
+            if let Some(last) = last.max(self.rules.removed.get(&name).copied()) {
+                self.execute("REPLACE INTO removed_names VALUES (?, ?)", params![name, last])?;
+                self.rules.removed.insert(name, last);
+            }
+        }
+        self.save_profile(user, Profile::default())?;
         let delete_from = |table| {
             let delete = format!("DELETE FROM {table} WHERE user_id = ?");
             self.connection.execute(&delete, [user_id(user)])
@@ -80,7 +88,7 @@ impl Transaction<'_> {
         Ok(submissions)
     }
 
-    pub(super) fn add_former_names(&mut self, names: &UserNames) -> Result<()> {
+    pub(super) fn describe_user(&mut self, names: &UserInfo) -> Result<()> {
         let user = User::from_index(self.index(Table::Users, &names.name)?);
         for former in &names.former {
             match find_user(self.connection, former)? {
@@ -95,12 +103,29 @@ impl Transaction<'_> {
                 }
             }
         }
-        Ok(())
+        self.change_profile(user, &names.profile)
     }
 
-    fn user_to_change(&mut self, name: &str) -> Result<User> {
+    pub(super) fn former_names(&self, user: User) -> Result<Vec<String>> {
+        let mut query =
+            self.connection.prepare("SELECT name FROM former_names WHERE user_id = ?")?;
+        Ok(query.query_map([user_id(user)], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The site could not follow the change, since it does not have them.
+    fn refuse_hidden(&self, user: User) -> Result<()> {
+        if !self.profile_of(user)?.is_hidden() {
+            return Ok(());
+        }
+        Err(Error::conflict(
+            format_args!("{} is hidden", quoted(&self.name_of(user)?)),
+            "show the user first",
+        ))
+    }
+
+    pub(super) fn user_to_change(&mut self, name: &str) -> Result<User> {
         self.flush()?;
-        *self.names = Names::default();
+        self.names.forget(Table::Users);
         find_user(self.connection, name)?.ok_or_else(|| {
             Error::NotFound(InputError::new(
                 format_args!("there is no user {}", quoted(name)),
@@ -119,9 +144,9 @@ impl Transaction<'_> {
         Err(Error::conflict(cause, "if you mean that user, give their present name"))
     }
 
-    fn name_of(&self, user: User) -> Result<String> {
+    pub(super) fn name_of(&self, user: User) -> Result<String> {
         let query = "SELECT name FROM users WHERE id = ?";
-        Ok((self.connection).query_one(query, [user_id(user)], |row| row.get(0))?)
+        Ok(self.connection.prepare_cached(query)?.query_one([user_id(user)], |row| row.get(0))?)
     }
 
     fn set_name(&self, user: User, name: Option<&str>) -> Result<()> {

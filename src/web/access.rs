@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 
 use super::rooms::{Room, Scene};
 use super::{ApiError, App};
@@ -21,7 +21,11 @@ use crate::service::no_such_contest;
 
 /// The secret that a request carries, or nothing.
 fn secret(request: &Parts) -> &str {
-    let given = request.headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
+    bearer(&request.headers)
+}
+
+pub fn bearer(headers: &HeaderMap) -> &str {
+    let given = headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok());
     let given =
         given.and_then(|it| it.split_once(' ')).filter(|it| it.0.eq_ignore_ascii_case("Bearer"));
     given.map_or("", |it| it.1.trim())

@@ -9,6 +9,7 @@ use axum::{Json, Router};
 
 use super::{ApiError, App};
 use crate::base::limits::request::SUGGESTIONS;
+use crate::site::Filter;
 use crate::site::advice::{self, Advice, Request};
 
 pub(super) fn routes() -> Router<App> {
@@ -19,8 +20,9 @@ async fn next(
     State(app): State<App>,
     name: Result<Path<String>, PathRejection>,
     request: Result<Query<Request>, QueryRejection>,
+    filter: Result<Query<Filter>, QueryRejection>,
 ) -> Result<Response, ApiError> {
-    let (Path(name), Query(request)) = (name?, request?);
+    let (Path(name), Query(request), Query(filter)) = (name?, request?, filter?);
     if !(1..=SUGGESTIONS).contains(&request.count) {
         let message = format_args!("count must be from 1 to {SUGGESTIONS}");
         return Err(ApiError::new(StatusCode::BAD_REQUEST, message));
@@ -28,6 +30,6 @@ async fn next(
     let site = app.site();
     let user =
         site.user_named(&name).map_err(|cause| ApiError::new(StatusCode::NOT_FOUND, cause))?;
-    let suggestions = advice::suggest(&site, user, request);
+    let suggestions = advice::suggest(&site, user, request, &filter);
     Ok(Json(Advice::new(user, &suggestions)).into_response())
 }

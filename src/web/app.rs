@@ -52,7 +52,12 @@ impl App {
     }
 
     pub(super) fn is_operators(&self, secret: &str) -> bool {
-        self.token.is(secret) || self.pass.as_ref().is_some_and(|it| it.is(secret))
+        self.token.is(secret) || self.is_pass(secret)
+    }
+
+    /// Only a command on this machine can have read it.
+    pub(super) fn is_pass(&self, secret: &str) -> bool {
+        self.pass.as_ref().is_some_and(|it| it.is(secret))
     }
 
     /// Calls what may block. A client that leaves does not stop it half way.

@@ -30,6 +30,10 @@ pub fn info(message: impl Display) {
     write("info", message);
 }
 
+pub fn warning(message: String) {
+    write("warning", message);
+}
+
 fn write(level: &str, message: impl Display) {
     let message = message.to_string().replace("\nhelp: ", "; ");
     let line = format!("{:.3} {level}: {}\n", Timestamp::now(), printable(&message));
@@ -117,7 +121,9 @@ impl Exchange {
 
 /// Some mail and chat programs encode the `#` of a link, and the key after it then reaches the server.
 fn without_key(path: &str) -> &str {
-    let cut = path.find("%23").filter(|_| path.contains("/contests/"));
+    let is_linked =
+        ["/contests/", "/team%23", "/season/coach%23"].iter().any(|it| path.contains(it));
+    let cut = path.find("%23").filter(|_| is_linked);
     &path[..cut.unwrap_or(path.len())]
 }
 

@@ -2,37 +2,10 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
-use crate::server::{Server, columns, output_in, upsolve_in};
-
-struct Site(TempDir);
-
-impl Site {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    /// Its status, and all that it printed.
-    fn run(&self, args: &[&str]) -> (i32, String) {
-        let ran = upsolve_in(self.0.path()).args(args).output().unwrap();
-        (ran.status.code().unwrap(), String::from_utf8([ran.stdout, ran.stderr].concat()).unwrap())
-    }
-
-    /// A `|` stands for a tab.
-    fn import(&self, log: &str, options: &[&str]) -> (i32, String) {
-        fs::write(self.0.path().join("log"), log.replace('|', "\t")).unwrap();
-        self.run(&[&["import", "log"], options].concat())
-    }
-
-    /// The records that have the first key.
-    fn stored(&self, keys: &[&str]) -> Vec<String> {
-        let export = output_in(self.0.path(), &["export"]);
-        let records = export.lines().map(|it| serde_json::from_str::<Value>(it).unwrap());
-        columns(&Value::from_iter(records.filter(|it| it.get(keys[0]).is_some())), keys)
-    }
-}
+use crate::server::{Server, columns, upsolve_in};
+use crate::site::Site;
 
 const RUN: &[&str] = &["verdict", "problem", "time", "runtime_ms", "memory_kb", "language"];
 
@@ -53,7 +26,8 @@ fn hustoj_has_its_own_numbers_and_quotes_nothing() {
         "problem_id|title|time_limit|defunct\n1000|A \\\\ B|1.500|N\n1001|Final exam|1.000|Y\n",
         &[],
     );
-    assert_eq!(site.stored(&["title", "time_limit_ms"]), ["A \\ B 1500"]);
+    assert_eq!(site.stored(&["title", "time_limit_ms"]), ["A \\ B 1500", "Final exam 1000"]);
+    assert_eq!(site.advice("bo"), ["1000"]);
 }
 
 #[test]
@@ -78,7 +52,8 @@ fn dmojs_accepts_count_only_in_full_and_its_dates_are_in_utc() {
     assert_eq!(site.stored(&["verdict"]), ["AC", "WA", "PENDING", "OTHER", "CE", "PENDING"]);
     assert_eq!(site.stored(RUN)[0], "AC kites 1772359200 512 3400 null");
     site.import("code|name|is_public|is_organization_private\nkites|Kites|1|0\nexam|Exam|0|0\nours|Ours|1|1\n", &[]);
-    assert_eq!(site.stored(&["title"]), ["Kites"]);
+    site.run(&["user", "set", "bo"]);
+    assert_eq!(site.advice("bo"), ["kites"]);
 }
 
 #[test]
@@ -89,7 +64,7 @@ fn domjudges_contests_keep_their_letters_apart_and_an_invalid_run_is_no_solve() 
     site.import(log, &[]);
     assert_eq!(
         site.stored(&["verdict", "problem", "runtime_ms"]),
-        ["AC 1A 12", "OTHER 2A 500", "PENDING 2A null"]
+        ["AC 1-A 12", "OTHER 2-A 500", "PENDING 2-A null"]
     );
 }
 
@@ -146,7 +121,7 @@ fn a_removed_user_does_not_return_with_the_next_import() {
     site.run(&["user", "remove", "mallory"]);
     assert_eq!(
         site.import(log, &[]).1,
-        "log: 2 submissions (1 unchanged, 1 of removed users, left out)\n"
+        "log: 2 submissions (1 unchanged, 1 left out as removed or deleted)\n"
     );
     let later = format!("{log}3,1772359300,mal,100,WA\n");
     let server = Server::in_folder(site.0.path(), &["serve"]);
@@ -242,4 +217,122 @@ fn import_takes_a_url() {
     let url = format!("http://{}/api/p", judge.address);
     assert_eq!(site.run(&["import", &url]), (0, format!("{url}: 1 problem (1 changed)\n")));
     assert!(site.run(&["import", &format!("{url}/nothing/here")]).1.contains("status 404"));
+}
+
+#[test]
+fn hydros_domains_keep_their_codes_apart_and_its_ids_hold_the_dates() {
+    let site = Site::new();
+    let record = |id: &str, domain: &str, status: u32| {
+        json!({"_id": {"$oid": format!("69a40e20c1d2e3f4a5b6c7{id}")}, "status": status, "uid": 2, "lang": "cc",
+               "pid": 1, "domainId": domain, "time": 12.345, "memory": 3400, "testCases": [{"id": 1}],
+               "judgeAt": {"$date": "2026-04-01T00:00:00Z"}})
+    };
+    let mut trial = record("03", "system", 1);
+    trial["contest"] = json!({"$oid": "000000000000000000000000"});
+    site.add(format!("{}\n{}\n{trial}", record("01", "system", 1), record("02", "class", 11)), &[]);
+    assert_eq!(
+        site.stored(RUN),
+        ["AC 1 1772359200 12 3400 cc", "WA class-1 1772359200 12 3400 cc"]
+    );
+
+    let site = Site::new();
+    let mut run = record("01", "system", 1);
+    run["_id"] = run["_id"]["$oid"].take();
+    let page = json!({"page": 1, "rdocs": [run], "udict": {"2": {"uname": "ann"}}, "pdict": {"1": {"pid": "P1000"}}});
+    site.add(page, &[]);
+    assert_eq!(site.stored(&["id", "user", "problem"]), ["69a40e20c1d2e3f4a5b6c701 ann P1000"]);
+    let problem = |id: u32, hidden| {
+        json!({"_id": format!("69a00000c1d2e3f4a5b6c70{id}"), "domainId": "system", "docId": id, "pid": format!("P100{id}"),
+               "title": "Kites", "nAccept": 4, "difficulty": 3, "tag": ["dp"], "hidden": hidden})
+    };
+    site.add(json!({"page": 1, "pdocs": [problem(1, false), problem(2, true)], "psdict": {}}), &[]);
+    assert_eq!(site.advice("ann --tag DP --max-rating 3"), ["P1001"]);
+}
+
+#[test]
+fn qduojs_words_are_ids_in_its_dump_and_in_its_api() {
+    let site = Site::new();
+    let dump = "id,create_time,username,problem,contest_id,result,language,time_cost,memory_cost\n\
+                fe9c1f0b7a3d4c2e8b6a5d1f0c9e7a21,2026-03-01 10:00:00.123456+00,ann,1001,,6,C++,,\n\
+                12345678901234567890123456789012,2026-03-01 10:01:00.1+00,ann,1001,3,-2,C,,\n";
+    site.add(dump, &[]);
+    let run = json!({"id": "fe9c1f0b7a3d4c2e8b6a5d1f0c9e7a21", "problem": "1001", "create_time": "2026-03-01T10:00:00.123456Z",
+        "user_id": 2, "username": "ann", "result": 0, "language": "C++", "statistic_info": {"time_cost": 12, "memory_cost": 3407872}});
+    assert!(
+        site.add(json!({"error": null, "data": {"results": [run], "total": 1}}), &[])
+            .contains("1 rejudged")
+    );
+    assert_eq!(
+        site.stored(RUN),
+        ["AC 1001 1772359200 12 3328 C++", "CE 3-1001 1772359260 null null C"]
+    );
+    let problem = json!({"id": 3, "_id": "1002", "title": "Kites", "tags": ["dp"], "time_limit": 1000, "difficulty": "Mid",
+        "accepted_number": 4, "statistic_info": {"0": 4}, "contest": null, "create_time": "2026-02-01T08:00:00Z", "source": "Spring Cup"});
+    site.add(json!({"error": null, "data": {"results": [problem], "total": 1}}), &[]);
+    site.add(
+        "_id,contest_id,title,time_limit,accepted_number,visible\n1001,3,Exam,1000,0,f\n",
+        &[],
+    );
+    assert_eq!(site.advice("ann"), ["1002"]);
+    assert!(
+        site.import(r#"{"error": "error", "data": "Limit is needed"}"#, &[])
+            .1
+            .contains("Limit is needed")
+    );
+    site.assert_export_reads_back();
+}
+
+#[test]
+fn dmojs_api_has_seconds_and_gives_no_points_for_a_part() {
+    let site = Site::new();
+    let run = |id, points| {
+        json!({"id": id, "problem": "kites", "user": "ann", "date": "2026-03-01T10:00:00.123456+00:00",
+        "language": "CPP17", "time": 0.512, "memory": 3400.0, "points": points, "result": "AC", "contest": null})
+    };
+    site.add(json!({"api_version": "2.0", "data": {"has_more": false, "objects": [run(1, 5.0), run(2, 0.0)]}}), &[]);
+    assert_eq!(
+        site.stored(RUN),
+        ["AC kites 1772359200 512 3400 CPP17", "WA kites 1772359200 512 3400 CPP17"]
+    );
+}
+
+#[test]
+fn domjudges_feed_keeps_its_freeze_and_takes_deleted_runs_back() {
+    let event = |kind: &str, data: serde_json::Value| {
+        format!("{}\n", json!({"type": kind, "id": data["id"], "data": data}))
+    };
+    let run = |id: &str, team: &str, hour: u32| {
+        event(
+            "submissions",
+            json!({"id": id, "team_id": team, "problem_id": "p", "time": format!("2026-03-01T{hour}:00:00.000Z")}),
+        ) + &event(
+            "judgements",
+            json!({"id": id, "submission_id": id, "judgement_type_id": "AC", "max_run_time": 0.012}),
+        )
+    };
+    let mut feed = [
+        event("contest", json!({"id": "2", "shortname": "fall"})),
+        event("problems", json!([{"id": "p", "label": "A", "name": "Kites"}])),
+        event(
+            "teams",
+            json!([{"id": "5", "name": "Owls"}, {"id": "6", "name": "Jury", "hidden": true}]),
+        ),
+        event("state", json!({"frozen": "2026-03-01T14:00:00.000Z"})),
+        run("1", "5", 10),
+        run("2", "6", 11),
+        run("3", "5", 14),
+    ]
+    .concat();
+    let (site, keys) = (Site::new(), ["verdict", "user", "problem", "runtime_ms"]);
+    site.add(&feed, &[]);
+    assert_eq!(site.stored(&keys), ["AC Owls fall-A 12", "PENDING Owls fall-A null"]);
+    feed += "{\"type\": \"submissions\", \"id\": \"1\", \"data\": null}\n";
+    site.add(
+        feed + &event(
+            "state",
+            json!({"frozen": "2026-03-01T14:00:00.000Z", "thawed": "2026-03-01T16:00:00.000Z"}),
+        ),
+        &[],
+    );
+    assert_eq!(site.stored(&keys), ["OTHER Owls fall-A 12", "AC Owls fall-A 12"]);
 }

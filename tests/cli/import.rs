@@ -150,7 +150,7 @@ fn an_export_reads_back_to_the_same_site() {
         {"id": 1, "time": "1970-08-23T06:15:31Z", "user": "zoe", "problem": "A", "verdict": "AC"}"#;
     site.output("import", &[], more);
     let exported = site.export();
-    for kept in ["Señor Blocks", "\"cp3\"", "[\"zoe\"]", "\"uhunt_pid\":37", "Otters"] {
+    for kept in ["Señor Blocks", "\"cp3\"", "[\"zoe\"]", "\"uhunt_pid\":37", "502/di"] {
         assert!(exported.contains(kept), "{kept}");
     }
     for name in ["backup.jsonl", "backup.jsonl.gz"] {

@@ -77,6 +77,7 @@ fn json_holds_each_reason_as_text_and_as_data() {
     let args = club.next(&["--count", "1", "--volume", "1", "marta"]);
     let expected = json!([{"user": "marta", "problems": [{
         "problem": "102", "title": "Bins", "url": "https://judge.example/102", "solvers": 3,
+        "source": "main", "rating": null, "tags": [],
         "reason": "each of the last 3 others to solve 101 went on to this",
         "evidence": {"kind": "after", "problem": "101", "people": 3, "of": 3},
     }]}]);

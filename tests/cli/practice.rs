@@ -326,6 +326,8 @@ fn the_same_command_again_returns_to_the_practice() {
         notes.contains("--new makes another") && notes.contains("--listen 0.0.0.0:"),
         "{notes}"
     );
+    // As if another user ran it, who cannot read this file.
+    fs::remove_file(club.0.path().join("upsolve.db-pass")).unwrap();
     let stranger =
         club.command(&["--team", "Us"]).env("UPSOLVE_TOKEN", "another").output().unwrap();
     assert!(String::from_utf8(stranger.stderr).unwrap().contains("has another token"));

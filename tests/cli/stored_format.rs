@@ -13,6 +13,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::server::{Server, columns, output_in, submission};
+use crate::site::{Site, codeforces_reply, codeforces_run};
 
 const VERSION_2: &str = "tests/fixtures/stored/version-2.db";
 
@@ -206,4 +207,20 @@ fn version_1_is_migrated_whole() {
         board(&Server::in_folder(folder.path(), &["serve"]), 1),
         ["1 bo 2 90", "2 anna 1 30"]
     );
+}
+
+/// Version 2 kept every judge's ids and codes as the site's own.
+#[test]
+fn what_version_2_has_from_public_judges_keeps_its_ids_and_does_not_come_twice() {
+    let site = Site(copy_of_version_2());
+    let rows = "UPDATE problems SET uhunt_pid = 36 WHERE code = '100';
+                UPDATE problems SET code = '700A', url = 'https://codeforces.com/contest/700/problem/A' WHERE code = '101'";
+    Connection::open(site.0.path().join("upsolve.db")).unwrap().execute_batch(rows).unwrap();
+    let before = site.stored(&["id", "user", "problem"]);
+    let said = site.add(codeforces_reply([codeforces_run(6, 1_772_362_200, "700A", &["bo"])]), &[]);
+    assert!(said.contains("1 rejudged"), "{said}");
+    let said =
+        site.add(json!({"uname": "bo", "subs": [[3, 36, 90, 90, 1_772_360_400, 0, 1]]}), &[]);
+    assert!(said.contains("1 unchanged"), "{said}");
+    assert_eq!(site.stored(&["id", "user", "problem"]), before);
 }

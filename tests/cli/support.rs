@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 pub struct Ran {
     pub code: i32,
@@ -52,4 +53,16 @@ pub fn files_under(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
         }
     };
     paths.flat_map(found).collect()
+}
+
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(30));
+    }
 }

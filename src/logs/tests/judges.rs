@@ -11,7 +11,7 @@ macro_rules! fixture {
 fn summary(run: &Submission) -> String {
     let Submission { id, user, problem, runtime, memory_kb, language, .. } = run;
     let (verdict, runtime) = (run.verdict.site_code(), runtime.map(|it| it.0));
-    format!("{} {user} {problem} {verdict} {runtime:?} {memory_kb:?} {language:?}", id.0)
+    format!("{id} {user} {problem} {verdict} {runtime:?} {memory_kb:?} {language:?}")
 }
 
 fn summaries(found: &Found) -> Vec<String> {
@@ -57,7 +57,8 @@ fn codeforces_status_brings_titles_and_links() {
         summaries(&found),
         [
             "503 cy 12B PENDING Some(0) Some(0) Some(\"Rust\")",
-            "502 Otters 100200A OTHER Some(15) Some(1) Some(\"Rust\")",
+            "502/cy cy 100200A OTHER Some(15) Some(1) Some(\"Rust\")",
+            "502/di di 100200A OTHER Some(15) Some(1) Some(\"Rust\")",
             "501 cy 12B AC Some(46) Some(400) Some(\"Rust\")",
         ]
     );
@@ -91,7 +92,7 @@ fn a_link_is_http_or_https() {
         title: Some("Sheep".into()),
         url: Some("https://judge.example/100".into()),
         time_limit: Some(Millis(2000)),
-        uhunt_pid: None,
+        ..ProblemInfo::default()
     };
     assert_eq!(found.problems, [expected]);
     for link in ["javascript://%0aalert(1)", "//judge.example", "data:text/html"] {

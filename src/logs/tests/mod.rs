@@ -5,7 +5,7 @@ mod values;
 use super::*;
 use crate::base::Verdict;
 use crate::logs::{ProblemInfo, ProblemList};
-use crate::ranking::{Millis, SubmissionId};
+use crate::ranking::Millis;
 
 const HEADER: &str = "id,time,user,problem,verdict,runtime_ms\n";
 
@@ -22,9 +22,9 @@ fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Found, String
     let mut sink = |_, record: Record<'_>| {
         match record {
             Record::Submission(it) => found.submissions.push(it.into_owned()),
-            Record::Problem(it) => found.problems.push(it),
+            Record::Problem(it) => found.problems.push(*it),
             Record::List(it) => found.lists.push(it),
-            Record::User(_) => {}
+            Record::User(_) | Record::Origin(_) => {}
         }
         Ok(())
     };
@@ -47,7 +47,7 @@ fn assert_refused(bytes: impl AsRef<[u8]>, expected: &str) {
 
 fn accepted(id: u64, user: &str) -> Submission<'static> {
     Submission {
-        id: SubmissionId(id),
+        id: Key::Number(id),
         time: 1_700_000_000,
         user: user.to_owned().into(),
         problem: "100".into(),

@@ -27,7 +27,10 @@ fn a_code_loses_its_point_only_if_the_id_has_one_too() {
 fn a_verdict_that_is_a_number_is_refused_unless_it_is_explained() {
     let log = format!("{HEADER}1,1700000000,ann,100,90,12");
     assert!(read_with(&log, &Options::default()).is_err_and(|it| it.contains("NameJudge")));
-    let options = Options { verdicts: vec![("90".into(), Verdict::Waived)], ..Options::default() };
+    let options = Options {
+        verdicts: vec![("90".into(), Verdict::Waived.site_code().into())],
+        ..Options::default()
+    };
     assert!(read_with(&log, &options).unwrap().notes.is_empty());
 }
 
@@ -58,8 +61,10 @@ fn verdicts_are_known_as_judges_spell_them() {
 fn an_unknown_verdict_is_refused_until_it_is_mapped() {
     let csv = format!("{HEADER}1,5,a,p,Richtig,\n2,5,a,p,,\n");
     assert_refused(&csv, "ExplainVerdict(\"Richtig\")");
-    let options =
-        Options { verdicts: vec![("richtig".into(), Verdict::Accepted)], ..Options::default() };
+    let options = Options {
+        verdicts: vec![("richtig".into(), Verdict::Accepted.site_code().into())],
+        ..Options::default()
+    };
     let found = read_with(csv, &options).unwrap().submissions;
     assert_eq!([found[0].verdict, found[1].verdict], [Verdict::Accepted, Verdict::Pending]);
 }

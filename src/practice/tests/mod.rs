@@ -15,7 +15,7 @@ use crate::contest::standings::Standings;
 use crate::contest::{Contest, Learned, Origin, Problem, Run, Team, When};
 use crate::formats::standings_json::Board;
 use crate::formats::{BoardCell, Evidence, Reading};
-use crate::logs::{Record, Submission};
+use crate::logs::{Key, Record, Submission};
 use crate::ranking::SubmissionId;
 use crate::site::Site;
 use crate::testing::{seeded, site_of};
@@ -96,7 +96,7 @@ fn submission(
     verdict: Verdict,
 ) -> Record<'static> {
     Record::Submission(Submission {
-        id: SubmissionId(id),
+        id: Key::Number(id),
         time: (EPOCH + second) as u32,
         user: user.to_owned().into(),
         problem: problem.to_owned().into(),

@@ -17,6 +17,9 @@ struct Entry<'a> {
     title: Option<&'a str>,
     url: Option<&'a str>,
     solvers: usize,
+    source: &'a str,
+    rating: Option<i32>,
+    tags: &'a [String],
     reason: String,
     evidence: Reason<'a>,
 }
@@ -28,6 +31,9 @@ impl<'a> Advice<'a> {
             title: problem.title(),
             url: problem.url(),
             solvers: problem.solver_count(),
+            source: problem.source(),
+            rating: problem.details().rating,
+            tags: problem.tags(),
             reason: reason.to_string(),
             evidence: reason,
         };

@@ -7,6 +7,7 @@
 //! one count for each problem. The number of submissions on the site does not enter.
 
 mod json;
+mod level;
 mod paths;
 mod reason;
 mod tally;
@@ -19,7 +20,7 @@ use std::cmp::{Ordering, Reverse};
 pub use json::Advice;
 pub use reason::Reason;
 
-use super::{ProblemId, ProblemRef, Site, UserRef};
+use super::{Filter, ProblemId, ProblemRef, Site, UserRef};
 
 /// How much each source counts. Before weighting, the paths from the user's latest solve give a
 /// problem at most 1, the trend sums to 1, and popularity is the share of users who solved it.
@@ -47,13 +48,11 @@ pub struct Request {
     #[serde(rename = "by")]
     pub strategy: Strategy,
     pub count: usize,
-    /// Keeps to the problems of one [volume](ProblemRef::volume).
-    pub volume: Option<u32>,
 }
 
 impl Default for Request {
     fn default() -> Self {
-        Self { strategy: Strategy::default(), count: 10, volume: None }
+        Self { strategy: Strategy::default(), count: 10 }
     }
 }
 
@@ -65,20 +64,30 @@ pub struct Suggestion<'a> {
 
 /// Problems that the user has not solved, the best first. Fewer than asked for means that no
 /// others are left.
-pub fn suggest<'a>(site: &'a Site, user: UserRef<'a>, request: Request) -> Vec<Suggestion<'a>> {
+pub fn suggest<'a>(
+    site: &'a Site,
+    user: UserRef<'a>,
+    request: Request,
+    filter: &Filter,
+) -> Vec<Suggestion<'a>> {
     let solved = user.solved_by_index();
     let is_personal = request.strategy == Strategy::Personal && user.solved_count() > 0;
-    let evidence = is_personal.then(|| Evidence {
-        paths: paths::Paths::around(site, user, &solved),
-        trend: trend::Trend::now(site, user),
-        users: site.user_count() as f32,
+    let evidence = is_personal.then(|| {
+        let paths = paths::Paths::around(site, user, &solved);
+        Evidence {
+            levels: level::Levels::of(site, user, paths.count()),
+            paths,
+            trend: trend::Trend::now(site, user),
+            users: site.user_count() as f32,
+        }
     });
 
     let unsolved = (0..site.problem_count() as u32)
         .filter(|&index| !solved[index as usize])
         .map(|index| site.problem(ProblemId::from_index(index)));
     let mut candidates: Vec<Candidate> = unsolved
-        .filter(|problem| request.volume.is_none() || problem.volume() == request.volume)
+        .filter(|problem| problem.details().is_open())
+        .filter(filter.test())
         .map(|problem| Candidate {
             score: evidence.as_ref().map_or(0.0, |it| it.score(problem)),
             problem,
@@ -93,7 +102,7 @@ pub fn suggest<'a>(site: &'a Site, user: UserRef<'a>, request: Request) -> Vec<S
     let explained = |Candidate { problem, .. }| Suggestion {
         problem,
         reason: (evidence.as_ref().and_then(|it| it.reason(problem)))
-            .unwrap_or(Reason::Popular { solvers: problem.solver_count() }),
+            .unwrap_or_else(|| Reason::popular(problem)),
     };
     candidates.into_iter().map(explained).collect()
 }
@@ -101,6 +110,7 @@ pub fn suggest<'a>(site: &'a Site, user: UserRef<'a>, request: Request) -> Vec<S
 struct Evidence<'a> {
     paths: paths::Paths<'a>,
     trend: trend::Trend,
+    levels: Option<level::Levels<'a>>,
     users: f32,
 }
 
@@ -115,13 +125,18 @@ impl<'a> Evidence<'a> {
     }
 
     fn score(&self, problem: ProblemRef) -> f32 {
-        self.terms(problem).iter().sum()
+        let (own, factor) = self.levels.as_ref().map_or((0.0, 1.0), |it| it.weigh(problem));
+        (self.terms(problem).iter().sum::<f32>() + own) * factor
     }
 
     /// That of the largest term, unless it is popularity.
     fn reason(&self, problem: ProblemRef) -> Option<Reason<'a>> {
         let [paths, trend, popularity] = self.terms(problem);
-        if popularity >= paths.max(trend) {
+        if let Some(levels) =
+            self.levels.as_ref().filter(|it| it.weigh(problem).0 > popularity.max(paths).max(trend))
+        {
+            levels.reason(problem)
+        } else if popularity >= paths.max(trend) {
             None
         } else if paths >= trend {
             self.paths.reason(problem.id())
@@ -141,7 +156,7 @@ impl Candidate<'_> {
     fn order(&self, other: &Self) -> Ordering {
         let tie_break = |Self { problem, .. }: &Self| {
             let code = problem.code();
-            (Reverse(problem.solver_count()), code.len(), code)
+            (Reverse((problem.solver_count(), problem.known_solvers())), code.len(), code)
         };
         (other.score.total_cmp(&self.score)).then_with(|| tie_break(self).cmp(&tie_break(other)))
     }

@@ -97,6 +97,10 @@ impl<'a> Paths<'a> {
         Self { scores, anchors }
     }
 
+    pub fn count(&self) -> usize {
+        self.anchors.iter().map(|it| it.1).sum()
+    }
+
     pub fn score(&self, problem: ProblemId) -> f32 {
         self.scores[problem.index()].total
     }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Serialize, Serializer};
 
+use crate::base::text::grouped;
 use crate::site::ProblemRef;
 
 /// As JSON, it is a suggestion's `evidence`.
@@ -21,6 +22,22 @@ pub enum Reason<'a> {
     },
     Popular {
         solvers: usize,
+    },
+    /// Nobody here has solved it, but so many at its source have.
+    Elsewhere {
+        solvers: u32,
+    },
+    /// `level` is the rating of one of the user's harder solves of late, and `topic` a weak one.
+    Rated {
+        rating: i32,
+        level: i32,
+        topic: Option<&'a str>,
+    },
+    /// The same by the solvers at its source, for one that has no ratings.
+    Known {
+        solvers: u32,
+        level: u32,
+        topic: Option<&'a str>,
     },
 }
 
@@ -46,6 +63,13 @@ pub struct Wording<'a> {
 }
 
 impl<'a> Reason<'a> {
+    pub fn popular(problem: ProblemRef) -> Self {
+        match (problem.solver_count(), problem.details().solvers) {
+            (0, Some(solvers @ 1..)) => Self::Elsewhere { solvers },
+            (solvers, _) => Self::Popular { solvers },
+        }
+    }
+
     pub fn wording(self) -> Wording<'a> {
         let on_path = |Solvers { anchor, people, of }, end| Wording {
             start: match of {
@@ -57,7 +81,27 @@ impl<'a> Reason<'a> {
             end,
         };
         let plain = |start| Wording { start, problem: None, end: "" };
+        let fitting = |start: String, topic: Option<&str>| {
+            plain(
+                start
+                    + &topic.map(|it| format!("; you have solved few on {it}")).unwrap_or_default(),
+            )
+        };
         match self {
+            Self::Elsewhere { solvers } => {
+                plain(format!("solved by {} at its source", grouped(solvers)))
+            }
+            Self::Rated { rating, level, topic } => {
+                fitting(format!("rated {rating}, and your harder solves are about {level}"), topic)
+            }
+            Self::Known { solvers, level, topic } => fitting(
+                format!(
+                    "solved by {} at its source, and your harder solves by about {}",
+                    grouped(solvers),
+                    grouped(level)
+                ),
+                topic,
+            ),
             Self::After(solvers) => on_path(solvers, " went on to this"),
             Self::Before(solvers) => on_path(solvers, " did this first"),
             Self::Trending { of: 1, .. } => plain("the site's latest solve".to_owned()),

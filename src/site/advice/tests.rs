@@ -49,8 +49,8 @@ fn site_of(users: u32, problems: u32, log: impl IntoIterator<Item = Try>) -> Sit
 }
 
 fn everything(site: &Site, strategy: Strategy) -> Vec<Suggestion<'_>> {
-    let request = Request { strategy, count: usize::MAX, volume: None };
-    suggest(site, site.user_by_name("u0").unwrap(), request)
+    let request = Request { strategy, count: usize::MAX };
+    suggest(site, site.user_by_name("u0").unwrap(), request, &Filter::default())
 }
 
 /// The advice for user 0, as "code: reason".
@@ -121,8 +121,9 @@ fn a_user_with_no_solves_gets_the_most_solved() {
 #[test]
 fn a_volume_keeps_to_its_hundred_numbers() {
     let site = site_of(2, 300, solving([0], &[100]).chain(solving([1], &[200, 199, 99])));
-    let request = Request { strategy: Strategy::Personal, count: 3, volume: Some(1) };
-    let advice = suggest(&site, site.user_by_name("u0").unwrap(), request);
+    let request = Request { strategy: Strategy::Personal, count: 3 };
+    let filter = Filter { volume: Some(1), ..Filter::default() };
+    let advice = suggest(&site, site.user_by_name("u0").unwrap(), request, &filter);
     let codes: Vec<_> = advice.iter().map(|it| it.problem.code()).collect();
     assert_eq!(codes, ["199", "101", "102"]);
 }
@@ -195,8 +196,7 @@ proptest! {
                     ([people, of], recount(&log, anchor, problem, distances))
                 }
                 Reason::Trending { solves: own, of } => ([own, of], [solvers(problem), solves.len()]),
-                Reason::Popular { solvers: own } => ([own; 2], [solvers(problem); 2]),
-            };
+                Reason::Popular { solvers: own } => ([own; 2], [solvers(problem); 2]), _ => unreachable!("these problems have no source"), };
             prop_assert_eq!(stated, counted);
         }
         offered.sort_unstable();

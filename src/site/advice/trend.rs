@@ -5,7 +5,7 @@
 
 use super::tally::Tally;
 use super::{Reason, SUBMISSIONS_PER_SOLVE};
-use crate::site::{ProblemId, Site, SubmissionRef, UserRef};
+use crate::site::{ProblemId, Site, SubmissionRef, UserRef, bands};
 
 pub const SAMPLE: usize = 2000;
 
@@ -57,7 +57,11 @@ impl Trend {
 /// 1 for a user who has just solved something, falling with the number of samples' spans that have
 /// passed since. One who returns is shown where they left off rather than what the regulars do.
 fn presence(own: SubmissionRef, newest: SubmissionRef, oldest: SubmissionRef) -> f32 {
-    let ids_since = |solve: SubmissionRef| newest.id().0.saturating_sub(solve.id().0) as f32;
-    let spans_away = ids_since(own) / (ids_since(oldest) + 1.0);
+    // Ids are the better clock, but only those of one source can be compared.
+    let is_mixed =
+        [own, oldest].iter().any(|it| bands::floor(it.id()) != bands::floor(newest.id()));
+    let clock = |solve: SubmissionRef| if is_mixed { solve.time().into() } else { solve.id().0 };
+    let since = |solve| clock(newest).saturating_sub(clock(solve)) as f32;
+    let spans_away = since(own) / (since(oldest) + 1.0);
     (1.0 + spans_away).sqrt().recip()
 }

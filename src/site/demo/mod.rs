@@ -7,8 +7,8 @@ use fastrand::Rng;
 use foldhash::HashSet;
 
 use crate::base::Verdict;
-use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission};
-use crate::ranking::{Millis, SubmissionId};
+use crate::logs::{Key, ProblemInfo, ProblemList, Record, Section, Submission};
+use crate::ranking::Millis;
 use words::TOPICS;
 
 const USERS: usize = 400;
@@ -64,7 +64,7 @@ impl Demo {
         };
         let mut problems: Vec<_> = demo.problems.iter().map(|it| it.info.clone()).collect();
         problems.sort_by(|a, b| a.code.cmp(&b.code));
-        let mut records: Vec<_> = problems.into_iter().map(Record::Problem).collect();
+        let mut records: Vec<_> = problems.into_iter().map(Record::from).collect();
         records.push(Record::List(demo.list()));
         let mut time = opened;
         while time < now {
@@ -116,7 +116,7 @@ impl Demo {
         }
         self.last_id += 1;
         Submission {
-            id: SubmissionId(self.last_id),
+            id: Key::Number(self.last_id),
             time,
             user: user.name.clone().into(),
             problem: problem.info.code.clone().into(),

@@ -9,11 +9,11 @@ use proptest::sample::select;
 
 use super::*;
 use crate::base::Verdict;
-use crate::logs::{ProblemInfo, ProblemList, Record, Section, Submission, UserNames};
-use crate::ranking::{Millis, SubmissionId};
-use crate::site::{Outcome, Site};
+use crate::logs::{Key, ProblemInfo, ProblemList, Record, Section, Submission, UserInfo};
+use crate::ranking::Millis;
+use crate::site::{Outcome, Site, bands};
 use crate::testing::site_of;
-use recount::Recount;
+use recount::{Recount, id};
 
 const DAY: u32 = 86_400;
 const NOW: u32 = 400 * DAY;
@@ -24,22 +24,20 @@ enum Step {
     Submit(Vec<(Submission<'static>, bool)>),
     /// With ids that follow those of all earlier steps of this kind.
     SubmitNewest(Vec<Submission<'static>>),
-    Rename(String, String),
-    Merge(String, String),
-    Remove(String),
+    Edit(Edit),
     Restart,
 }
 
 /// Few enough ids for many repeats. Times either follow the ids or ignore them.
 fn submission(users: u32, problems: u32) -> impl Strategy<Value = Submission<'static>> {
-    let id = prop_oneof![300 => 1..200u64, 1 => Just(i64::MAX as u64)];
+    let id = prop_oneof![300 => 1..200u64, 30 => (2..4u32, 0..9u64).prop_map(|(source, id)| bands::start_of(source) + id), 1 => Just(i64::MAX as u64)];
     let time = option::weighted(0.2, prop_oneof![9 => 0..NOW, 1 => Just(u32::MAX)]);
     let verdict = prop_oneof![Just(Verdict::Accepted), select(&Verdict::ON_SITE[..])];
     let number = || option::weighted(0.8, prop_oneof![19 => 0..4u32, 1 => Just(u32::MAX)]);
     let language = option::of(select(&["C", "Go"][..]));
     (id, time, user(users), 0..problems, verdict, number(), number(), language).prop_map(
         |(id, time, user, problem, verdict, runtime, memory_kb, language)| Submission {
-            id: SubmissionId(id),
+            id: Key::Number(id),
             time: time.unwrap_or(id.min(200) as u32 / 2 * 4 * DAY),
             user: user.into(),
             problem: problem.to_string().into(),
@@ -59,13 +57,22 @@ fn user(users: u32) -> impl Strategy<Value = String> {
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     select(&[(3, 2), (8, 6), (150, 1)][..]).prop_flat_map(|(users, problems)| {
         let batch = vec((submission(users, problems), prop::bool::weighted(0.97)), 1..20);
-        let name = || user(users + 2);
+        let (name, code) = (|| user(users + 2), || (0..=problems).prop_map(|it| it.to_string()));
         let step = prop_oneof![
             10 => batch.prop_map(Step::Submit),
             6 => vec(submission(users, problems), 1..20).prop_map(Step::SubmitNewest),
-            2 => (name(), name()).prop_map(|(old, new)| Step::Rename(old, new)),
-            2 => (name(), name()).prop_map(|(from, into)| Step::Merge(from, into)),
-            1 => name().prop_map(Step::Remove),
+            10 => prop_oneof![
+                2 => (name(), name()).prop_map(|(user, to)| Edit::RenameUser { user, to }),
+                2 => (name(), name()).prop_map(|(user, into)| Edit::MergeUser { user, into }),
+                1 => name().prop_map(|user| Edit::RemoveUser { user }),
+                1 => name().prop_map(|user| Edit::HideUser { user }),
+                3 => name().prop_map(|user| Edit::ShowUser { user }),
+                1 => code().prop_map(|problem| Edit::HideProblem { problem }),
+                4 => code().prop_map(|problem| Edit::ShowProblem { problem }),
+                1 => code().prop_map(|problem| Edit::DeleteProblem { problem }),
+                1 => (code(), code()).prop_map(|(problem, into)| Edit::MergeProblem { problem, into }),
+                8 => (1..200u64).prop_map(|id| Edit::DeleteSubmission { id: id.to_string(), source: None }),
+            ].prop_map(Step::Edit),
             1 => Just(Step::Restart),
         ];
         vec(step, 1..40)
@@ -95,7 +102,7 @@ impl Live {
 }
 
 fn renumbered(batch: Vec<Submission<'static>>, skipped: u64) -> Vec<(Submission<'static>, bool)> {
-    let ids = (150 + skipped..).map(SubmissionId);
+    let ids = (150 + skipped..).map(Key::Number);
     (ids.zip(batch).map(|(id, old)| (Submission { id, ..old }, true))).collect()
 }
 
@@ -106,7 +113,7 @@ fn submit(
 ) -> Option<Vec<Outcome>> {
     let mut outcomes = Vec::new();
     for (new, keeps_names) in batch {
-        let old = recount.get(new.id).cloned();
+        let old = recount.get(id(new)).cloned();
         if let Some(old) = old.clone().filter(|_| *keeps_names) {
             // Some come again just as they were.
             *new = match new.memory_kb {
@@ -114,19 +121,21 @@ fn submit(
                 _ => Submission { user: old.user, problem: old.problem, ..new.clone() },
             };
         }
-        if recount.leaves_out(new) {
+        let mut new = new.clone();
+        if !recount.meet(&mut new) {
             continue;
         }
-        let before = recount.standing(&new.user, &new.problem);
+        let before = recount.shown().standing(&new.user, &new.problem);
         recount.submit(new.clone()).then_some(())?;
-        let after = recount.standing(&new.user, &new.problem);
-        outcomes.push(Outcome {
-            id: new.id,
-            changed: old.as_ref() != recount.get(new.id),
+        let shown = recount.shown();
+        let after = shown.standing(&new.user, &new.problem);
+        outcomes.extend(shown.get(id(&new)).map(|stored| Outcome {
+            id: id(&new),
+            changed: old.as_ref() != Some(stored),
             improved: after.is_some_and(|after| before.is_none_or(|before| after.1 < before.1)),
-            fastest: recount.ranking(&new.problem).first().map(|(run, _)| run.time),
+            fastest: shown.ranking(&new.problem).first().map(|(run, _)| run.time),
             rank: after.map(|(rank, _)| rank),
-        });
+        }));
     }
     Some(outcomes)
 }
@@ -149,19 +158,8 @@ proptest! {
                     submit(&mut changed, &mut batch),
                     live.edit(|it| batch.iter().try_for_each(|(new, _)| it.submit(new))),
                 ),
-                Step::Rename(old, new) => (
-                    changed.rename(&old, &new).then(Vec::new),
-                    live.edit(|it| it.rename_user(&old, &new)),
-                ),
-                Step::Merge(from, into) => (
-                    changed.merge(&from, &into).then(Vec::new),
-                    live.edit(|it| it.merge_users(&from, &into).map(drop)),
-                ),
-                Step::Remove(name) => (
-                    changed.remove(&name).then(Vec::new),
-                    live.edit(|it| it.remove_user(&name).map(drop)),
-                ),
-                Step::Restart => {
+                Step::Edit(edit) => (changed.edit(&edit).then(Vec::new), live.edit(|it| it.edit(edit).map(drop))),
+ Step::Restart => {
                     live = Live::new(live.store);
                     (None, None)
                 }
@@ -171,17 +169,16 @@ proptest! {
                 recount = changed;
             }
             if number % 4 == 0 {
-                recount.assert_same(&live.site, NOW);
+                recount.shown().assert_same(&live.site, NOW);
             }
         }
-        recount.assert_same(&live.site, NOW);
-        recount.assert_same(&live.store.load().unwrap(), NOW);
+        recount.shown().assert_same(&live.site, NOW); recount.shown().assert_same(&live.store.load().unwrap(), NOW);
     }
 }
 
 fn solve(id: u64, user: &str, problem: &str) -> Submission<'static> {
     Submission {
-        id: SubmissionId(id),
+        id: Key::Number(id),
         time: id as u32 % NOW,
         user: user.to_owned().into(),
         problem: problem.to_owned().into(),
@@ -193,7 +190,7 @@ fn solve(id: u64, user: &str, problem: &str) -> Submission<'static> {
 }
 
 fn problem(code: &str, title: Option<&str>, uhunt_pid: Option<u32>) -> Record<'static> {
-    Record::Problem(ProblemInfo {
+    Record::from(ProblemInfo {
         code: code.to_owned(),
         title: title.map(str::to_owned),
         uhunt_pid,
@@ -254,7 +251,11 @@ fn an_export_gives_back_what_was_added() {
             name: "Book".to_owned(),
             sections: vec![section(&["Graphs", "Trees", "Easy"]), section(&[])],
         }),
-        Record::User(UserNames { name: "ann".to_owned(), former: vec!["anne".to_owned()] }),
+        Record::User(Box::new(UserInfo {
+            name: "ann".to_owned(),
+            former: vec!["anne".to_owned()],
+            ..UserInfo::default()
+        })),
         Record::Submission(solve(5, "ann", "100")),
     ];
     let mut live = Live::new(Store::in_memory().unwrap());

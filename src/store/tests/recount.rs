@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::Verdict;
-use crate::logs::Submission;
+use crate::logs::{Key, Submission};
 use crate::ranking::{Run, SubmissionId};
+use crate::site::bands;
 use crate::site::{ACTIVITY_DAYS, ProblemRef, Site, SubmissionRef, UserRef, VerdictCounts};
+use crate::store::Edit;
 
 type Stored = Submission<'static>;
 
@@ -15,31 +17,113 @@ pub struct Recount {
     submissions: BTreeMap<SubmissionId, Stored>,
     /// The current name, by each name that it ever had.
     names: BTreeMap<String, String>,
-    /// Each name that a removed user had, with each of that user's ids.
-    removed: Vec<(String, SubmissionId)>,
+    /// Each name that a removed user had, with each of that user's times.
+    removed: Vec<(String, u32)>,
+    /// The current code, by each code that it ever had.
+    codes: BTreeMap<String, String>,
+    deleted: BTreeSet<SubmissionId>,
+    deleted_problems: BTreeSet<String>,
+    /// Users and problems, whose names never look alike here.
+    hidden: BTreeSet<String>,
+}
+
+pub fn id(submission: &Stored) -> SubmissionId {
+    let Key::Number(id) = submission.id else { panic!("these tests give numbers") };
+    SubmissionId(id)
 }
 
 /// The changes return whether they are allowed.
 impl Recount {
     pub fn submit(&mut self, mut new: Stored) -> bool {
-        let name = self.names.entry(new.user.to_string());
-        new.user = name.or_insert_with_key(String::clone).clone().into();
-        if let Some(old) = self.submissions.get(&new.id) {
+        self.meet(&mut new);
+        if let Some(old) = self.submissions.get(&id(&new)) {
             new.language = new.language.or(old.language.clone());
             if old.verdict == new.verdict {
                 new.runtime = new.runtime.or(old.runtime);
                 new.memory_kb = new.memory_kb.or(old.memory_kb);
             }
         }
-        let old = self.submissions.insert(new.id, new.clone());
+        let old = self.submissions.insert(id(&new), new.clone());
         old.is_none_or(|old| (old.user, old.problem) == (new.user, new.problem))
     }
 
-    pub fn leaves_out(&self, new: &Stored) -> bool {
-        self.removed.iter().any(|(name, id)| *name == new.user && new.id <= *id)
+    /// Gives it the current name and code, and returns whether it is to be stored.
+    pub fn meet(&mut self, new: &mut Stored) -> bool {
+        new.problem = self
+            .codes
+            .entry(new.problem.to_string())
+            .or_insert_with_key(String::clone)
+            .clone()
+            .into();
+        let is_removed =
+            self.removed.iter().any(|(name, time)| *name == new.user && new.time <= *time);
+        if is_removed || self.deleted_problems.contains(&*new.problem) {
+            return false;
+        }
+        new.user =
+            self.names.entry(new.user.to_string()).or_insert_with_key(String::clone).clone().into();
+        !self.deleted.contains(&id(new))
     }
 
-    pub fn rename(&mut self, old: &str, new: &str) -> bool {
+    pub fn edit(&mut self, edit: &Edit) -> bool {
+        let is_code = |code: &String| self.codes.get(code) == Some(code);
+        match edit {
+            Edit::RenameUser { user, to } => !self.is_hidden(user) && self.rename(user, to),
+            Edit::MergeUser { user, into } => {
+                !self.is_hidden(user) && !self.is_hidden(into) && self.merge(user, into)
+            }
+            Edit::RemoveUser { user } => self.remove(user),
+            Edit::HideUser { user } => {
+                self.names.get(user).map(|it| self.hidden.insert(it.clone())).is_some()
+            }
+            Edit::ShowUser { user } => {
+                self.names.get(user).map(|it| self.hidden.remove(it)).is_some()
+            }
+            Edit::HideProblem { problem } if is_code(problem) => {
+                self.hidden.insert(problem.clone()) | true
+            }
+            Edit::ShowProblem { problem } if is_code(problem) => {
+                self.hidden.remove(problem) | self.deleted_problems.remove(problem) | true
+            }
+            Edit::DeleteProblem { problem } if is_code(problem) => {
+                self.submissions.retain(|_, it| it.problem != *problem);
+                self.deleted_problems.insert(problem.clone()) | true
+            }
+            Edit::MergeProblem { problem, into } if is_code(problem) && is_code(into) => {
+                self.codes
+                    .values_mut()
+                    .filter(|it| *it == problem)
+                    .for_each(|it| it.clone_from(into));
+                let moved = self.submissions.values_mut().filter(|it| it.problem == *problem);
+                moved.for_each(|it| it.problem = into.clone().into());
+                problem != into && !self.deleted_problems.contains(into)
+            }
+            Edit::DeleteSubmission { id, .. } => {
+                let id = SubmissionId(id.parse().unwrap());
+                self.deleted.insert(id) && self.submissions.remove(&id).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    fn is_hidden(&self, user: &str) -> bool {
+        self.names.get(user).is_some_and(|it| self.hidden.contains(it))
+    }
+
+    /// What readers may know.
+    pub fn shown(&self) -> Self {
+        let mut shown = self.clone();
+        shown.submissions.retain(|_, it| {
+            !self.hidden.contains(&*it.user) && !self.hidden.contains(&*it.problem)
+        });
+        shown.names.retain(|_, it| !self.hidden.contains(it));
+        shown
+            .codes
+            .retain(|_, it| !self.hidden.contains(it) && !self.deleted_problems.contains(it));
+        shown
+    }
+
+    fn rename(&mut self, old: &str, new: &str) -> bool {
         let Some(old) = self.names.get(old).cloned() else {
             return false;
         };
@@ -50,7 +134,7 @@ impl Recount {
         is_free
     }
 
-    pub fn merge(&mut self, from: &str, into: &str) -> bool {
+    fn merge(&mut self, from: &str, into: &str) -> bool {
         let [Some(from), Some(into)] = [self.present(from), self.names.get(into).cloned()] else {
             return false;
         };
@@ -58,16 +142,17 @@ impl Recount {
         from != into
     }
 
-    pub fn remove(&mut self, name: &str) -> bool {
+    fn remove(&mut self, name: &str) -> bool {
         let Some(name) = self.present(name) else {
             return false;
         };
         for (former, _) in self.names.iter().filter(|it| *it.1 == name) {
             let own = self.submissions.values().filter(|it| it.user == name);
-            self.removed.extend(own.map(|it| (former.clone(), it.id)));
+            self.removed.extend(own.map(|it| (former.clone(), it.time)));
         }
         self.submissions.retain(|_, it| it.user != name);
         self.names.retain(|_, current| *current != name);
+        self.hidden.remove(&name);
         true
     }
 
@@ -106,7 +191,7 @@ impl Recount {
 
     fn by_time(&self) -> Vec<&Stored> {
         let mut all: Vec<_> = self.submissions.values().collect();
-        all.sort_by_key(|it| (it.time, it.id));
+        all.sort_by_key(|it| (it.time, id(it)));
         all
     }
 
@@ -118,14 +203,20 @@ impl Recount {
 
     pub fn assert_same(&self, site: &Site, now: u32) {
         let (all, solves) = (Vec::from_iter(self.submissions.values()), self.solves());
-        assert_eq!(ids(site.newest()), stored_ids(all.iter().rev()));
-        let newest_solves = all.iter().rev().filter(|it| solves.contains(it));
+        assert_eq!(ids(site.newest()), stored_ids(newest_first(&all).iter()));
+        let newest = newest_first(&all);
+        let newest_solves = newest.iter().filter(|it| solves.contains(it));
         assert_eq!(ids(site.newest().filter(|it| it.is_first_solve())), stored_ids(newest_solves));
         assert_eq!(site.submission_count(), all.len());
         for &stored in &all {
-            self.assert_submission(site.submission(stored.id).unwrap(), stored);
-            let next = SubmissionId(stored.id.0 + 1);
+            self.assert_submission(site.submission(id(stored)).unwrap(), stored);
+            let next = SubmissionId(id(stored).0 + 1);
             assert_eq!(site.submission(next).is_some(), self.get(next).is_some());
+        }
+        let codes = BTreeSet::from_iter(self.codes.values().map(String::as_str));
+        assert_eq!(BTreeSet::from_iter(site.problems().map(ProblemRef::code)), codes);
+        for (code, current) in &self.codes {
+            assert_eq!(site.problem_by_code(code).unwrap().code(), current);
         }
         for problem in site.problems() {
             self.assert_problem(site, problem, now);
@@ -151,7 +242,7 @@ impl Recount {
 
     fn assert_submission(&self, held: SubmissionRef, stored: &Stored) {
         let read = Submission {
-            id: held.id(),
+            id: Key::Number(held.id().0),
             time: held.time(),
             user: held.user().name().into(),
             problem: held.problem().code().into(),
@@ -191,6 +282,7 @@ fn assert_user(site: &Site, user: UserRef, all: &[&Stored], solves: &[&Stored], 
     own.retain(|it| it.user == user.name());
     solves.retain(|it| it.user == user.name());
     assert_eq!(ids(user.submissions()), stored_ids(own.iter()));
+    assert_eq!(ids(user.newest()), stored_ids(newest_first(&own).iter()));
     assert_eq!(ids(user.solves()), stored_ids(solves.iter()));
 
     assert_counts(user.verdicts(), &own);
@@ -212,7 +304,7 @@ fn assert_user(site: &Site, user: UserRef, all: &[&Stored], solves: &[&Stored], 
 }
 
 fn run(submission: &Stored) -> Option<Run> {
-    let (time, id) = (submission.runtime?, submission.id);
+    let (time, id) = (submission.runtime?, id(submission));
     (submission.verdict == Verdict::Accepted).then_some(Run { time, id })
 }
 
@@ -228,5 +320,18 @@ fn ids<'a>(submissions: impl Iterator<Item = SubmissionRef<'a>>) -> Vec<Submissi
 }
 
 fn stored_ids<'a>(submissions: impl Iterator<Item = &'a &'a Stored>) -> Vec<SubmissionId> {
-    submissions.map(|submission| submission.id).collect()
+    submissions.map(|submission| id(submission)).collect()
+}
+
+/// Again and again, the latest of those that have the largest id of their band.
+fn newest_first<'a>(all: &[&'a Stored]) -> Vec<&'a Stored> {
+    let (mut left, mut newest) = (all.to_vec(), Vec::new());
+    let in_one_band = |a: &&Stored, b: &&Stored| bands::floor(id(a)) == bands::floor(id(b));
+    while let Some(next) =
+        left.chunk_by(in_one_band).map(|it| it[it.len() - 1]).max_by_key(|it| (it.time, id(it)))
+    {
+        left.retain(|it| it.id != next.id);
+        newest.push(next);
+    }
+    newest
 }

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 
 use crate::base::Verdict;
 pub use crate::base::text::grouped as count;
+use crate::logs::{Judge, Profile};
 use crate::ranking::Millis;
 use crate::site::{ProblemRef, SubmissionRef, VerdictCounts};
 
@@ -44,7 +45,7 @@ pub fn percent(share: impl Borrow<Option<usize>>) -> String {
 
 /// uHunt's level: 1 for a problem that thousands have solved, up to 10.
 pub fn level(problem: &ProblemRef<'_>) -> u32 {
-    10 - ((problem.solver_count().max(1) as f64).ln() as u32).min(9)
+    10 - ((problem.known_solvers().max(1) as f64).ln() as u32).min(9)
 }
 
 /// The style of a verdict.
@@ -58,4 +59,10 @@ pub fn tone(verdict: impl Borrow<Verdict>) -> &'static str {
         | Verdict::PresentationError => "warn",
         _ => "quiet",
     }
+}
+
+/// A handle on a campus's judge may be a student's number.
+pub fn public_handles(profile: &Profile) -> impl Iterator<Item = (&String, &String)> {
+    let public = profile.handles.iter().filter(|it| Judge::named(it.0).is_some());
+    public.flat_map(|(source, all)| all.iter().map(move |it| (source, it)))
 }

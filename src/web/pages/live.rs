@@ -44,7 +44,13 @@ impl Row<'_> {
     fn digest(&self) -> u64 {
         let (run, problem) = (self.run, self.run.problem());
         let rank = run.rank().map(|rank| (rank, problem.ranking().fastest().map(|it| it.0)));
-        let names = (run.user().name(), problem.code(), problem.title(), run.language());
+        let names = (
+            run.user().name(),
+            run.user().display_name(),
+            problem.code(),
+            problem.title(),
+            run.language(),
+        );
         let result = (run.verdict() as u8, run.runtime().map(|it| it.0), rank);
         FixedState::default().hash_one((run.id().0, run.time(), self.calendar.today, names, result))
     }

@@ -39,8 +39,12 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
         .site
         .lists()
         .flat_map(|list| list.sections.iter().map(move |section| (list, section)));
-    let sections = sections
-        .filter(|(_, section)| section.problems.iter().any(|(code, _)| code == problem.code()));
+    let sections = sections.filter(|(_, section)| {
+        section
+            .problems
+            .iter()
+            .any(|(code, _)| [problem.code(), &visit.subject].contains(&code.as_str()))
+    });
     let bests = ranking.range(pager.first..pager.end).into_iter();
     render(&Page {
         visit,

@@ -7,19 +7,23 @@ use askama::Template;
 
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
-use crate::site::{ProblemRef, Site, UserRef};
+use crate::site::{Filter, ProblemRef, Site, UserRef};
 
 const ROWS: usize = 100;
 
 type Compare = fn(&ProblemRef<'_>, &ProblemRef<'_>) -> Ordering;
 
 /// Each column's key in the address, its heading, and its first order.
-const COLUMNS: [(&str, &str, Compare); 7] = [
+const COLUMNS: [(&str, &str, Compare); 8] = [
     ("code", "Code", by_code),
     ("title", "Title", |a, b| {
         (a.title().is_none(), a.title()).cmp(&(b.title().is_none(), b.title()))
     }),
-    ("level", "Level", |a, b| b.solver_count().cmp(&a.solver_count())),
+    ("level", "Level", |a, b| b.known_solvers().cmp(&a.known_solvers())),
+    ("rating", "Rating", |a, b| {
+        let [a, b] = [a, b].map(|problem| problem.details().rating);
+        (a.is_none(), a).cmp(&(b.is_none(), b))
+    }),
     ("solvers", "Solvers", |a, b| b.solver_count().cmp(&a.solver_count())),
     ("submissions", "Submissions", |a, b| b.submissions().len().cmp(&a.submissions().len())),
     ("accepted", "Accepted", |a, b| {
@@ -57,6 +61,7 @@ pub struct ProblemTable<'a> {
     pub headings: Vec<Heading>,
     pub pager: Pager,
     pub rows: Vec<ProblemRef<'a>>,
+    pub has_ratings: bool,
 }
 
 impl<'a> ProblemTable<'a> {
@@ -68,6 +73,7 @@ impl<'a> ProblemTable<'a> {
         let order = |a: &ProblemRef<'_>, b: &ProblemRef<'_>| {
             if is_reversed { compare(b, a) } else { compare(a, b) }.then_with(|| by_code(a, b))
         };
+        let has_ratings = rows.iter().any(|it| it.details().rating.is_some());
         let pager = visit.pager(rows.len(), ROWS, None);
         if pager.end <= rows.len() {
             rows.select_nth_unstable_by(pager.end - 1, order);
@@ -86,12 +92,45 @@ impl<'a> ProblemTable<'a> {
                 order: (key == sorted_by).then_some(order),
             }
         };
-        Self { headings: COLUMNS.map(heading).into(), rows: pager.cut(rows.into_iter()), pager }
+        let headings =
+            COLUMNS.into_iter().filter(|it| has_ratings || it.0 != "rating").map(heading).collect();
+        Self { headings, has_ratings, rows: pager.cut(rows.into_iter()), pager }
     }
 }
 
-pub fn volumes(site: &Site) -> BTreeSet<u32> {
-    site.problems().filter_map(ProblemRef::volume).collect()
+/// What the fields of a filter offer.
+#[derive(Default)]
+pub struct Choices<'a> {
+    pub volumes: BTreeSet<u32>,
+    pub sources: BTreeSet<&'a str>,
+    pub tags: BTreeSet<&'a str>,
+    pub has_ratings: bool,
+}
+
+impl<'a> Choices<'a> {
+    pub fn of(site: &'a Site) -> Self {
+        let mut choices = Self::default();
+        for problem in site.problems() {
+            choices.volumes.extend(problem.volume());
+            choices.sources.insert(problem.source());
+            choices.tags.extend(problem.tags().iter().map(String::as_str));
+            choices.has_ratings |= problem.details().rating.is_some();
+        }
+        choices
+    }
+}
+
+/// A parameter that is garbled counts as absent.
+pub fn filter(visit: &Visit<'_>) -> Filter {
+    let text = |key| Some(visit.text(key).to_owned()).filter(|it| !it.is_empty());
+    let rating = |key| visit.text(key).parse().ok();
+    Filter {
+        volume: visit.text("volume").parse().ok(),
+        source: text("source"),
+        tag: text("tag"),
+        min_rating: rating("min_rating"),
+        max_rating: rating("max_rating"),
+    }
 }
 
 #[derive(Template)]
@@ -99,19 +138,19 @@ pub fn volumes(site: &Site) -> BTreeSet<u32> {
 struct Page<'a> {
     visit: &'a Visit<'a>,
     viewer: Option<UserRef<'a>>,
-    volumes: BTreeSet<u32>,
+    choices: Choices<'a>,
     table: ProblemTable<'a>,
 }
 
 pub fn show(visit: &Visit<'_>) -> Outcome {
-    let (viewer, volume) = (visit.viewer()?, visit.number("volume"));
+    let viewer = visit.viewer()?;
     let all = visit.site.problems();
     let mut rows: Vec<_> = match (viewer, visit.text("show")) {
         (Some(user), "tried") => user.unsolved().map(|(problem, _)| problem).collect(),
         (Some(user), "unsolved") => all.filter(|problem| !user.has_solved(problem.id())).collect(),
         _ => all.collect(),
     };
-    rows.retain(|problem| volume.is_none_or(|volume| problem.volume() == Some(volume as u32)));
+    rows.retain(filter(visit).test());
     let table = ProblemTable::new(visit, rows, "code");
-    render(&Page { visit, viewer, volumes: volumes(visit.site), table })
+    render(&Page { visit, viewer, choices: Choices::of(visit.site), table })
 }

@@ -5,7 +5,8 @@ use askama::Template;
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
 use crate::base::limits::request::GROUP;
-use crate::site::UserRef;
+use crate::base::names::folded;
+use crate::site::{Site, UserRef};
 
 const ROWS: usize = 50;
 
@@ -14,9 +15,11 @@ const ROWS: usize = 50;
 struct Page<'a> {
     visit: &'a Visit<'a>,
     viewer: Option<UserRef<'a>>,
-    /// Nothing for a group, which is shown whole.
-    pager: Option<Pager>,
-    /// Each user with their place in the world.
+    /// Its name, if it is a stored one.
+    group: Option<&'a str>,
+    is_world: bool,
+    pager: Pager,
+    /// Each user with their rank here.
     rows: Vec<(usize, UserRef<'a>)>,
     unknown: Vec<&'a str>,
     is_cut: bool,
@@ -24,20 +27,40 @@ struct Page<'a> {
 
 pub fn show(visit: &Visit<'_>) -> Outcome {
     let (site, group) = (visit.site, visit.text("group"));
-    let mut page = Page {
-        visit,
-        viewer: visit.viewer()?,
-        pager: None,
-        rows: Vec::new(),
-        unknown: Vec::new(),
-        is_cut: false,
+    let viewer = visit.viewer()?;
+    let stored = site.groups().get_key_value(group).or_else(|| {
+        let is_meant =
+            |name: &str| folded(name) == folded(group) && site.user_by_name(group).is_none();
+        site.groups().iter().find(|it| is_meant(it.0))
+    });
+    let (mut members, unknown, is_cut) = match stored {
+        Some((_, members)) => {
+            (members.iter().map(|&it| site.user(it)).collect(), Vec::new(), false)
+        }
+        None => named(site, group),
     };
-    if group.is_empty() {
-        let pager = visit.pager(site.user_count(), ROWS, page.viewer.map(UserRef::position));
-        page.rows = (pager.first..).zip(site.ranklist(pager.first..pager.end)).collect();
-        page.pager = Some(pager);
-        return render(&page);
-    }
+    members.sort_unstable_by_key(|it| it.standing());
+    members.dedup_by_key(|it| it.id());
+    let is_world = group.is_empty();
+    let pager = match is_world {
+        true => visit.pager(site.user_count(), ROWS, viewer.map(UserRef::position)),
+        false => {
+            let own = members.iter().position(|it| viewer.is_some_and(|own| own.id() == it.id()));
+            visit.pager(members.len(), GROUP, own.map(|it| it + 1))
+        }
+    };
+    let users = if is_world {
+        site.ranklist(pager.first..pager.end).collect()
+    } else {
+        pager.cut(members.into_iter())
+    };
+    let (group, rows) = (stored.map(|it| it.0.as_str()), (pager.first..).zip(users).collect());
+    render(&Page { visit, viewer, group, is_world, pager, rows, unknown, is_cut })
+}
+
+/// The users whom a text names, the names that are nobody's, and whether there were too many.
+fn named<'a>(site: &'a Site, group: &'a str) -> (Vec<UserRef<'a>>, Vec<&'a str>, bool) {
+    let (mut users, mut unknown) = (Vec::new(), Vec::new());
 
     // Spaces part names too, unless they are inside somebody's name.
     let entries = group.split([',', ';', '\n']).map(str::trim);
@@ -47,12 +70,9 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
     });
     for name in names.by_ref().take(GROUP) {
         match site.user_meant_by(name) {
-            Some(user) => page.rows.push((user.position(), user)),
-            None => page.unknown.push(name),
+            Some(user) => users.push(user),
+            None => unknown.push(name),
         }
     }
-    page.is_cut = names.next().is_some();
-    page.rows.sort_unstable_by_key(|&(position, _)| position);
-    page.rows.dedup_by_key(|&mut (position, _)| position);
-    render(&page)
+    (users, unknown, names.next().is_some())
 }

@@ -11,11 +11,13 @@ use super::lists::{Progress, Solved};
 use super::visit::{Outcome, Visit, render};
 use super::{format, links};
 use crate::logs::ProblemList;
+use crate::site::topics::{self, Topic};
 use crate::site::{ProblemRef, SubmissionRef, UserRef};
 
 const LATEST: usize = 10;
 const LATEST_SOLVES: usize = 60;
 const MOST_UNSOLVED: usize = 30;
+const MOST_TOPICS: usize = 12;
 const MOST_VOLUMES: usize = 200;
 
 #[derive(Template)]
@@ -31,6 +33,7 @@ struct Page<'a> {
     unsolved: Vec<(ProblemRef<'a>, u32)>,
     lists: Vec<(&'a ProblemList, Progress)>,
     volumes: Vec<(u32, Progress)>,
+    topics: Vec<(&'a str, Topic)>,
 }
 
 pub fn show(visit: &Visit<'_>) -> Outcome {
@@ -53,9 +56,10 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
         streaks: calendar.streaks(user.solves().map(SubmissionRef::time)),
         heat: HeatMap::new(&user.solves(), calendar, visit.number("year")),
         progress: Timeline::new(&user.solves(), calendar),
-        latest: user.submissions().rev().take(LATEST).collect(),
+        latest: user.newest().take(LATEST).collect(),
         solved: user.solves().rev().take(LATEST_SOLVES).map(SubmissionRef::problem).collect(),
         unsolved,
+        topics: topics::of(visit.site, user).into_iter().take(MOST_TOPICS).collect(),
         lists: solved.through_lists(),
         volumes: volumes.into_iter().take(MOST_VOLUMES).collect(),
     })

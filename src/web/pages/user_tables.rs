@@ -1,7 +1,6 @@
 //! A user's other tabs: what to solve next, the solved problems, and all submissions.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use askama::Template;
 
@@ -19,7 +18,7 @@ struct Next<'a> {
     visit: &'a Visit<'a>,
     user: UserRef<'a>,
     is_personal: bool,
-    volumes: BTreeSet<u32>,
+    choices: problems::Choices<'a>,
     suggestions: Vec<Suggestion<'a>>,
 }
 
@@ -29,10 +28,15 @@ pub fn next(visit: &Visit<'_>) -> Outcome {
     let request = Request {
         strategy: if is_personal { Strategy::Personal } else { Strategy::MostSolved },
         count: visit.number("count").unwrap_or(25).clamp(1, 100),
-        volume: visit.number("volume").map(|volume| volume as u32),
     };
-    let suggestions = advice::suggest(visit.site, user, request);
-    render(&Next { visit, user, is_personal, volumes: problems::volumes(visit.site), suggestions })
+    let suggestions = advice::suggest(visit.site, user, request, &problems::filter(visit));
+    render(&Next {
+        visit,
+        user,
+        is_personal,
+        choices: problems::Choices::of(visit.site),
+        suggestions,
+    })
 }
 
 struct Solve<'a> {
@@ -79,5 +83,5 @@ struct Submissions<'a> {
 pub fn submissions(visit: &Visit<'_>) -> Outcome {
     let user = visit.user_named(&visit.subject)?;
     let pager = visit.pager(user.submissions().len(), ROWS, None);
-    render(&Submissions { visit, user, rows: pager.cut(user.submissions().rev()), pager })
+    render(&Submissions { visit, user, rows: pager.cut(user.newest()), pager })
 }

@@ -1,4 +1,4 @@
-//! Users' submissions, oldest first: `subs-user`, `subs-user-last`, `subs-pids` and `subs-nums`.
+//! Users' submissions, in order of id: `subs-user`, `subs-user-last`, `subs-pids` and `subs-nums`.
 //!
 //! A history has no limit, so it is written in slices, between which the site may change. The
 //! place reached is kept as a submission's id: no row comes twice, and none is skipped that was
@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::{codes, params, shapes};
 use crate::logs::UHUNT_NOBODY;
 use crate::ranking::SubmissionId;
-use crate::site::{ProblemId, ProblemRef, Site, UserRef};
+use crate::site::{ProblemId, ProblemRef, Site, SubmissionRef, UserRef, bands};
 use crate::web::ApiError;
 use crate::web::json::Json;
 
@@ -41,6 +41,9 @@ struct Place {
     next: SubmissionId,
     /// Later submissions came after the question, and could keep the answer from ending.
     last: SubmissionId,
+    /// Among ids of several sources, the submission that the question counts from. Those of the
+    /// other sources are compared with it by time.
+    after: Option<(u32, SubmissionId)>,
     has_rows: bool,
 }
 
@@ -103,7 +106,7 @@ impl Histories {
         let mut budget = SLICE;
         while let Some(&uid) = self.uids.front() {
             let user = codes::user_by_uid(site, uid);
-            let mut place = (self.place.take()).unwrap_or_else(|| self.begin(out, uid, user));
+            let mut place = (self.place.take()).unwrap_or_else(|| self.begin(out, site, uid, user));
             if user.is_some_and(|user| !self.write_rows(out, user, &mut place, &mut budget)) {
                 self.place = Some(place);
                 return false;
@@ -117,28 +120,32 @@ impl Histories {
         true
     }
 
-    fn begin(&mut self, out: &mut Json, uid: i64, user: Option<UserRef>) -> Place {
+    fn begin(&mut self, out: &mut Json, site: &Site, uid: i64, user: Option<UserRef>) -> Place {
         if self.is_keyed {
             out.raw(if self.has_begun { ",\"" } else { "\"" });
             out.number(uid).raw("\":");
         }
         self.has_begun = true;
         let name = user.map_or(UHUNT_NOBODY, UserRef::name);
-        out.raw(r#"{"name":"#).text(name);
+        out.raw(r#"{"name":"#).text(user.map_or(name, UserRef::display_name));
         out.raw(r#","uname":"#).text(name).raw(r#","subs":["#);
-        let id_before_the_newest = |count| {
-            let submission = user.and_then(|user| user.submissions().nth_back(count));
-            submission.map_or(0, |submission| submission.id().0)
+        let id_of = |run: Option<SubmissionRef>| run.map_or(SubmissionId(0), SubmissionRef::id);
+        let last = id_of(user.and_then(|it| it.submissions().next_back()));
+        let (before, next) = match self.start {
+            Start::AtId(id) => {
+                let id = id.try_into().unwrap_or(0u64);
+                let at = |id| site.submission(SubmissionId(id));
+                (at(id.saturating_sub(1)).or(at(id)), SubmissionId(id))
+            }
+            Start::Newest(count) => {
+                let before = user.and_then(|it| it.newest().nth(count));
+                (before, SubmissionId(id_of(before).0 + 1))
+            }
         };
-        let next = match self.start {
-            Start::AtId(id) => id.try_into().unwrap_or(0),
-            Start::Newest(count) => id_before_the_newest(count).saturating_add(1),
-        };
-        Place {
-            next: SubmissionId(next),
-            last: SubmissionId(id_before_the_newest(0)),
-            has_rows: false,
-        }
+        let first = id_of(user.and_then(|it| it.submissions().next()));
+        let is_mixed = [first, last].iter().any(|&it| bands::floor(it) != bands::floor(next));
+        let after = before.filter(|_| is_mixed).map(|it| (it.time(), next));
+        Place { next: if after.is_some() { first } else { next }, last, after, has_rows: false }
     }
 
     /// Returns whether it reached the end of the history.
@@ -162,8 +169,14 @@ impl Histories {
                 return false;
             }
             let problems = self.problems.as_ref();
-            let is_wanted =
-                problems.is_none_or(|it| it.binary_search(&submission.problem_id()).is_ok());
+            let is_later = |(time, next): (u32, SubmissionId)| match bands::floor(next)
+                == bands::floor(submission.id())
+            {
+                true => submission.id() >= next,
+                false => (submission.time(), submission.id()) >= (time, next),
+            };
+            let is_wanted = place.after.is_none_or(is_later)
+                && problems.is_none_or(|it| it.binary_search(&submission.problem_id()).is_ok());
             if is_wanted {
                 out.raw(if place.has_rows { "," } else { "" });
                 shapes::submission_row(out, submission);

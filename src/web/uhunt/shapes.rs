@@ -98,7 +98,7 @@ pub fn finish_submission(out: &mut Json, submission: SubmissionRef, rank: Option
     out.raw(r#","uid":"#).number(user.uid());
     out.raw(r#","sbt":"#).number(submission.time());
     out.raw(r#","lan":"#).number(codes::language(language));
-    out.raw(r#","name":"#).text(user.name());
+    out.raw(r#","name":"#).text(user.display_name());
     out.raw(r#","uname":"#).text(user.name());
     out.raw(r#","rank":"#).number(rank_or_none(rank)).raw("}");
 }
@@ -106,7 +106,7 @@ pub fn finish_submission(out: &mut Json, submission: SubmissionRef, rank: Option
 pub fn ranklist_entry(out: &mut Json, user: UserRef, rank: usize, now: u32) {
     out.raw(r#"{"rank":"#).number(rank);
     out.raw(r#","old":0,"userid":"#).number(user.uid());
-    out.raw(r#","name":"#).text(user.name());
+    out.raw(r#","name":"#).text(user.display_name());
     out.raw(r#","username":"#).text(user.name());
     out.raw(r#","ac":"#).number(user.solved_count());
     out.raw(r#","nos":"#).number(user.submissions().len());

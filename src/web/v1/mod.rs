@@ -1,6 +1,7 @@
 //! The routes that change the site. Each needs the token, and answers once the change is on disk.
 
 mod catalogue;
+mod edits;
 mod submissions;
 mod users;
 
@@ -13,8 +14,10 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/v1/submissions", post(submissions::post))
         .route("/api/v1/import", post(submissions::import))
-        .route("/api/v1/problems", post(catalogue::post_problems))
-        .route("/api/v1/lists", post(catalogue::post_lists))
+        .route("/api/v1/problems", post(catalogue::post))
+        .route("/api/v1/users", post(catalogue::post))
+        .route("/api/v1/edits", post(edits::post))
+        .route("/api/v1/lists", post(catalogue::post))
         .route("/api/v1/lists/{name}", delete(catalogue::remove_list))
         .route("/api/v1/users/{name}", delete(users::remove))
         .route("/api/v1/users/{name}/rename", post(users::rename))

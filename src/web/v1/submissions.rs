@@ -8,9 +8,10 @@ use serde::Deserialize;
 use tokio::task::block_in_place;
 
 use crate::base::limits::request::IMPORT_BYTES;
-use crate::base::text::{listed, quoted};
-use crate::base::{Action, InputError, Message};
-use crate::logs::{DIALECTS, Dialect};
+use crate::base::text::quoted;
+use crate::base::{Action, InputError, Message, names};
+use crate::logs::{Dialect, Options};
+use crate::site::bands;
 use crate::store::{Counts, Receipt};
 use crate::web::access::Operator;
 use crate::web::body::RequestBody;
@@ -19,7 +20,32 @@ use crate::web::{ApiError, App};
 
 #[derive(Deserialize)]
 pub struct Origin {
-    judge: Option<String>,
+    judge: Option<&'static Dialect>,
+    source: Option<String>,
+    /// Of a list that does not name itself.
+    name: Option<String>,
+}
+
+impl Origin {
+    pub fn options(self) -> Result<Options, InputError> {
+        let list = self.name.as_deref().map(names::name).transpose().map_err(|it| it.at("name"))?;
+        Ok(Options {
+            judge: self.judge,
+            source: self.source,
+            list: list.map(str::to_owned),
+            ..Options::default()
+        })
+    }
+}
+
+pub fn wording(action: &Action) -> Option<String> {
+    let address = match action {
+        Action::NameJudge => "submissions?judge",
+        Action::NameSource => "submissions?source",
+        Action::NameList => "lists?name",
+        _ => return None,
+    };
+    Some(format!("post to /api/v1/{address}=NAME"))
 }
 
 pub async fn post(
@@ -35,22 +61,12 @@ pub async fn post(
         let error = InputError::new(cause, "set Content-Type to application/json or text/csv");
         return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, error));
     }
-    let known = |name: &str| {
-        Dialect::named(name).ok_or_else(|| {
-            InputError::new(
-                format_args!("the judge {} is not known", quoted(name)),
-                format_args!("name one of {}", listed(DIALECTS.iter().map(|it| it.name))),
-            )
-        })
-    };
-    let judge = query?.judge.as_deref().map(known).transpose()?;
-    let wording = |action: &Action| {
-        (*action == Action::NameJudge).then(|| "post to /api/v1/submissions?judge=NAME".to_owned())
-    };
-    let posted = block_in_place(|| app.post_submissions(&body.bytes, judge, &app.time_zone));
+    let options = query?.0.options()?;
+    let posted = block_in_place(|| app.post_submissions(&body.bytes, options, &app.time_zone));
     let (pending, notes) = posted.map_err(|error| ApiError::worded(error, wording))?;
     let json = [(header::CONTENT_TYPE, "application/json")];
-    Ok((json, reply(&pending.done().await?, &notes)).into_response())
+    Ok((json, reply(&pending.done().await.map_err(|it| ApiError::worded(it, wording))?, &notes))
+        .into_response())
 }
 
 /// For `upsolve import`.
@@ -70,7 +86,9 @@ fn reply(Receipt { counts, outcomes }: &Receipt, notes: &[Message]) -> Vec<u8> {
     out.raw(r#","unchanged":"#).number(counts.unchanged);
     out.raw(r#","rejudged":"#).number(counts.rejudged);
     out.raw(r#","results":"#).array(outcomes, |out, outcome| {
-        out.raw(r#"{"id":"#).number(outcome.id.0);
+        // A number is given back as it came. For a word there is only the site's own id.
+        let number = bands::locate(outcome.id).filter(|it| it.0 > 1 && it.1 < bands::WIDTH);
+        out.raw(r#"{"id":"#).number(number.map_or(outcome.id.0, |it| it.1));
         out.raw(r#","improved":"#).raw(if outcome.improved { "true" } else { "false" });
         out.raw(r#","best_ms":"#).optional(outcome.fastest.map(|time| time.0));
         out.raw(r#","rank":"#).optional(outcome.rank).raw("}");

@@ -3,6 +3,7 @@
 use super::*;
 use crate::judge::{SUM, sandbox, write_all, write_package};
 use crate::server::{Reply, columns};
+use crate::support::eventually;
 
 const JUDGED: [&str; 7] =
     ["--team", "Us", "Them", "--packages", "set", "--problems", "sums,checked"];
@@ -59,18 +60,6 @@ impl<'a> Team<'a> {
                 .filter(|it| !columns(it, &["state"]).contains(&"queued".into()))
                 .map(|it| columns(&it, &["verdict"]))
         })
-    }
-}
-
-#[track_caller]
-fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(90);
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(30));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The options of `import` that say what a file leaves open.
+//! The options that say what a log leaves open.
 
 use clap::builder::PossibleValuesParser;
 use encoding_rs::Encoding;
@@ -15,12 +15,15 @@ pub struct Hints {
     /// The judge whose codes and units the file has [default: told from its headers]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(DIALECTS.iter().map(|it| it.name)))]
     judge: Option<String>,
+    /// The source that it belongs to, if the site has several judges [default: told from its form]
+    #[arg(long, value_name = "NAME", value_parser = logs::source_name)]
+    source: Option<String>,
     /// What a column holds, such as Laufzeit=runtime_ms; may be repeated
     #[arg(long, value_name = "HEADER=FIELD", value_parser = column)]
     column: Vec<(String, String)>,
     /// What a verdict of your judge means, such as Richtig=AC; may be repeated
     #[arg(long, value_name = "TEXT=VERDICT", value_parser = verdict, allow_hyphen_values = true)]
-    verdict: Vec<(String, Verdict)>,
+    verdict: Vec<(String, String)>,
     /// The unit of running times and time limits that name none
     #[arg(long, value_name = "UNIT", value_parser = one_of(TIME_UNITS))]
     runtime_unit: Option<TimeUnit>,
@@ -55,6 +58,7 @@ impl Hints {
     pub fn options(&self) -> Options {
         Options {
             judge: self.judge.as_deref().and_then(Dialect::named),
+            source: self.source.clone(),
             columns: self.column.clone(),
             verdicts: self.verdict.clone(),
             runtime_unit: self.runtime_unit,
@@ -74,9 +78,9 @@ fn column(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("write the header, then = and a field such as user, verdict or runtime_ms")
 }
 
-fn verdict(text: &str) -> Result<(String, Verdict), String> {
+fn verdict(text: &str) -> Result<(String, String), String> {
     let pair = text.rsplit_once('=').and_then(|(spelling, meaning)| {
-        Some((spelling.trim().to_owned(), logs::verdict_named(meaning)?))
+        Some((spelling.trim().to_owned(), logs::verdict_named(meaning)?.site_code().to_owned()))
     });
     let codes = Verdict::ON_SITE.map(Verdict::site_code).join(", ");
     pair.ok_or_else(|| format!("write the judge's word, then = and one of {codes}"))

@@ -1,7 +1,5 @@
 //! `upsolve import`: logs, problems and lists into a site's database, each file whole or not at all.
 
-mod hints;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::database::Database;
 use super::input::{self, named_file};
+use super::log_hints::Hints;
 use super::output;
 use crate::base::InputError;
 use crate::base::text::printable;
@@ -19,7 +18,6 @@ use crate::fetch::server::{Client, Failure};
 use crate::logs::{Log, Options};
 use crate::service::import::{self, Summary};
 use crate::store::{self, Store};
-use hints::Hints;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  upsolve import examples/submissions.csv\n  \
@@ -41,11 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut errors = Vec::new();
     let fatal = import.all(&args.files, &mut errors).err();
     errors.extend(fatal);
-    let last = errors.pop();
-    for error in errors {
-        output::error(&error);
-    }
-    last.map_or(Ok(()), Err)
+    output::fail_with(errors)
 }
 
 struct Opened {
