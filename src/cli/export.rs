@@ -86,7 +86,7 @@ impl Args {
                 let written = store.export(|record| Ok(csv.add(&record)?));
                 if csv.finish()? {
                     output::note(
-                        "CSV leaves out the problems' titles and links, the lists, and what is \
+                        "CSV leaves out the problems' facts, the lists, what is hidden, and what is \
                          known of users; --format json keeps them",
                     );
                 }

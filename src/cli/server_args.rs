@@ -79,7 +79,8 @@ impl ServerArgs {
         };
         store.advertise(listener.local_addr()?);
         let app = self.load(store, token, false)?;
-        app.service.start_following(log::warning)?;
+        app.service
+            .start_following(&self.time_zone.clone().unwrap_or(TimeZone::UTC), log::warning)?;
         Ok(app.with_pass(pass))
     }
 

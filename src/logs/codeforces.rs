@@ -98,13 +98,18 @@ fn facts(problem: &Problem, json: &[u8]) -> Result<ProblemInfo, InputError> {
     })
 }
 
-/// Whether two problems of one title are one. The divisions of a round, and its mirrors, are
-/// contests with neighbouring ids.
-pub fn are_twins(codes: [&str; 2]) -> bool {
-    const FARTHEST: u64 = 3;
+/// Whether two problems of one title are one. The divisions of a round are contests with
+/// neighbouring ids, and its mirrors may come a little later.
+pub fn are_twins([one, other]: [(&str, &Details); 2]) -> bool {
     let contest = |code: &str| {
         let id = code.split(|it: char| !it.is_ascii_digit()).next()?.parse::<u64>().ok();
         id.filter(|&id| id < FIRST_GYM)
     };
-    matches!(codes.map(contest), [Some(one), Some(other)] if (1..=FARTHEST).contains(&one.abs_diff(other)))
+    let farthest = if one.1.rating.is_some() { 50 } else { 3 };
+    // The problem set has each problem once, and it alone counts solvers.
+    one.1.solvers.and(other.1.solvers).is_none()
+        && one.1.rating == other.1.rating
+        && contest(one.0)
+            .zip(contest(other.0))
+            .is_some_and(|(a, b)| (1..=farthest).contains(&a.abs_diff(b)))
 }

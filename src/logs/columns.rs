@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::Judge;
 use super::dialects::{DIALECTS, Dialect, UHUNT};
-use super::fields::{FIELDS, Field, PROBLEMS, SUBMISSIONS, USERS};
+use super::fields::{FIELDS, Field, HANDLES, PROBLEMS, SUBMISSIONS, USERS};
 use super::options::{MemoryUnit, Options, TimeUnit, Unit};
 use crate::base::names::bare;
 use crate::base::text::quoted;
@@ -45,12 +45,19 @@ impl Layout {
             || ["verdict", "result"].iter().any(has)
             || layout.has_time() && (layout.has(Field::Verdict) || layout.names_a_run());
         if !is_log {
-            let (users, problems) = (assign(Kind::Users), assign(Kind::Problems));
+            let (mut users, problems) = (assign(Kind::Users), assign(Kind::Problems));
+            let is_handle = |&column: &usize| {
+                keys[column].ends_with("handle")
+                    && keys[column] != "handle"
+                    && !users.columns.contains(&Some(column))
+            };
+            users.columns[Field::Handle as usize] = (0..keys.len()).find(is_handle);
             let is_of_user = ["user", "username"].iter().any(has);
-            if users.known() > 1
-                && !layout.has(Field::Problem)
-                && (is_of_user || users.known() >= problems.known())
-            {
+            let has_handles = users.handles().next().is_some() && !has(&"code");
+            // A log in another language may have a "user" and a "name", but has more columns.
+            let is_plausible =
+                2 * users.known() >= keys.len() && (is_of_user || !problems.has(Field::Problem));
+            if users.known() > 1 && !layout.has(Field::Problem) && (has_handles || is_plausible) {
                 return users;
             } else if !is_of_user {
                 layout = problems;
@@ -136,6 +143,22 @@ impl Layout {
         };
         (self.judge, self.dialect) = (Some(judge), None);
         self.time_unit.get_or_insert(TimeUnit::Milliseconds);
+    }
+
+    /// The fields that hold handles, each with its source.
+    pub fn handles(&self) -> impl Iterator<Item = (Field, String)> {
+        let public = HANDLES
+            .into_iter()
+            .filter(|it| self.has(it.0))
+            .map(|it| (it.0, it.1.name().to_owned()));
+        let other = self.column(Field::Handle).map(|column| {
+            let header = self.headers[column].to_lowercase();
+            (
+                Field::Handle,
+                header.trim_end_matches("handle").trim_end_matches([' ', '_', '-']).to_owned(),
+            )
+        });
+        public.chain(other)
     }
 
     pub fn column(&self, field: Field) -> Option<usize> {
@@ -242,7 +265,7 @@ impl Layout {
 fn keys(headers: &[String], options: &Options) -> Vec<String> {
     let mut keys: Vec<_> = headers.iter().map(|it| key_of(it)).collect();
     // Beside an `id`, QDUOJ's `_id` is the code that it displays.
-    let has = |name| headers.iter().position(|it| it == name);
+    let has = |name| headers.iter().position(|it| it.eq_ignore_ascii_case(name));
     if let Some(column) = has("_id").filter(|_| has("id").or(has("accepted_number")).is_some()) {
         "displayid".clone_into(&mut keys[column]);
     }

@@ -34,6 +34,8 @@ pub enum Field {
     AtCoder,
     Codeforces,
     Uhunt,
+    /// One on any other source, under a header such as "campus handle".
+    Handle,
     Starred,
 }
 

@@ -152,8 +152,10 @@ fn special(item: &Item, only_submissions: bool) -> Option<ReadItem> {
 fn wrapped<'a>(item: &Item<'a>) -> Vec<&'a RawValue> {
     let members = item.members.iter().flatten();
     let wraps = |key: &str| WRAPPERS.contains(&&*key.to_lowercase()) || key.parse::<u32>().is_ok();
-    let members = members.filter(|it| is_nested(it.1) && wraps(&it.0));
-    members.map(|it| it.1).collect()
+    let mut members: Vec<_> = members.filter(|it| is_nested(it.1) && wraps(&it.0)).collect();
+    // Codeforces's counts come before its titles, since they tell two problems of one title apart.
+    members.sort_by_key(|it| it.0 != "problemStatistics");
+    members.into_iter().map(|it| it.1).collect()
 }
 
 impl Cells for &[Member<'_>] {

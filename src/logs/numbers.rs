@@ -36,7 +36,7 @@ pub fn id(text: &str) -> Result<Key, InputError> {
 /// A spreadsheet's `1E+09` or `1.2E9` has lost digits, and a database's `NULL` is no id.
 fn is_word(text: &str) -> bool {
     let is_plain = |it: char| it.is_alphanumeric() || "-_:/.".contains(it);
-    let is_rounded = text.len() < 20 && text.parse::<f64>().is_ok();
+    let is_rounded = text.contains('.') && text.parse::<f64>().is_ok();
     text.len() <= NAME_LENGTH
         && text.starts_with(char::is_alphanumeric)
         && text.chars().all(is_plain)
@@ -107,6 +107,12 @@ pub fn is_absent(text: &str) -> bool {
         && MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
 }
 
+/// A count that is rounded, as in `1.2k`, is not read.
+pub fn count(text: &str) -> Option<u32> {
+    let whole = text.strip_suffix(".0").unwrap_or(text);
+    ungrouped(whole).as_deref().unwrap_or(whole).parse().ok()
+}
+
 /// A number, or a difficulty in a word. Other words have no known order, and are not read.
 pub fn rating(text: &str) -> Option<i32> {
     match &*text.to_lowercase() {
@@ -114,18 +120,13 @@ pub fn rating(text: &str) -> Option<i32> {
         "mid" | "medium" => Some(2),
         "high" | "hard" => Some(3),
         text => {
-            let number = text.trim_start_matches('*').parse::<f64>().ok();
+            let text = text.trim_start_matches('*');
+            let number = ungrouped(text).as_deref().unwrap_or(text).parse::<f64>().ok();
             number.filter(|it| it.is_finite()).map(|it| it.round() as i32)
         }
     }
 }
 
-pub fn count(text: &str) -> Result<u32, InputError> {
-    let whole = text.strip_suffix(".0").unwrap_or(text);
-    ungrouped(whole).as_deref().unwrap_or(whole).parse().map_err(|_| {
-        InputError::new(format_args!("{} is not a count", quoted(text)), "write a whole number")
-    })
-}
 /// The words in which a bad amount is explained.
 pub struct Measure {
     noun: &'static str,

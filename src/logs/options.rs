@@ -35,6 +35,9 @@ pub struct Options {
     /// The code of each problem that uHunt has an id for.
     #[serde(skip)]
     pub uhunt_codes: HashMap<u32, String>,
+    /// Whether they are uHunt's latest, so that a problem which is not among them has no number.
+    #[serde(skip)]
+    pub has_all_uhunt_codes: bool,
     /// Whether rows are submissions whatever their headers, so that a missing field is named.
     #[serde(skip)]
     pub only_submissions: bool,

@@ -28,7 +28,11 @@ impl Profile {
     /// With each value in the form in which it is stored.
     pub fn checked(self) -> Result<Self, InputError> {
         let of_source = |(source, given): (String, BTreeSet<String>)| {
-            let source = source_name(&source)?;
+            let source = match source_name(&source)?.as_str() {
+                "cf" => Judge::Codeforces.name().to_owned(),
+                "uva" => Judge::Uhunt.name().to_owned(),
+                other => other.to_owned(),
+            };
             if source == MAIN {
                 let cause = "a user's name is their handle on the main source";
                 return Err(InputError::new(cause, "rename or merge the user instead"));

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::columns::{Kind, Layout};
 use super::dialects::{Dialect, UHUNT};
-use super::fields::{Field, HANDLES};
+use super::fields::Field;
 use super::lists::Lists;
 use super::numbers::{self, MEMORY, Marks, RUNTIME, TIME_LIMIT, is_absent};
 use super::options::{Options, TimeUnit};
@@ -111,6 +111,7 @@ pub struct Rows<'a> {
     verdicts: HashMap<String, Verdict>,
     /// The problems whose facts came along with a submission.
     described: HashSet<String>,
+    profiles: HashMap<String, Profile>,
 }
 
 impl<'a> Rows<'a> {
@@ -127,6 +128,7 @@ impl<'a> Rows<'a> {
             sink,
             verdicts: HashMap::default(),
             described: HashSet::default(),
+            profiles: HashMap::default(),
         }
     }
 
@@ -179,16 +181,20 @@ impl<'a> Rows<'a> {
 
     /// An empty cell says nothing, so that a sheet that is half filled in removes no handle.
     fn user(&mut self, row: &Row<impl Cells>) -> Result<(), InputError> {
-        let all = |field| row.optional(field, |it| Ok(parted(&it).collect()));
-        let mut profile = Profile {
-            display_name: row.title(Field::DisplayName)?,
-            groups: all(Field::Groups)?,
-            ..Profile::default()
-        };
-        for (field, judge) in HANDLES {
-            profile.handles.extend(all(field)?.map(|it| (judge.name().to_owned(), it)));
-        }
+        let all = |field| row.optional(field, |it| Ok(Vec::from_iter(parted(&it))));
         let name = row.read(Field::User, name)?.into_owned();
+        // A user may have a row for each group or handle.
+        let profile = self.profiles.entry(name.clone()).or_default();
+        profile.display_name = row.title(Field::DisplayName)?.or(profile.display_name.take());
+        if let Some(groups) = all(Field::Groups)? {
+            profile.groups.get_or_insert_default().extend(groups);
+        }
+        for (field, source) in row.layout.handles() {
+            if let Some(handles) = all(field)? {
+                profile.handles.entry(source).or_default().extend(handles);
+            }
+        }
+        let profile = profile.clone();
         self.emit(Record::User(Box::new(UserInfo {
             name,
             former: Vec::new(),
@@ -374,17 +380,26 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    fn facts(&self, row: &Row<impl Cells>, code: String) -> Result<ProblemInfo, InputError> {
+    fn facts(&mut self, row: &Row<impl Cells>, code: String) -> Result<ProblemInfo, InputError> {
         let judges = |dialect: &Dialect| (dialect.is_hidden)(&|key| row.under(key));
         let is_hustojs =
             row.layout.column(Field::Tags).is_some_and(|it| row.layout.keys[it] == "source");
+        let (rating, solvers) = (
+            row.optional(Field::Rating, |it| Ok(numbers::rating(&it)))?,
+            row.optional(Field::Solvers, |it| Ok(numbers::count(&it)))?,
+        );
+        if rating == Some(None) || solvers == Some(None) {
+            self.notes
+                .insert("some ratings or counts of solvers are no numbers, and were left out");
+        }
         let details = Details {
             tags: row.optional(Field::Tags, |it| match is_hustojs {
                 true => labels(it.split_whitespace().map(str::to_owned)),
                 false => labels(parted(&it)),
             })?,
-            rating: row.optional(Field::Rating, |it| Ok(numbers::rating(&it)))?.flatten(),
-            solvers: row.optional(Field::Solvers, |it| numbers::count(&it))?,
+            // Judges write 0 for none.
+            rating: rating.flatten().filter(|&it| it != 0),
+            solvers: solvers.flatten(),
             hidden_by_judge: match row.layout.dialect {
                 Some(dialect) => judges(dialect),
                 None => row.optional(Field::Hidden, |it| is_yes(&it))?,
@@ -425,7 +440,8 @@ fn is_yes(text: &str) -> Result<bool, InputError> {
 
 /// The number that stands for a verdict, perhaps with its meaning behind it.
 fn number_in(text: &str) -> Option<i16> {
-    text.split(['(', ':']).next()?.trim().parse().ok().filter(|_| !text.starts_with('+'))
+    let number = text.split(['(', ':']).next()?.trim();
+    number.strip_suffix(".0").unwrap_or(number).parse().ok().filter(|_| !text.starts_with('+'))
 }
 
 /// The verdict that this spells in a log.

@@ -79,6 +79,9 @@ fn submission(item: &Item, user: &str, rows: &mut Rows) -> Result<(), InputError
         u32,
         i64,
     ) = item.parse("one of uHunt's submissions")?;
+    if rows.options.has_all_uhunt_codes && !rows.options.uhunt_codes.contains_key(&pid) {
+        return Ok(());
+    }
     let verdict = rows.verdict(&verdict.to_string(), Some(Judge::Uhunt), None)?;
     rows.emit(Record::Submission(Submission {
         id: numbers::id(&id.to_string())?,

@@ -33,7 +33,8 @@ pub fn pick<'a>(
             is_tried[problem.index()] = true;
         }
     }
-    let mut fresh: Vec<_> = site.problems().filter(|it| !is_tried[it.id().index()]).collect();
+    let mut fresh: Vec<_> =
+        site.problems().filter(|it| !is_tried[it.id().index()] && it.details().is_open()).collect();
     fresh.sort_by_key(|problem| Reverse(problem.known_solvers()));
     // One that nobody has solved may be broken, so it only makes up the number.
     fresh.truncate(fresh.partition_point(|it| it.known_solvers() > 0).max(count));

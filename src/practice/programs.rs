@@ -194,6 +194,7 @@ impl Practice {
         let title = names::title(title).ok().flatten();
         let is_free = |code: &String| {
             names::name(code).is_ok()
+                && !site.hides_problem(code)
                 && site.problem_by_code(code).is_none_or(|it| it.title() == title.as_deref())
         };
         [name.to_owned(), format!("{name}-{}", self.id)].into_iter().find(is_free)

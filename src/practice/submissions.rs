@@ -102,8 +102,9 @@ impl Practice {
         problems.take_while(move |_| is_on).filter_map(|(code, problem)| {
             let (code, title) = (code.as_ref()?, problem.title.as_ref()?);
             // A followed judge's codes need not be the site's.
-            let lacks_title =
-                site.problem_by_code(code).map_or(!self.follows(), |it| it.title().is_none());
+            let lacks_title = site
+                .problem_by_code(code)
+                .map_or(!self.follows() && !site.hides_problem(code), |it| it.title().is_none());
             let title = lacks_title.then(|| names::title(title).ok()?)??;
             Some(ProblemInfo { code: code.clone(), title: Some(title), ..ProblemInfo::default() })
         })

@@ -25,7 +25,8 @@ type Batch = Vec<(Place, Record<'static>)>;
 pub struct Summary {
     pub notes: Vec<Message>,
     pub stored: Counts,
-    problems: usize,
+    /// Their codes, since a reply may describe a problem in two places.
+    problems: HashSet<String>,
     /// Their names.
     pub lists: Vec<String>,
     users: usize,
@@ -109,7 +110,7 @@ impl Summary {
     ) -> Result<(), InputError> {
         match record {
             Record::Submission(_) | Record::Origin(_) => {}
-            Record::Problem(_) => self.problems += 1,
+            Record::Problem(problem) => _ = self.problems.insert(problem.code.clone()),
             Record::List(list) if earlier_lists.contains(&list.name) => {
                 let cause =
                     format_args!("an earlier file has just made the list {}", quoted(&list.name));
@@ -140,7 +141,7 @@ impl Display for Summary {
         let changed = |count| format!(" ({count} changed)");
         let parts = [
             (submissions, "submission", format!(" ({})", fates.join(", "))),
-            (self.problems, "problem", changed(stored.problems)),
+            (self.problems.len(), "problem", changed(stored.problems.min(self.problems.len()))),
             (self.lists.len(), "list", changed(stored.lists)),
             (self.users, "user", String::new()),
         ];

@@ -7,6 +7,7 @@ use super::problem::{ProblemData, number_of};
 use super::solves::Entry;
 use super::user::UserData;
 use super::{Followed, ProblemFacts, ProblemId, Row, Site, Target};
+use crate::base::names::folded;
 use crate::logs::{ProblemList, Profile};
 use crate::ranking::{Millis, SubmissionId, User};
 
@@ -22,6 +23,8 @@ pub enum Change {
     /// The next user, a new name for one, or a hidden one who returns. A user with no name is absent.
     User(User, Option<Box<str>>),
     FormerName(User, Box<str>),
+    /// A former name that is nobody's again.
+    FreeName(Box<str>),
     Profile(User, Box<Profile>),
     Merge {
         from: User,
@@ -95,6 +98,7 @@ impl Site {
                 Change::FormerName(user, name) => {
                     self.users_by_name.insert(name.clone(), *user);
                 }
+                Change::FreeName(name) => _ = self.users_by_name.remove(name),
                 Change::Merge { from, into } => self.merge(*from, *into),
                 Change::Remove(user) => self.remove(*user),
                 Change::Problem(id, facts) => self.describe(*id, facts),
@@ -239,13 +243,17 @@ impl Site {
 
     fn set_profile(&mut self, user: User, profile: Profile) {
         let old = self.profiles.remove(&user).unwrap_or_default();
-        for group in old.groups.into_iter().flatten() {
-            if self.groups.get_mut(&group).is_some_and(|it| it.remove(&user) && it.is_empty()) {
+        for group in old.groups.iter().flatten().map(|it| folded(it)) {
+            if self.groups.get_mut(&group).is_some_and(|it| it.1.remove(&user) && it.1.is_empty()) {
                 self.groups.remove(&group);
             }
         }
         for group in profile.groups.iter().flatten() {
-            self.groups.entry(group.clone()).or_default().insert(user);
+            self.groups
+                .entry(folded(group))
+                .or_insert_with(|| (group.clone(), Default::default()))
+                .1
+                .insert(user);
         }
         if profile.display_name != old.display_name {
             self.display_search

@@ -62,7 +62,6 @@ impl Target {
 /// How the following of one source is going, without what only the operator may know.
 #[derive(Default)]
 pub struct SourceState {
-    pub followed: usize,
     pub failing: usize,
     pub last_success: Option<i64>,
     pub last_error: Option<i64>,
@@ -78,7 +77,7 @@ impl Site {
         let mut sources = BTreeMap::<_, SourceState>::new();
         for Followed { source, progress, .. } in self.followed() {
             let state = sources.entry(source.as_str()).or_default();
-            state.followed += 1;
+
             state.failing += usize::from(progress.failures > 0);
             state.last_success = state.last_success.max(progress.last_success);
             state.last_error = state.last_error.max(progress.last_error.as_ref().map(|it| it.0));

@@ -47,6 +47,7 @@ pub use submission::{History, SubmissionRef, VerdictCounts};
 pub use user::{ACTIVITY_DAYS, UserRef};
 pub use withheld::Secrecy;
 
+use crate::base::names::folded;
 use crate::base::text::quoted;
 use crate::logs::{ProblemList, Profile};
 use crate::ranking::{SubmissionId, User};
@@ -68,7 +69,8 @@ pub struct Site {
     /// Of the users who have one.
     profiles: HashMap<User, Profile>,
     display_search: Names,
-    groups: BTreeMap<String, BTreeSet<User>>,
+    /// By folded name, each with one spelling of it.
+    groups: BTreeMap<String, (String, BTreeSet<User>)>,
     /// Those with no name: the merged, the removed and the hidden.
     absent_users: HashSet<User>,
     ranklist: Ranklist,
@@ -152,9 +154,15 @@ impl Site {
         users.map(|user| self.user(user))
     }
 
-    /// In order of name, each with its members.
-    pub fn groups(&self) -> &BTreeMap<String, BTreeSet<User>> {
-        &self.groups
+    /// Their names, in order.
+    pub fn groups(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.groups.values().map(|it| it.0.as_str())
+    }
+
+    /// Its name and its members. Letter case does not matter.
+    pub fn group(&self, name: &str) -> Option<(&str, Vec<UserRef<'_>>)> {
+        let (name, members) = self.groups.get(&folded(name))?;
+        Some((name, members.iter().map(|&it| self.user(it)).collect()))
     }
 
     /// With those that are not listed, so every [index](ProblemId::index) is below it.
@@ -176,6 +184,11 @@ impl Site {
             problem = self.problem(*self.problems_by_code.get(&**other)?);
         }
         problem.details().is_listed().then_some(problem)
+    }
+
+    /// Whether the code is taken by a problem that readers may not know of.
+    pub fn hides_problem(&self, code: &str) -> bool {
+        self.problems_by_code.contains_key(code) && self.problem_by_code(code).is_none()
     }
 
     pub fn problem_by_pid(&self, pid: u32) -> Option<ProblemRef<'_>> {

@@ -49,10 +49,14 @@ impl Bulk<'_> {
     }
 
     fn add(&mut self, place: Place, record: &Record) -> Result<()> {
-        let transaction = &mut self.transaction;
         let Record::Submission(submission) = record else {
-            return transaction.add(record).map_err(|error| conflict_at(place, error));
+            return self.transaction.add(record).map_err(|error| conflict_at(place, error));
         };
+        if !self.transaction.changed_handles.is_empty() {
+            self.store_all()?;
+            self.transaction.settle_handles()?;
+        }
+        let transaction = &mut self.transaction;
         let Some(row) = transaction.row_of(submission)? else { return Ok(()) };
         if self.sorter.is_none() && row.id.0 < mem::replace(&mut self.last_id, row.id.0) {
             // The system's temporary folder may be in memory.
@@ -67,11 +71,15 @@ impl Bulk<'_> {
     }
 
     pub fn commit(mut self) -> Result<Counts> {
+        self.store_all()?;
+        self.transaction.commit()
+    }
+
+    fn store_all(&mut self) -> Result<()> {
         if let Some(sorter) = self.sorter.take() {
             sorter.drain(|entry| self.push_in_order(entry))?;
         }
-        self.store_chunk()?;
-        self.transaction.commit()
+        self.store_chunk()
     }
 
     fn push_in_order(&mut self, entry: Entry) -> Result<()> {

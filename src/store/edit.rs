@@ -7,7 +7,7 @@ use super::names::find_user;
 use super::{Error, Result, Transaction, followed};
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, names};
-use crate::logs::{self, MAIN, Options, Profile, UserInfo, source_name};
+use crate::logs::{self, Judge, MAIN, Options, Profile, UserInfo, source_name};
 use crate::site::{Followed, Target};
 
 /// It is also the body of a request.
@@ -74,16 +74,7 @@ impl Transaction<'_> {
         let hidden = |hidden| Profile { hidden: Some(hidden), ..Profile::default() };
         let submissions = |count| counted(count, "submission");
         Ok(match edit {
-            Edit::SetUser { user, profile } => {
-                let name = names::name(&user).map_err(|it| it.at("the name"))?.to_owned();
-                let done = find_user(self.connection, &name)?.map_or("Added", |_| "Changed");
-                self.describe_user(&UserInfo {
-                    name,
-                    former: Vec::new(),
-                    profile: profile.checked()?,
-                })?;
-                format!("{done} {}.", quoted(user.trim()))
-            }
+            Edit::SetUser { user, profile } => self.set_user(&user, profile.checked()?)?,
             Edit::RenameUser { user, to } => {
                 self.rename_user(&user, &to)?;
                 format!("Renamed {} to {}.", quoted(&user), quoted(to.trim()))
@@ -173,6 +164,30 @@ impl Transaction<'_> {
                 }
             }
         })
+    }
+
+    fn set_user(&mut self, name: &str, profile: Profile) -> Result<String> {
+        let name = names::name(name).map_err(|it| it.at("the name"))?.to_owned();
+        let verb = find_user(self.connection, &name)?.map_or("Added", |_| "Changed");
+        let mut done = format!("{verb} {}.", quoted(&name));
+        for (source, _) in profile.handles.iter().filter(|it| !it.1.is_empty()) {
+            if Judge::named(source).is_none() && self.find_source(source)?.is_none() {
+                done += &format!(
+                    " The site has no source {} yet, and follows only codeforces, atcoder and uhunt by itself.",
+                    quoted(source)
+                );
+            }
+        }
+        self.describe_user(&UserInfo { name, former: Vec::new(), profile })?;
+        let moves = self.settle_handles()?;
+        for (count, fate) in [
+            (moves.deleted, "Deleted the old handle's"),
+            (moves.given_back, "Gave back the old handle's"),
+            (moves.gained, "Took over"),
+        ] {
+            done.extend((count > 0).then(|| format!(" {fate} {}.", counted(count, "submission"))));
+        }
+        Ok(done)
     }
 
     fn unfollow_logs(&mut self, is_meant: impl Fn(&str, &str) -> bool) -> Result<usize> {

@@ -11,7 +11,7 @@ impl Transaction<'_> {
     pub(super) fn replace_list(&mut self, list: &ProblemList) -> Result<()> {
         let mut list = list.clone();
         for (code, _) in list.sections.iter_mut().flat_map(|it| &mut it.problems) {
-            *code = self.source.code(code).into_owned();
+            *code = self.site_code(code)?.into_owned();
         }
         let (connection, name) = (self.connection, &list.name);
         if read_list(connection, name)? == list {

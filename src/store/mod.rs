@@ -9,9 +9,11 @@ mod contests;
 mod edit;
 mod error;
 mod followed;
+mod handles;
 mod lists;
 mod load;
 mod names;
+mod problem_edits;
 mod problems;
 mod profiles;
 mod rows;
@@ -47,10 +49,9 @@ const MIGRATIONS: [&str; 5] = [
     include_str!("schema.sql"),
     include_str!("contests.sql"),
     concat!(include_str!("locks.sql"), include_str!("programs.sql")),
-    concat!(include_str!("club.sql"), include_str!("removed.sql")),
-    SOURCES,
+    include_str!("club.sql"),
+    concat!(include_str!("removed.sql"), include_str!("sources.sql")),
 ];
-const SOURCES: &str = include_str!("sources.sql");
 
 pub struct Store {
     connection: Connection,
@@ -100,7 +101,9 @@ impl Store {
             0 => return Err(no_site()),
             1..5 => {
                 connection.pragma_update(None, "temp_store", "MEMORY")?;
-                connection.execute_batch(&SOURCES.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+                connection.execute_batch(
+                    &include_str!("sources.sql").replace("CREATE TABLE", "CREATE TEMP TABLE"),
+                )?;
             }
             _ => {}
         }

@@ -9,8 +9,9 @@ use rusqlite::{Connection, OptionalExtension};
 use super::rows::Index;
 use super::rules::Handles;
 use super::{Result, Transaction};
+use crate::base::names::folded;
 use crate::base::prefetch::prefetch;
-use crate::logs::{Record, Submission};
+use crate::logs::{MAIN, Record, Submission};
 use crate::ranking::User;
 use crate::site::{Change, ProblemId};
 
@@ -117,6 +118,11 @@ impl Cache {
     }
 }
 
+/// What stands among the removed names for a handle.
+pub fn removed_handle(source: &str, handle: &str) -> String {
+    format!("{source}:{}", folded(handle))
+}
+
 pub fn find_user(connection: &Connection, name: &str) -> Result<Option<User>> {
     Ok(Table::Users.find(connection, name)?.map(User::from_index))
 }
@@ -135,14 +141,19 @@ impl Transaction<'_> {
                 name = self.source.prefixed(&submission.user);
             }
         }
-        if self.rules.removed.get(&*name).is_some_and(|&last| submission.time <= last) {
+        let was_removed =
+            |name: &str| self.rules.removed.get(name).is_some_and(|&last| submission.time <= last);
+        let has_handles = !self.rules.removed.is_empty() && self.source.name != MAIN;
+        if was_removed(&name)
+            || has_handles && was_removed(&removed_handle(&self.source.name, &submission.user))
+        {
             return Ok(None);
         }
         self.index(Table::Users, &name).map(|it| Some(User::from_index(it)))
     }
 
     /// Whether a name at the source is that of a user who has another handle there.
-    pub(super) fn is_stranger(&self, name: &str, handles: &Handles) -> Result<bool> {
+    fn is_stranger(&self, name: &str, handles: &Handles) -> Result<bool> {
         let holder = find_user(self.connection, name)?.filter(|it| handles.holders.contains(it));
         match holder {
             Some(user) if !self.source.is_main() => Ok(self.name_of(user)? == name

@@ -1,6 +1,4 @@
-//! Stores and reads problems' facts, and hides, merges and deletes problems.
-
-use std::mem;
+//! Stores and reads problems' facts.
 
 use foldhash::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
@@ -9,9 +7,10 @@ use super::contests::{added, json};
 use super::names::Table;
 use super::rows::{Index, problem_id};
 use super::{Error, Result, Store, Transaction};
-use crate::base::InputError;
+use crate::base::names::folded;
+
 use crate::base::text::quoted;
-use crate::logs::{Details, Judge, ProblemInfo, are_twins};
+use crate::logs::{Details, ProblemInfo};
 use crate::ranking::Millis;
 use crate::site::{Change, ProblemFacts, ProblemId};
 
@@ -34,15 +33,6 @@ pub fn read_facts(row: &rusqlite::Row) -> Result<ProblemFacts> {
     })
 }
 
-fn facts_of(connection: &Connection, id: ProblemId) -> Result<ProblemFacts> {
-    let mut query = connection.prepare_cached(&format!("{SELECT} WHERE id = ?"))?;
-    query.query_one([problem_id(id)], |row| Ok(read_facts(row)))?
-}
-
-fn find(connection: &Connection, code: &str) -> Result<Option<ProblemId>> {
-    Ok(Table::Problems.find(connection, code)?.map(ProblemId::from_index))
-}
-
 /// The code of each problem that has a `uhunt_pid`.
 fn uhunt_codes(connection: &Connection) -> Result<HashMap<u32, String>> {
     let query = "SELECT uhunt_pid, code FROM problems WHERE uhunt_pid IS NOT NULL";
@@ -57,35 +47,34 @@ impl Store {
     }
 }
 
-/// What a transaction does to the submissions at its end, in one pass for all problems.
-#[derive(Default)]
-pub struct Unsettled {
-    merged: HashMap<ProblemId, ProblemId>,
-    /// Those whose submissions the site is to have again.
-    opened: Vec<ProblemId>,
-    /// The codes of Codeforces's problems by title, once they are needed.
-    titles: Option<HashMap<String, Vec<String>>>,
-}
-
 impl Transaction<'_> {
     pub fn uhunt_codes(&self) -> Result<HashMap<u32, String>> {
         uhunt_codes(self.connection)
+    }
+
+    pub(super) fn facts_of(&self, id: ProblemId) -> Result<ProblemFacts> {
+        let mut query = self.connection.prepare_cached(&format!("{SELECT} WHERE id = ?"))?;
+        query.query_one([problem_id(id)], |row| Ok(read_facts(row)))?
+    }
+
+    pub(super) fn find_problem(&self, code: &str) -> Result<Option<ProblemId>> {
+        Ok(Table::Problems.find(self.connection, code)?.map(ProblemId::from_index))
     }
 
     /// The problem that stayed after all of this one's merges.
     pub(super) fn survivor(&self, mut id: ProblemId) -> Result<(ProblemId, ProblemFacts)> {
         const MOST_MERGES: usize = 1000;
         for _ in 0..MOST_MERGES {
-            let facts = facts_of(self.connection, id)?;
+            let facts = self.facts_of(id)?;
             let Some(code) = &facts.details.same_as else { return Ok((id, facts)) };
-            id = find(self.connection, code)?.unwrap_or(id);
+            id = self.find_problem(code)?.unwrap_or(id);
         }
         Err(Error::damaged("a problem was merged into none that there is"))
     }
 
     /// Takes a problem that has just been added.
     pub(super) fn introduce(&mut self, id: ProblemId) -> Result<()> {
-        let mut facts = facts_of(self.connection, id)?;
+        let mut facts = self.facts_of(id)?;
         facts.details.source = self.own_source();
         self.save_problem(id, facts)
     }
@@ -95,13 +84,19 @@ impl Transaction<'_> {
     }
 
     pub(super) fn describe_problem(&mut self, info: &ProblemInfo) -> Result<()> {
-        let code = self.source.code(&info.code);
-        let known = find(self.connection, &code)?;
+        let mut code = self.site_code(&info.code)?;
+        let mut known = self.find_problem(&code)?;
+        if self.source.has_distinct_codes()
+            && let Some(id) = known
+            && is_another(&self.facts_of(id)?, info)
+        {
+            (code, known) = (self.source.prefixed(&info.code), None);
+        }
         let id = match known {
             Some(id) => id,
             None => ProblemId::from_index(self.index(Table::Problems, &code)?),
         };
-        let (old, given) = (facts_of(self.connection, id)?, info.clone());
+        let (old, given) = (self.facts_of(id)?, info.clone());
         let (was, details) = (old.details.clone(), given.details);
         let (keeps, is_own) =
             (self.keeps_titles, self.source.is_main() && details.source.is_none());
@@ -132,48 +127,21 @@ impl Transaction<'_> {
                 same_as: was.same_as,
             },
         };
-        let is_news = new.title != old.title
-            || new.details.rating != old.details.rating
-            || new.details.tags != old.details.tags;
-        let twin = if is_news { self.twin_of(&new)? } else { None };
+        let pair = match details.same_as {
+            Some(code) => {
+                self.problem_for(&code)?;
+                self.find_problem(&code)?.map(|other| (id, other))
+            }
+            None if new != old => self.twins(id, &new)?,
+            None => None,
+        };
         if new != old {
             self.counts.problems += 1;
             self.replace_problem(id, &old, new)?;
         }
-        if let Some(other) = details.same_as.or(twin) {
-            self.problem_for(&other)?;
-            let other = find(self.connection, &other)?.unwrap_or(id);
-            let (from, into) = (self.survivor(id)?.0, self.survivor(other)?.0);
-            if from != into {
-                self.merge(from, into, known.is_some())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The code of the same problem in another division, if that came first.
-    fn twin_of(&mut self, facts: &ProblemFacts) -> Result<Option<String>> {
-        let source = Judge::Codeforces.name();
-        let Some(title) = facts.title.clone().filter(|_| self.source.name == source) else {
-            return Ok(None);
-        };
-        if self.unsettled.titles.is_none() {
-            let query = format!("{SELECT} WHERE title NOT NULL AND details ->> 'source' = ?");
-            let (mut query, mut titles) =
-                (self.connection.prepare(&query)?, HashMap::<_, Vec<_>>::default());
-            for pair in
-                query.query_map([source], |row| Ok((row.get("title")?, row.get("code")?)))?
-            {
-                let (title, code) = pair?;
-                titles.entry(title).or_default().push(code);
-            }
-            self.unsettled.titles = Some(titles);
-        }
-        let namesakes = self.unsettled.titles.get_or_insert_default().entry(title).or_default();
-        let mut earlier = namesakes.iter().take_while(|it| **it != facts.code);
-        let twin = earlier.find(|it| are_twins([it, &facts.code])).cloned();
-        namesakes.push(facts.code.clone());
-        Ok(twin)
+        let Some((from, into)) = pair else { return Ok(()) };
+        let (from, into) = (self.survivor(from)?.0, self.survivor(into)?.0);
+        if from == into { Ok(()) } else { self.merge(from, into, from != id || known.is_some()) }
     }
 
     /// Makes uHunt's id available as a problem's pid, if it can be one. Where uHunt is the site's
@@ -196,12 +164,12 @@ impl Transaction<'_> {
         let mut update = self.connection.prepare_cached(update)?;
         let moved = update.query_one(params![pid, problem_id(id)], |row| row.get(0));
         if let Some(moved) = moved.optional()?.map(|Index(it)| ProblemId::from_index(it)) {
-            self.note(Change::Problem(moved, Box::new(facts_of(self.connection, moved)?)));
+            self.note(Change::Problem(moved, Box::new(self.facts_of(moved)?)));
         }
         Ok(Some(pid))
     }
 
-    fn replace_problem(
+    pub(super) fn replace_problem(
         &mut self,
         id: ProblemId,
         old: &ProblemFacts,
@@ -237,101 +205,12 @@ impl Transaction<'_> {
         self.note(Change::Problem(id, Box::new(facts)));
         Ok(())
     }
+}
 
-    fn change_details(&mut self, id: ProblemId, change: impl FnOnce(&mut Details)) -> Result<()> {
-        let old = facts_of(self.connection, id)?;
-        let mut new = old.clone();
-        change(&mut new.details);
-        self.replace_problem(id, &old, new)
-    }
-
-    /// Tidying a former code away must not take the problem that stayed with it.
-    fn problem_to_change(&mut self, code: &str) -> Result<ProblemId> {
-        self.flush()?;
-        let id = find(self.connection, code)?.ok_or_else(|| {
-            let cause = format_args!("there is no problem {}", quoted(code));
-            Error::NotFound(InputError::new(cause, "give the code that its page shows"))
-        })?;
-        match self.survivor(id)? {
-            (stayed, _) if stayed == id => Ok(id),
-            (_, ProblemFacts { code: present, .. }) => Err(Error::conflict(
-                format_args!("{} is a former code of {}", quoted(code), quoted(&present)),
-                "if you mean that problem, give its present code",
-            )),
-        }
-    }
-
-    pub(super) fn change_problem(
-        &mut self,
-        code: &str,
-        change: impl FnOnce(&mut Details),
-    ) -> Result<()> {
-        let id = self.problem_to_change(code)?;
-        self.change_details(id, change)
-    }
-
-    /// Shows the submissions of a problem if its time to hold them has passed.
-    pub fn release_problem(&mut self, id: ProblemId, now: u32) -> Result<()> {
-        self.change_details(id, |it| _ = it.held_until.take_if(|until| *until <= now))
-    }
-
-    /// Returns the number of its submissions.
-    pub(super) fn delete_problem(&mut self, code: &str) -> Result<usize> {
-        let id = self.problem_to_change(code)?;
-        self.settle()?;
-        self.change_details(id, |it| it.deleted = true)?;
-        Ok(self
-            .connection
-            .execute("DELETE FROM submissions WHERE problem_id = ?", [problem_id(id)])?)
-    }
-
-    pub(super) fn merge_problems(&mut self, from: &str, into: &str) -> Result<()> {
-        let ids = (self.problem_to_change(from)?, self.problem_to_change(into)?);
-        if ids.0 == ids.1 || self.problem_for(into)?.is_none() {
-            let cause = format_args!("{} is the same problem, or has been deleted", quoted(into));
-            return Err(Error::conflict(cause, "name two problems that the site has"));
-        }
-        self.merge(ids.0, ids.1, true)
-    }
-
-    fn merge(&mut self, from: ProblemId, into: ProblemId, may_have_rows: bool) -> Result<()> {
-        let code = facts_of(self.connection, into)?.code;
-        if may_have_rows {
-            self.unsettled.merged.insert(from, into);
-            self.unsettled.opened.push(into);
-        }
-        self.change_details(from, |it| it.same_as = Some(code))
-    }
-
-    /// The problem that a stored row will have at the end of the transaction.
-    #[inline]
-    pub(super) fn merged(&self, mut problem: ProblemId) -> ProblemId {
-        while let Some(&into) = self.unsettled.merged.get(&problem) {
-            problem = into;
-        }
-        problem
-    }
-
-    pub(super) fn settle(&mut self) -> Result<()> {
-        self.flush()?;
-        let listed = |ids: Vec<ProblemId>| {
-            json(&Vec::from_iter(ids.into_iter().map(problem_id))).replace(['[', ']'], "")
-        };
-        let merged: Vec<_> = self.unsettled.merged.keys().copied().collect();
-        if !merged.is_empty() {
-            let case = |&from| {
-                format!(" WHEN {} THEN {}", problem_id(from), problem_id(self.merged(from)))
-            };
-            let cases = String::from_iter(merged.iter().map(case));
-            let update = format!(
-                "UPDATE submissions SET problem_id = CASE problem_id{cases} END WHERE problem_id IN ({})",
-                listed(merged)
-            );
-            self.connection.execute(&update, [])?;
-        }
-        match mem::take(&mut self.unsettled).opened {
-            none if none.is_empty() => Ok(()),
-            opened => self.restore_rows(&format!("problem_id IN ({})", listed(opened))),
-        }
-    }
+/// Whether a problem of the site's own has only its code in common with a public judge's.
+fn is_another(own: &ProblemFacts, public: &ProblemInfo) -> bool {
+    let titles = own.title.as_deref().zip(public.title.as_deref());
+    own.details.source.is_none()
+        && own.url != public.url
+        && titles.is_some_and(|(own, public)| !folded(own).contains(&folded(public)))
 }

@@ -120,7 +120,7 @@ pub fn revised_by_file(old: Row, new: Row) -> Row {
 
 pub fn update(connection: &Connection, row: &Row) -> Result<()> {
     let update = "UPDATE submissions
-        SET time = ?2, verdict = ?5, runtime_ms = ?6, memory_kb = ?7, language_id = ?8
+        SET time = ?2, user_id = ?3, verdict = ?5, runtime_ms = ?6, memory_kb = ?7, language_id = ?8
         WHERE id = ?1";
     execute(&mut *connection.prepare_cached(update)?, &[*row])
 }
@@ -138,4 +138,9 @@ fn execute(statement: &mut Statement, rows: &[Row]) -> Result<()> {
     }
     statement.raw_execute()?;
     Ok(())
+}
+
+/// For SQL's `IN`.
+pub fn listed(ids: impl IntoIterator<Item = i64>) -> String {
+    Vec::from_iter(ids.into_iter().map(|it| it.to_string())).join(",")
 }

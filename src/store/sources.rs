@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rusqlite::{OptionalExtension, params};
 
+use super::names::Table;
 use super::{Error, Result, Transaction, rows};
 use crate::base::InputError;
 use crate::base::text::quoted;
@@ -41,23 +42,8 @@ impl Source {
         }
     }
 
-    #[inline]
-    pub fn code<'a>(&self, code: &'a str) -> Cow<'a, str> {
-        let is_own = self.is_main() || self.has_site_names || self.has_distinct_codes();
-        if is_own { code.into() } else { self.prefixed(code) }
-    }
-
-    /// SQL that holds for the ids of its submissions.
-    pub fn has_id(&self) -> String {
-        match bands::start_of(self.id) {
-            start if self.is_main() => format!(
-                "(id < {} OR id >= {} OR id BETWEEN {start} AND {})",
-                bands::ALL.start,
-                bands::ALL.end,
-                start + 2 * WIDTH - 1
-            ),
-            start => format!("id BETWEEN {start} AND {}", start + 2 * WIDTH - 1),
-        }
+    pub fn has(&self, id: SubmissionId) -> bool {
+        bands::locate(id).map_or(MAIN_ID, |it| it.0) == self.id
     }
 }
 
@@ -89,13 +75,16 @@ impl Transaction<'_> {
         Ok(self.connection.prepare_cached(query)?.query_row([name], read).optional()?)
     }
 
-    /// The first self-hosted judge is taken for the one that has sent the plain logs. uHunt is a
-    /// site's own judge only if it comes before all else.
+    /// The first self-hosted judge is taken for the one that has sent the plain logs. uHunt is so
+    /// only if the site has no problems, or only bare numbers of UVa's. Many judges count from 1000.
     fn claim_main(&mut self, judge: &str, is_asked: bool) -> Result<bool> {
-        let has_own = "SELECT EXISTS (SELECT 1 FROM problems LEFT JOIN problem_details ON problem_id = id WHERE details ->> 'source' IS NULL)";
+        let are_uvas = "SELECT count(*) = 0 OR max(code + 0 NOT BETWEEN 1000 AND 1999)
+                          AND min(coalesce(title, url) IS NULL AND code NOT GLOB '*[^0-9]*'
+                                  AND (code + 0 BETWEEN 100 AND 1999 OR code + 0 BETWEEN 10000 AND 13999))
+                        FROM problems LEFT JOIN problem_details ON problem_id = id WHERE details ->> 'source' IS NULL";
         let may = match Judge::named(judge) {
             Some(Judge::Uhunt) => {
-                is_asked || !self.connection.query_one(has_own, [], |row| row.get(0))?
+                is_asked || self.connection.query_one(are_uvas, [], |row| row.get(0))?
             }
             other => other.is_none(),
         };
@@ -103,7 +92,7 @@ impl Transaction<'_> {
         Ok(may && self.connection.execute(claim, [judge])? > 0)
     }
 
-    fn add_source(&mut self, name: &str) -> Result<Source> {
+    pub(super) fn add_source(&mut self, name: &str) -> Result<Source> {
         let id = self
             .connection
             .prepare_cached("INSERT INTO sources (name) VALUES (?)")?
@@ -113,6 +102,19 @@ impl Transaction<'_> {
             return Err(Error::conflict(cause, "name one that it has"));
         }
         Ok(Source { id, name: name.to_owned(), has_site_names: false })
+    }
+
+    /// The site's code for a problem of the present source.
+    #[inline]
+    pub(super) fn site_code<'a>(&self, code: &'a str) -> Result<Cow<'a, str>> {
+        if self.source.is_main() || self.source.has_site_names {
+            return Ok(code.into());
+        }
+        let prefixed = self.source.prefixed(code);
+        // Even a distinct code has a prefix if the site had another problem under it.
+        let is_bare = self.source.has_distinct_codes()
+            && Table::Problems.find(self.connection, &prefixed)?.is_none();
+        Ok(if is_bare { code.into() } else { prefixed })
     }
 
     /// The site's id for a submission of the present source, given the rest of its row.
@@ -129,7 +131,8 @@ impl Transaction<'_> {
         if let Key::Number(number) = *key
             && self.source.has_distinct_codes()
             && let Some(old) = rows::find(self.connection, SubmissionId(number))?
-            && (old.user, self.merged(old.problem)) == (row.user, row.problem)
+            && self.merged(old.problem) == row.problem
+            && (old.user == row.user || old.time == row.time)
         {
             return Ok(old.id);
         }
@@ -195,6 +198,19 @@ impl Transaction<'_> {
             copies.query_map(params![self.source.id, key.to_string()], |row| row.get(0))?;
         let mut ids: Vec<i64> = copies.collect::<rusqlite::Result<_>>()?;
         ids.extend(self.known_id(key)?.map(|id| id.0.cast_signed()));
+        // A public judge would bring a run of a plain log back under an id of its own.
+        if let Key::Number(number @ ..WIDTH) = *key
+            && let Some(row) =
+                rows::find(self.connection, SubmissionId(number))?.filter(|_| self.source.is_main())
+            && let Some(judge) = self
+                .facts_of(row.problem)?
+                .details
+                .source
+                .filter(|it| Judge::named(it).is_some_and(Judge::has_distinct_codes))
+        {
+            let judge = self.find_source(&judge)?.map_or_else(|| self.add_source(&judge), Ok)?;
+            ids.push((bands::start_of(judge.id) + number).cast_signed());
+        }
         let mut count = 0;
         for id in ids {
             count += self.delete_rows(&format!("id = {id}"))?;

@@ -5,8 +5,9 @@ use std::mem;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
+use super::handles::Changed;
 use super::names::{Names, Table};
-use super::problems::Unsettled;
+use super::problem_edits::Unsettled;
 use super::rows::{self, NAMES, ROWS_AT_ONCE};
 use super::rules::Rules;
 use super::sources::{MAIN_ID, Source};
@@ -51,6 +52,8 @@ pub struct Transaction<'a> {
     /// That of the next records.
     pub(super) source: Source,
     pub(super) unsettled: Unsettled,
+    /// They take effect before the next submission.
+    pub(super) changed_handles: Vec<Changed>,
     /// What comes with a submission must not replace the title or the link that the operator has set.
     pub keeps_titles: bool,
     pub(super) counts: Counts,
@@ -73,6 +76,7 @@ impl Store {
             kept_rules: &mut self.rules,
             source: Source { id: MAIN_ID, name: MAIN.to_owned(), has_site_names: false },
             unsettled: Unsettled::default(),
+            changed_handles: Vec::new(),
             keeps_titles: false,
             counts: Counts::default(),
             changes: None,
@@ -115,6 +119,9 @@ impl Transaction<'_> {
 
     #[inline]
     fn take(&mut self, submission: &Submission, revised: impl Fn(Row, Row) -> Row) -> Result<()> {
+        if !self.changed_handles.is_empty() {
+            self.settle_handles()?;
+        }
         let Some(row) = self.row_of(submission)? else { return Ok(()) };
         let old = self.stored(&row)?;
         let row = old.map_or(row, |old| revised(old, row));
@@ -144,10 +151,22 @@ impl Transaction<'_> {
             Some(old) if (old.user, old.problem) == (row.user, row.problem) => {
                 (&mut self.counts.rejudged, Effect::Rejudged)
             }
+            // A handle has changed hands since. Under the main source's plain names, it is more likely a fault.
+            Some(old)
+                if (old.problem, old.time) == (row.problem, row.time)
+                    && (bands::floor(row.id).0 > 0 || self.has_handles()) =>
+            {
+                self.note(Change::Delete(old.id));
+                (&mut self.counts.rejudged, Effect::Rejudged)
+            }
             Some(old) => return Err(self.id_taken(&old, row)?),
         };
         *count += 1;
         Ok(effect)
+    }
+
+    fn has_handles(&self) -> bool {
+        self.source.has_distinct_codes() || self.rules.handles.contains_key(&self.source.name)
     }
 
     /// Quicker than one at a time, because the look-ups of names overlap.
@@ -160,7 +179,7 @@ impl Transaction<'_> {
     #[inline]
     pub(super) fn row_of(&mut self, submission: &Submission) -> Result<Option<Row>> {
         // In this order, a deleted problem's submissions bring no users.
-        if let Some(problem) = self.problem_for(&self.source.code(&submission.problem))?
+        if let Some(problem) = self.problem_for(&self.site_code(&submission.problem)?)?
             && let Some(user) = self.sender(submission)?
         {
             let language = submission.language.as_deref();
@@ -233,6 +252,7 @@ impl Transaction<'_> {
             Err(_) => {
                 self.connection.execute_batch("ROLLBACK TO part")?;
                 self.waiting.clear();
+                self.changed_handles.clear();
                 *self.names = Names::default();
                 (self.rules, self.unsettled) =
                     (Rules::read(self.connection)?, Unsettled::default());

@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::names::{Table, find_user};
+use super::names::{Table, find_user, removed_handle};
 use super::rows::user_id;
 use super::{Error, Result, Transaction};
 use crate::base::InputError;
@@ -49,17 +49,22 @@ impl Transaction<'_> {
         self.refuse_former_name(given, from)?;
         self.refuse_hidden(from).and(self.refuse_hidden(into))?;
         self.hand_over_profile(from, into)?;
-        let hand_over = |table| {
-            let update = format!("UPDATE {table} SET user_id = ?2 WHERE user_id = ?1");
-            (self.connection).execute(&update, [user_id(from), user_id(into)])
-        };
-        hand_over("former_names")?;
-        let submissions = hand_over("submissions")?;
+        let update = "UPDATE submissions SET user_id = ?2 WHERE user_id = ?1";
+        let submissions = self.connection.execute(update, [user_id(from), user_id(into)])?;
+        self.merge_names(from, into).map(|()| submissions)
+    }
+
+    /// Ends a user who has no submissions left.
+    pub(super) fn merge_names(&mut self, from: User, into: User) -> Result<()> {
+        self.execute(
+            "UPDATE former_names SET user_id = ?2 WHERE user_id = ?1",
+            [user_id(from), user_id(into)],
+        )?;
         let name = self.name_of(from)?;
         self.set_name(from, None)?;
+        self.names.forget(Table::Users);
         self.note(Change::Merge { from, into });
-        self.add_former_name(into, &name)?;
-        Ok(submissions)
+        self.add_former_name(into, &name)
     }
 
     /// Deletes their submissions, and returns the number of those. None of them is taken again.
@@ -69,7 +74,10 @@ impl Transaction<'_> {
         let query = "SELECT max(time) FROM submissions WHERE user_id = ?";
         let last: Option<u32> =
             self.connection.query_one(query, [user_id(user)], |row| row.get(0))?;
-        let handles = self.profile_of(user)?.handles.into_values().flatten();
+        let handles = self.profile_of(user)?.handles;
+        let handles = handles
+            .iter()
+            .flat_map(|(source, own)| own.iter().map(|it| removed_handle(source, it)));
         for name in self.former_names(user)?.into_iter().chain([name.to_owned()]).chain(handles) {
             if let Some(last) = last.max(self.rules.removed.get(&name).copied()) {
                 self.execute("REPLACE INTO removed_names VALUES (?, ?)", params![name, last])?;

@@ -144,7 +144,7 @@ fn codeforces_is_read_page_by_page_at_its_rate_and_resumed() {
     assert!(
         server.get("/metrics").body.contains("upsolve_source_failing{source=\"codeforces\"} 1\n")
     );
-    assert!(server.get("/").body.contains("1 of 2 failing"));
+    assert!(server.get("/").body.contains("1 failing"));
     judge.assert_gaps_exceed(2);
     site.ok("user remove ann");
     assert!(site.ok("source").contains("Nothing is followed"));
@@ -198,7 +198,11 @@ fn atcoders_pages_may_end_within_a_second_and_a_busy_server_is_left_alone() {
 #[test]
 fn uhunt_is_asked_only_for_what_may_have_changed() {
     let now = Timestamp::now().as_second();
-    let runs = vec![json!([9, 36, 20, 0, now, 5, -1]), json!([5, 36, 70, 10, OLD, 5, -1])];
+    let runs = vec![
+        json!([9, 36, 20, 0, now, 5, -1]),
+        json!([6, 999, 90, 10, OLD, 5, 1]),
+        json!([5, 36, 70, 10, OLD, 5, -1]),
+    ];
     let judge =
         Judge::start(runs, |path, _, runs, _| match path.strip_prefix("/api/subs-user/7/") {
             Some(after) => {
@@ -250,8 +254,9 @@ fn a_url_is_followed_through_its_pages_in_either_order() {
     let now = Timestamp::now().as_second();
     let run = |id: i64, time: i64| json!({"id": id, "time": time, "user": "ann", "problem": id, "verdict": "AC"});
     let judge =
-        Judge::start((1..=5).map(|id| run(id, OLD + id)).collect(), |path, query, runs, _| {
+        Judge::start((1..=5).map(|id| run(id, OLD + id)).collect(), |path, query, runs, nth| {
             match path {
+                "/same" => (200, json!({"fetched": nth, "data": [runs[0]]})),
                 "/newest" => (
                     200,
                     runs.iter()
@@ -270,8 +275,9 @@ fn a_url_is_followed_through_its_pages_in_either_order() {
     let site = Site::new();
     site.ok(&format!("source follow {}/newest?offset={{offset}}&key=secret", judge.url));
     site.ok(&format!("source follow {}/oldest?page={{page}} --source campus", judge.url));
+    site.ok(&format!("source follow {}/same?at={{page}}", judge.url));
     let server = judge.followed_by(&site);
-    await_states(&site, &["current", "current"]);
+    await_states(&site, &["current"; 3]);
     judge.runs.lock().unwrap().extend((6..=8).map(|id| run(id, now + id)));
     await_solves(&server, &["ann 16 16"]);
     assert_eq!(judge.asked().iter().filter(|it| it.ends_with("page=1")).count(), 1);
@@ -291,10 +297,11 @@ fn a_file_is_followed_as_it_grows_breaks_and_is_written_anew() {
     };
     site.refused("source follow runs.csv");
     fs::write(&path, "Our judge\nid,when,verdict,problem,user\n1,2026-03-01 18:00,Gut,100,ann\n2,2026-03-01 18:01,Gut,101,an").unwrap();
-    let server = site.serve();
+    let serve = || Server::in_folder(site.0.path(), &["serve", "--time-zone", "+08:00"]);
+    let server = serve();
     let edit = json!({"edit": "follow", "log": path, "options": {}}).to_string();
     assert!(server.write("POST", "/api/v1/edits", &edit).error(403).contains("source follow"));
-    site.ok("source follow runs.csv --verdict Gut=AC --time-zone +08:00");
+    site.ok("source follow runs.csv --verdict Gut=AC");
     await_solves(&server, &["ann 1 1"]);
     append("n\n3,yesterday,WA,100,bo\n");
     await_solves(&server, &["ann 2 2"]);
@@ -311,12 +318,13 @@ fn a_file_is_followed_as_it_grows_breaks_and_is_written_anew() {
             .replacen("Gut", "TLE", 1),
     )
     .unwrap();
-    let server = site.serve();
+    let server = serve();
     await_solves(&server, &["ann 1 2", "bo 0 1"]);
     await_states(&site, &["current"]);
     // What has been read is not taken again, so a rejudge that was posted stands.
     server
         .submit(&[json!({"id": 3, "time": OLD, "user": "bo", "problem": "100", "verdict": "AC"})]);
-    append("4,2026-03-02,WA,100,cy\n");
+    append("4,2026-03-02,WA,100,cy\n1,2026-03-02,WA,999,cy\n");
     await_solves(&server, &["bo 1 1", "ann 1 2", "cy 0 1"]);
+    await_states(&site, &["failing"]);
 }

@@ -40,6 +40,8 @@ fn one_id_on_several_judges_is_several_submissions_in_order_of_time() {
         }
         assert_eq!(history(&server, "/api/subs-user-last/1/2"), [3, 4]);
         assert_eq!(history(&server, "/api/subs-user/1/7"), [2, 3, 4]);
+        site.add(format!("{PLAIN}1,{},ann,1001,WA\n", START + 5), &[]);
+        assert_eq!(history(&server, "/api/subs-user/1"), [1, 2, 3, 4, 5]);
         site.assert_export_reads_back();
         let copy = Site::new();
         copy.add(site.ok("export --format csv"), &[]);
@@ -51,11 +53,11 @@ fn one_id_on_several_judges_is_several_submissions_in_order_of_time() {
 fn words_of_one_second_stay_apart_and_a_rounded_number_is_no_word() {
     let site = Site::new();
     let rows =
-        String::from_iter((0..2500).map(|it| format!("w{it},{},ann,100,AC\n", START + it / 2400)));
+        String::from_iter((0..2500).map(|it| format!("1e{it},{},ann,100,AC\n", START + it / 2400)));
     for fate in ["2500 new", "2500 unchanged"] {
         assert!(site.add(format!("{PLAIN}{rows}"), &[]).contains(fate));
     }
-    for id in ["1.2E+09", "1E9", "NULL", "0"] {
+    for id in ["1.2E+09", "1.5", "NULL", "0"] {
         assert!(
             site.import(&format!("{PLAIN}{id},{START},ann,100,AC\n"), &[])
                 .1
@@ -89,6 +91,12 @@ fn the_first_self_hosted_judge_is_the_main_source_and_uhunt_is_only_if_it_comes_
     assert_eq!(site.serve().json("/api/p/num/1001")["pid"], 1);
     site.assert_export_reads_back();
 
+    for (code, listed) in [("1002", "uhunt:1001"), ("7", "uhunt:1001"), ("10055", "1001")] {
+        let site = Site::new();
+        site.add(format!("{PLAIN}1,{START},ann,{code},AC\n"), &[]);
+        site.add(UHUNT_P, &[]);
+        assert_eq!(site.advice("ann"), [listed]);
+    }
     let mirror = Site::new();
     mirror.add(UHUNT_P, &[]);
     mirror.add(format!("{PLAIN}1,{START},ann,1001,AC\n"), &[]);
@@ -144,12 +152,16 @@ fn a_handle_brings_its_submissions_and_a_stranger_keeps_theirs() {
     site.add(format!("{PLAIN}1,{START},ann,100,AC\n"), &[]);
     let log = format!("{PLAIN}1,{START},S042,1,AC\n2,{START},ann,2,AC\n");
     let owners = || {
-        assert!(site.add(&log, &["--source", "campus"]).contains("2 unchanged"));
+        site.add(&log, &["--source", "campus"]);
         let solves = columns(&server.json("/api/rank/1/9"), &["username", "ac"]);
         (site.stored(&["id", "user"]).join(", "), solves.join(", "))
     };
     site.add(&log, &["--source", "campus"]);
-    site.ok("user set ann --handle campus=s042");
+    assert_eq!(
+        site.ok("user set ann --handle campus=s042"),
+        "Changed \"ann\". Took over 1 submission.\n"
+    );
+    assert_eq!(site.stored(&["id", "user"])[1], "1 ann");
     assert_eq!(owners(), ("1 ann, 1 ann, 2 campus:ann".into(), "ann 2, campus:ann 1".into()));
     assert!(!server.get("/users/ann").body.contains("s042"), "it may be a student's number");
     assert!(site.refused("user set bo --handle campus=S042").contains("is the handle of \"ann\""));
@@ -164,7 +176,7 @@ fn a_sheet_of_members_gives_groups_and_display_names() {
     site.add(format!("{PLAIN}1,{START},ann,100,AC\n2,{START},bo,100,AC\n3,{START},bo,101,AC\n4,{START},cy,101,AC\n"), &[]);
     let server = site.serve();
     site.add(
-        "Our club\n\nUser;Full name;Group\nann;Ann <Kay>;Juniors, 2026\nbo;;Juniors\ndi;Di;\n",
+        "Our club\n\nUser;Full name;Group\nann;Ann <Kay>;Juniors, 2026\nbo;;juniors\ndi;Di;\n",
         &[],
     );
     let page = server.get("/ranklist?group=juniors").body;
@@ -191,6 +203,10 @@ fn a_sheet_of_members_gives_groups_and_display_names() {
         offline.stored(&["handles", "user"]),
         [r#"{"atcoder":["annk"],"codeforces":["ann_cf"]} Ann Kay"#]
     );
+    offline.add("user,campus-2 handle\ncy,s1\ncy,s2\n", &[]);
+    assert_eq!(offline.stored(&["handles"])[1], r#"{"campus-2":["s1","s2"]}"#);
+    assert!(offline.ok("user set bo --handle codeforce=bo").contains("has no source"));
+    assert_eq!(offline.import("ID,Zeit,User,Aufgabe,Ergebnis,Name\n1,2,a,b,c,d\n", &[]).0, 1);
     assert!(offline.refused("user set bo --handle codeforces=b&o").contains("is not a handle"));
 }
 
@@ -228,8 +244,101 @@ fn a_small_club_is_advised_by_level_and_by_weak_topics() {
     assert_eq!(site.advice("ann --tag math --min-rating 2600 --count 1"), ["2000A"]);
     assert!(site.refused("next ann --tag maths").contains("no problem fits"));
     assert!(
-        server.get("/users/ann").body.contains("graphs</bdi></a> <span class=\"warn small\">weak")
+        server
+            .get("/users/ann")
+            .body
+            .contains("graphs</bdi></a> <span class=\"warn small\">· weak")
     );
     let page = server.get("/problems?tag=graphs&min_rating=2600&max_rating=&source=").body;
     assert_eq!(page.matches("<bdi class=\"code\">").count(), 10);
+}
+
+#[test]
+fn one_title_makes_no_twins_of_problems_that_are_rated_apart_or_both_in_the_problem_set() {
+    let site = Site::new();
+    let problem = |contest: u32, name, rating: u32| json!({"contestId": contest, "index": "A", "name": name, "rating": rating});
+    let run = |id, problem| json!({"id": id, "creationTimeSeconds": START, "problem": problem, "author": {"members": [{"handle": "ann"}]}});
+    site.add(
+        codeforces_reply([
+            run(1, problem(20, "Gift", 1100)),
+            run(2, problem(21, "Gift", 3000)),
+            run(3, problem(39, "Kites", 900)),
+        ]),
+        &[],
+    );
+    let problems =
+        [problem(13, "Fence", 2600), problem(14, "Fence", 2600), problem(30, "Kites", 900)];
+    let counts = [13, 14, 30].map(|it| json!({"contestId": it, "index": "A", "solvedCount": 9}));
+    site.add(
+        format!(
+            r#"{{"result": {{"problems": {}, "problemStatistics": {}}}}}"#,
+            json!(problems),
+            json!(counts)
+        ),
+        &[],
+    );
+    assert_eq!(site.stored(&["id", "problem"]), ["1 20A", "2 21A", "3 30A"]);
+    assert_eq!(site.ok("export").matches("same_as").count(), 1);
+}
+
+#[test]
+fn a_log_is_taken_again_after_any_change_of_handles_and_ends_as_if_they_had_come_first() {
+    let log = PLAIN.to_owned()
+        + &String::from_iter(
+            ["s1", "s2", "bo", "ann"]
+                .iter()
+                .zip(1..)
+                .map(|(user, id)| format!("{id},{START},{user},{id},AC\n")),
+        );
+    for (edits, owners) in [
+        ("set ann --handle campus=s1;merge ann bo", "bo s2 campus:bo bo"),
+        ("set cy --handle campus=S1;set cy --handle campus=", "s1 s2 bo ann"),
+        ("set ann --handle campus=s1,bo;set ann --handle campus=s1", "ann s2 bo campus:ann"),
+        ("rename s1 sam;set sam --handle campus=s9;set sam --handle campus=s1", "sam s2 bo ann"),
+        ("set cy --handle campus=s1;set cy --handle campus=s2", "s1 cy bo ann"),
+    ] {
+        let site = Site::new();
+        let server = site.serve();
+        site.add(&log, &["--source", "campus"]);
+        edits.split(';').for_each(|it| drop(site.ok(&format!("user {it}"))));
+        site.add(&log, &["--source", "campus"]);
+        assert_eq!(
+            site.stored(&["verdict", "user"]).join(" ").replace("AC ", ""),
+            owners,
+            "{edits}"
+        );
+        let ranklist = server.json("/api/rank/1/99");
+        drop(server);
+        assert_eq!(ranklist, site.serve().json("/api/rank/1/99"), "{edits}");
+    }
+}
+
+#[test]
+fn a_file_may_give_a_handle_after_its_runs() {
+    let site = Site::new();
+    let run = |id| codeforces_run(id, START, "700A", &["ann_cf"]);
+    site.add(run(1), &[]);
+    site.add(
+        format!(
+            "{}\n{}\n{}",
+            run(2),
+            json!({"user": "ann", "handles": {"codeforces": ["ANN_CF"]}}),
+            run(3)
+        ),
+        &[],
+    );
+    assert_eq!(site.stored(&["id", "user"]), ["1 ann", "2 ann", "3 ann"]);
+    site.ok("user remove ann");
+    assert!(site.add(codeforces_run(1, START, "700A", &["Ann_Cf"]), &[]).contains("1 left out"));
+}
+
+#[test]
+fn codeforces_leaves_a_problem_of_our_own_alone_and_a_table_of_problems_is_no_sheet_of_users() {
+    let site = Site::new();
+    site.add("code,name,group,solvers\n10A,Campus sum,Sums,1.2k\n", &[]);
+    for fate in ["1 new", "1 unchanged"] {
+        assert!(site.add(codeforces_run(1, START, "10A", &["ann"]), &[]).contains(fate));
+    }
+    assert_eq!(site.stored(&["title", "problem"]), ["Campus sum 10A", "Task A codeforces:10A"]);
+    assert_eq!(site.stored(&["user"]), ["ann", "ann"]);
 }

@@ -223,4 +223,13 @@ fn what_version_2_has_from_public_judges_keeps_its_ids_and_does_not_come_twice()
         site.add(json!({"uname": "bo", "subs": [[3, 36, 90, 90, 1_772_360_400, 0, 1]]}), &[]);
     assert!(said.contains("1 unchanged"), "{said}");
     assert_eq!(site.stored(&["id", "user", "problem"]), before);
+
+    site.ok("submission delete 5");
+    site.ok("user set robert --handle codeforces=bo");
+    let said = site.add(
+        codeforces_reply([5, 6].map(|id| codeforces_run(id, 1_772_362_200, "700A", &["bo"]))),
+        &[],
+    );
+    assert!(said.contains("(1 unchanged, 1 left out"), "{said}");
+    assert!(site.stored(&["id", "user"]).contains(&"6 robert".to_owned()));
 }

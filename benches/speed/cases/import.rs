@@ -35,7 +35,8 @@ pub fn run(bench: &Bench) {
         Ok(cost)
     };
     let plain = Lazy::new(|| cost(logs::csv, ""));
-    let forms: [(&str, Writer, &str); 7] = [
+    let forms: [(&str, Writer, &str); 8] = [
+        ("CSV of a second source", logs::csv, "--source campus"),
         ("gzipped CSV", logs::gzipped_csv, ""),
         ("TSV with dates and units", logs::spelt_out, ""),
         ("JSON", logs::json, ""),

@@ -33,7 +33,7 @@ pub fn run(bench: &Bench) {
         bench.remove("log.csv")?;
         bench.input("p.json", logs::uhunt_problems)?;
         bench.input("list.csv", logs::list)?;
-        output(bench.upsolve("import p.json list.csv"))
+        output(bench.upsolve("import --source main p.json list.csv"))
     });
 
     for format in ["csv", "json"] {
@@ -52,6 +52,11 @@ pub fn run(bench: &Bench) {
     command("user: rename", "user rename u3 ann", Figure::constant);
     command("user: merge", "user merge u4 u5", Figure::linear);
     command("user: remove", "user remove u6", Figure::linear);
+
+    command("user: set", "user set u7 --groups juniors --handle campus=s7", Figure::constant);
+    command("problem: merge", "problem merge 3000 3001", Figure::linear);
+    command("submission: delete", "submission delete 1000", Figure::constant);
+    command("source: list", "source", Figure::constant);
 
     let server = Lazy::new(|| database.get().and_then(|_| Server::start(bench, "serve")));
     let site = Site { bench, submissions: count, server };

@@ -168,7 +168,7 @@ fn the_header_or_the_value_gives_the_unit() {
 
 #[test]
 fn an_id_is_positive_and_has_all_its_digits() {
-    for id in ["0", "-1", "1.5", "1.2E+07", "9223372036854775808"] {
+    for id in ["0", "-1", "1.5", "1.2E+07"] {
         assert_refused(format!("{HEADER}{id},5,a,p,AC,"), "line 2, id");
     }
 }

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::Service;
 use crate::base::InputError;
@@ -44,8 +45,12 @@ fn kind_of(followed: &Followed) -> Option<Kind> {
 }
 
 impl Service {
-    /// `warn` is told of each new failure. The threads end when the service does.
-    pub fn start_following(self: &Arc<Self>, warn: fn(String)) -> Result<(), InputError> {
+    /// `zone` is that of dates that name none, and `warn` is told of each new failure. The threads end when the service does.
+    pub fn start_following(
+        self: &Arc<Self>,
+        zone: &TimeZone,
+        warn: fn(String),
+    ) -> Result<(), InputError> {
         let every = interval()?;
         let judges =
             Judge::ALL.map(|it| Ok((Kind::Judge(it), judges::address(it)?, judges::gap(it))));
@@ -58,6 +63,7 @@ impl Service {
                 kind,
                 address,
                 every,
+                zone: zone.clone(),
                 pace: Pace::new(gap),
                 tried: BTreeMap::new(),
                 warn,
@@ -86,6 +92,7 @@ struct Lane {
     /// A public judge's.
     address: String,
     every: Duration,
+    zone: TimeZone,
     pace: Pace,
     /// When each may be read again, and how a file looked when it was read.
     tried: BTreeMap<(String, Target), (Instant, Option<files::Stamp>)>,
@@ -127,8 +134,13 @@ impl Lane {
     fn read(&mut self, followed: Followed) {
         let (began, mut progress, mut stamp) = (Instant::now(), followed.progress.clone(), None);
         let (is_whole, now) = (is_old(&progress), Timestamp::now().as_second());
-        let mut reading =
-            Reading { service: &self.service, followed: &followed, pace: &mut self.pace, is_whole };
+        let mut reading = Reading {
+            service: &self.service,
+            followed: &followed,
+            zone: &self.zone,
+            pace: &mut self.pace,
+            is_whole,
+        };
         let mark = match (&followed.target, self.kind) {
             (Target::Handle(handle), Kind::Judge(judge)) => {
                 reading.history(judge, &self.address, handle)

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use foldhash::quality::FixedState;
+use jiff::tz::TimeZone;
 
 use super::LONGEST_WAIT;
 use crate::base::InputError;
@@ -38,6 +39,7 @@ impl Pace {
 pub struct Reading<'a> {
     pub service: &'a Weak<Service>,
     pub followed: &'a Followed,
+    pub zone: &'a TimeZone,
     pub pace: &'a mut Pace,
     /// Whether to begin at the beginning, and not at the mark.
     pub is_whole: bool,
@@ -110,8 +112,13 @@ impl Reading<'_> {
     ) -> Result<()> {
         let mut options = self.followed.options.clone();
         if self.followed.target.log().is_none() {
-            options = Options { source: Some(self.followed.source.clone()), ..options };
+            options = Options {
+                source: Some(self.followed.source.clone()),
+                has_all_uhunt_codes: true,
+                ..options
+            };
         }
+        options.time_zone.get_or_insert_with(|| self.zone.clone());
         let log = Log::open(input, &options)?;
         if log.needs_uhunt_problems() {
             options.uhunt_codes = self.ask(|store| store.uhunt_codes())?;
@@ -130,10 +137,21 @@ impl Reading<'_> {
         self.store(piece).and(read.map(drop))
     }
 
-    fn store(&self, piece: Vec<Record<'static>>) -> Result<()> {
+    /// A piece begins with its origin. One that is refused is halved, so that all before the fault is stored.
+    fn store(&self, mut piece: Vec<Record<'static>>) -> Result<()> {
         if piece.is_empty() {
             return Ok(());
         }
+        let stored = self.store_whole(piece.clone());
+        if stored.is_ok() || piece.len() == 2 {
+            return stored;
+        }
+        let mut later = piece.split_off(piece.len().div_ceil(2));
+        later.insert(0, piece[0].clone());
+        self.store(piece).and_then(|()| self.store(later))
+    }
+
+    fn store_whole(&self, piece: Vec<Record<'static>>) -> Result<()> {
         let followed = self.followed.clone();
         self.ask(move |store| {
             if !store.still_follows(&followed)? {
@@ -155,15 +173,15 @@ impl Reading<'_> {
         loop {
             let (mut count, mut hasher) = (0, FixedState::default().build_hasher());
             let mut goes_on = known.0 == 0;
-            self.take(open()?, |record| {
+            let taken = self.take(open()?, |record| {
                 let is_new = goes_on;
                 record.hash(&mut hasher);
                 count += 1;
                 goes_on |= count == known.0 && hasher.finish() == known.1;
                 is_new
-            })?;
+            });
             if goes_on {
-                return Ok((count, hasher.finish()));
+                return taken.map(|()| (count, hasher.finish()));
             }
             known = (0, 0);
         }

@@ -1,5 +1,7 @@
 //! A log at a URL, which may have pages.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use jiff::Timestamp;
 
 use super::UNSETTLED;
@@ -19,7 +21,7 @@ impl Reading<'_> {
             .last_success
             .filter(|_| !self.is_whole)
             .map_or(0, |it| it - UNSETTLED);
-        let (mut mark, mut passed, mut previous) = (self.mark(), self.mark(), Vec::new());
+        let (mut mark, mut passed, mut previous) = (self.mark(), self.mark(), None);
         let mut span = None;
         loop {
             let url = url
@@ -27,9 +29,10 @@ impl Reading<'_> {
                 .replace("{offset}", &passed.1.to_string());
             // Past its last page, a judge has no page, an empty one, or the last one again.
             let page = if passed.0 == 0 { Some(self.get(&url)?) } else { self.find(&url)? };
-            let Some(page) = page.filter(|it| *it != previous) else { break };
-            let (mut runs, mut others) = (0, 0);
+            let Some(page) = page else { break };
+            let (mut runs, mut others, mut content) = (0, 0, DefaultHasher::new());
             self.take(&page[..], |record| {
+                record.hash(&mut content);
                 match record {
                     Record::Submission(run) => {
                         span.get_or_insert((run.time, 0)).1 = run.time;
@@ -40,7 +43,7 @@ impl Reading<'_> {
                 true
             })?;
             match span.map(|(first, last)| (i64::from(first), i64::from(last))) {
-                _ if runs + others == 0 => break,
+                _ if runs + others == 0 || previous.replace(content.finish()) == previous => break,
                 Some((first, last)) if last < first && last < since => break,
                 // This page may not be full, so it is not passed for good.
                 Some((first, last))
@@ -50,8 +53,7 @@ impl Reading<'_> {
                 }
                 _ => {}
             }
-            (passed, previous) =
-                ((passed.0 + 1, passed.1 + if runs > 0 { runs } else { others }), page);
+            passed = (passed.0 + 1, passed.1 + if runs > 0 { runs } else { others });
         }
         Ok(mark)
     }

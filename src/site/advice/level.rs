@@ -1,23 +1,23 @@
 //! What the problems' sources say: how hard each is, how many have solved it there, and its tags.
 //!
 //! A club's few members show few paths, and those are of people of any strength. So advice leans
-//! on the user's own level, as far as paths are lacking.
+//! on the sources and on the user's own level, as far as paths are lacking.
 
 use super::Reason;
 use crate::site::{ProblemRef, Site, UserRef, topics};
 
 /// The latest solves that tell the user's level, and which sources they use.
 const RECENT: usize = 40;
-/// The level is the hardness of the solve that this share of them does not exceed.
+/// The level is the rating that this share of them does not exceed.
 const STRETCH: f32 = 0.7;
-/// How far from the level a problem may be, in standard deviations of its source's problems.
-const WIDTH: f32 = 0.45;
-/// With this many paths, they and the level count equally.
+/// How far from the level a rating is near, in standard deviations of its source's ratings.
+const NEAR: f32 = 0.3;
+/// With this many paths, they and the sources count equally.
 const ENOUGH_PATHS: f32 = 400.0;
 const WEIGHT: f32 = 0.1;
 const WEAK_TOPIC: f32 = 1.3;
-/// The fit of a problem of which nothing is known, or of a source that the user has not used lately.
-const UNKNOWN_FIT: f32 = 0.5;
+/// How near a problem is that has no rating, at a source that has them.
+const UNRATED: f32 = 0.2;
 
 pub struct Levels<'a> {
     sources: Vec<Level<'a>>,
@@ -28,20 +28,11 @@ pub struct Levels<'a> {
 
 struct Level<'a> {
     source: &'a str,
-    /// Without ratings, a problem is as hard as its solvers are few.
-    is_rated: bool,
-    hardness: f32,
-    width: f32,
-    most_solvers: f32,
+    /// The user's, and the standard deviation of the source's.
+    rating: Option<(i32, f32)>,
+    most_solvers: u32,
     /// Of the user's latest solves.
     share: f32,
-}
-
-fn hardness(problem: ProblemRef, is_rated: bool) -> Option<f32> {
-    match is_rated {
-        true => problem.details().rating.map(|it| it as f32),
-        false => problem.details().solvers.map(|it| -(it as f32).ln_1p()),
-    }
 }
 
 impl<'a> Levels<'a> {
@@ -63,59 +54,61 @@ impl<'a> Levels<'a> {
         })
     }
 
-    fn fit(&self, problem: ProblemRef) -> Option<(&Level<'a>, f32)> {
-        let level = self.sources.iter().find(|it| it.source == problem.source())?;
-        let distance = (hardness(problem, level.is_rated)? - level.hardness) / level.width;
-        Some((level, (1.0 + distance * distance).powi(-2)))
+    fn level(&self, problem: ProblemRef) -> Option<&Level<'a>> {
+        self.sources.iter().find(|it| it.source == problem.source())
     }
 
     fn weak_tag(&self, problem: ProblemRef) -> Option<&'a str> {
         self.weak.iter().copied().find(|weak| problem.tags().iter().any(|it| it == weak))
     }
 
-    /// The problem's own term, and the factor by which its fit changes the sum of all terms.
+    /// The problem's own term, and a factor for the other terms, which is small if it is far too hard.
     pub fn weigh(&self, problem: ProblemRef) -> (f32, f32) {
-        let Some((level, fit)) = self.fit(problem) else {
-            return (0.0, UNKNOWN_FIT.powf(self.need));
+        let Some(level) = self.level(problem) else { return (0.0, 1.0) };
+        let bell = |distance: f32| (1.0 + distance * distance).powi(-2);
+        let (nearness, reach) = match (level.rating, problem.details().rating) {
+            (Some((own, spread)), Some(rating)) => {
+                let harder = (rating as f32 - own as f32) / spread;
+                (bell(harder / NEAR), bell(harder.max(0.0)))
+            }
+            (Some(_), None) => (UNRATED, 1.0),
+            (None, _) => (1.0, 1.0),
         };
-        let fame =
-            (problem.known_solvers() as f32).ln_1p().max(1.0) / level.most_solvers.ln_1p().max(1.0);
+        let fame = (problem.details().solvers.unwrap_or(0) as f32 + 1.0)
+            / (level.most_solvers as f32 + 1.0);
         let topic = self.weak_tag(problem).map_or(1.0, |_| WEAK_TOPIC);
-        (WEIGHT * self.need * level.share.sqrt() * fame * topic, fit.powf(self.need))
+        (WEIGHT * self.need * (level.share * fame).sqrt() * nearness * topic, reach.powf(self.need))
     }
 
     pub fn reason(&self, problem: ProblemRef) -> Option<Reason<'a>> {
-        let (level, _) = self.fit(problem)?;
-        let (topic, details) = (self.weak_tag(problem), problem.details());
-        Some(match level.is_rated {
-            true => Reason::Rated { rating: details.rating?, level: level.hardness as i32, topic },
-            false => Reason::Known {
-                solvers: details.solvers?,
-                level: (-level.hardness).exp_m1().round() as u32,
-                topic,
-            },
-        })
+        match (self.level(problem)?.rating, problem.details().rating) {
+            (Some((level, _)), Some(rating)) => {
+                Some(Reason::Rated { rating, level, topic: self.weak_tag(problem) })
+            }
+            _ => Some(Reason::Elsewhere { solvers: problem.details().solvers? }),
+        }
     }
 }
 
 impl<'a> Level<'a> {
     /// Takes those of the latest solves that are of one source.
     fn of(site: &'a Site, solved: &[ProblemRef<'a>], recent: usize) -> Option<Self> {
-        let (source, is_rated) =
-            (solved[0].source(), solved.iter().any(|it| it.details().rating.is_some()));
-        let mut own: Vec<_> = solved.iter().filter_map(|&it| hardness(it, is_rated)).collect();
-        own.sort_by(f32::total_cmp);
-        let level = *own.get((own.len() as f32 * STRETCH) as usize)?;
-        let problems: Vec<_> = site.problems().filter(|it| it.source() == source).collect();
-        let all: Vec<_> = problems.iter().filter_map(|&it| hardness(it, is_rated)).collect();
+        let source = solved
+            .iter()
+            .find(|it| it.details().rating.is_some() || it.details().solvers.is_some())?
+            .source();
+        let mut own: Vec<_> = solved.iter().filter_map(|it| it.details().rating).collect();
+        own.sort_unstable();
+        let problems: Vec<_> =
+            site.problems().filter(|it| it.source() == source).map(ProblemRef::details).collect();
+        let all: Vec<_> = problems.iter().filter_map(|it| Some(it.rating? as f32)).collect();
         let mean = all.iter().sum::<f32>() / all.len() as f32;
         let variance = all.iter().map(|it| (it - mean).powi(2)).sum::<f32>() / all.len() as f32;
+        let spread = variance.sqrt().max(f32::EPSILON);
         Some(Self {
             source,
-            is_rated,
-            hardness: level,
-            width: (WIDTH * variance.sqrt()).max(f32::EPSILON),
-            most_solvers: problems.iter().map(|it| it.known_solvers()).max()? as f32,
+            rating: own.get((own.len() as f32 * STRETCH) as usize).map(|&it| (it, spread)),
+            most_solvers: problems.iter().filter_map(|it| it.solvers).max().unwrap_or(0),
             share: solved.len() as f32 / recent as f32,
         })
     }

@@ -4,7 +4,7 @@
 //! follows every submission, rejudge and merge, and takes no memory between queries.
 //!
 //! A query reads samples of bounded size (see [`paths`] and [`trend`]), the user's own solves and
-//! one count for each problem. The number of submissions on the site does not enter.
+//! a few figures for each problem. The number of submissions on the site does not enter.
 
 mod json;
 mod level;
@@ -126,15 +126,16 @@ impl<'a> Evidence<'a> {
 
     fn score(&self, problem: ProblemRef) -> f32 {
         let (own, factor) = self.levels.as_ref().map_or((0.0, 1.0), |it| it.weigh(problem));
-        (self.terms(problem).iter().sum::<f32>() + own) * factor
+        self.terms(problem).iter().sum::<f32>() * factor + own
     }
 
     /// That of the largest term, unless it is popularity.
     fn reason(&self, problem: ProblemRef) -> Option<Reason<'a>> {
         let [paths, trend, popularity] = self.terms(problem);
-        if let Some(levels) =
-            self.levels.as_ref().filter(|it| it.weigh(problem).0 > popularity.max(paths).max(trend))
-        {
+        if let Some(levels) = self.levels.as_ref().filter(|it| {
+            let (own, factor) = it.weigh(problem);
+            own > factor * popularity.max(paths).max(trend)
+        }) {
             levels.reason(problem)
         } else if popularity >= paths.max(trend) {
             None

@@ -23,7 +23,7 @@ pub enum Reason<'a> {
     Popular {
         solvers: usize,
     },
-    /// Nobody here has solved it, but so many at its source have.
+    /// At its source.
     Elsewhere {
         solvers: u32,
     },
@@ -31,12 +31,6 @@ pub enum Reason<'a> {
     Rated {
         rating: i32,
         level: i32,
-        topic: Option<&'a str>,
-    },
-    /// The same by the solvers at its source, for one that has no ratings.
-    Known {
-        solvers: u32,
-        level: u32,
         topic: Option<&'a str>,
     },
 }
@@ -81,27 +75,16 @@ impl<'a> Reason<'a> {
             end,
         };
         let plain = |start| Wording { start, problem: None, end: "" };
-        let fitting = |start: String, topic: Option<&str>| {
-            plain(
-                start
-                    + &topic.map(|it| format!("; you have solved few on {it}")).unwrap_or_default(),
-            )
-        };
+
         match self {
             Self::Elsewhere { solvers } => {
                 plain(format!("solved by {} at its source", grouped(solvers)))
             }
             Self::Rated { rating, level, topic } => {
-                fitting(format!("rated {rating}, and your harder solves are about {level}"), topic)
+                let topic =
+                    topic.map(|it| format!("; you have solved few on {it}")).unwrap_or_default();
+                plain(format!("rated {rating}, and your harder solves are about {level}{topic}"))
             }
-            Self::Known { solvers, level, topic } => fitting(
-                format!(
-                    "solved by {} at its source, and your harder solves by about {}",
-                    grouped(solvers),
-                    grouped(level)
-                ),
-                topic,
-            ),
             Self::After(solvers) => on_path(solvers, " went on to this"),
             Self::Before(solvers) => on_path(solvers, " did this first"),
             Self::Trending { of: 1, .. } => plain("the site's latest solve".to_owned()),

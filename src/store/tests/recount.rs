@@ -44,7 +44,8 @@ impl Recount {
             }
         }
         let old = self.submissions.insert(id(&new), new.clone());
-        old.is_none_or(|old| (old.user, old.problem) == (new.user, new.problem))
+        let may_move = |old: &Stored| old.time == new.time && bands::floor(id(old)).0 > 0;
+        old.is_none_or(|old| old.problem == new.problem && (old.user == new.user || may_move(&old)))
     }
 
     /// Gives it the current name and code, and returns whether it is to be stored.

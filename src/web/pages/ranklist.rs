@@ -5,7 +5,7 @@ use askama::Template;
 use super::visit::{Outcome, Pager, Visit, render};
 use super::{format, links};
 use crate::base::limits::request::GROUP;
-use crate::base::names::folded;
+
 use crate::site::{Site, UserRef};
 
 const ROWS: usize = 50;
@@ -28,17 +28,9 @@ struct Page<'a> {
 pub fn show(visit: &Visit<'_>) -> Outcome {
     let (site, group) = (visit.site, visit.text("group"));
     let viewer = visit.viewer()?;
-    let stored = site.groups().get_key_value(group).or_else(|| {
-        let is_meant =
-            |name: &str| folded(name) == folded(group) && site.user_by_name(group).is_none();
-        site.groups().iter().find(|it| is_meant(it.0))
-    });
-    let (mut members, unknown, is_cut) = match stored {
-        Some((_, members)) => {
-            (members.iter().map(|&it| site.user(it)).collect(), Vec::new(), false)
-        }
-        None => named(site, group),
-    };
+    let (name, stored) = site.group(group).unzip();
+    let (mut members, unknown, is_cut) =
+        stored.map_or_else(|| named(site, group), |it| (it, Vec::new(), false));
     members.sort_unstable_by_key(|it| it.standing());
     members.dedup_by_key(|it| it.id());
     let is_world = group.is_empty();
@@ -54,8 +46,8 @@ pub fn show(visit: &Visit<'_>) -> Outcome {
     } else {
         pager.cut(members.into_iter())
     };
-    let (group, rows) = (stored.map(|it| it.0.as_str()), (pager.first..).zip(users).collect());
-    render(&Page { visit, viewer, group, is_world, pager, rows, unknown, is_cut })
+    let rows = (pager.first..).zip(users).collect();
+    render(&Page { visit, viewer, group: name, is_world, pager, rows, unknown, is_cut })
 }
 
 /// The users whom a text names, the names that are nobody's, and whether there were too many.

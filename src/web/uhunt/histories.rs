@@ -135,7 +135,8 @@ impl Histories {
             Start::AtId(id) => {
                 let id = id.try_into().unwrap_or(0u64);
                 let at = |id| site.submission(SubmissionId(id));
-                (at(id.saturating_sub(1)).or(at(id)), SubmissionId(id))
+                // The first ids ask for all.
+                (at(id.saturating_sub(1)).or(at(id)).filter(|_| id > 1), SubmissionId(id))
             }
             Start::Newest(count) => {
                 let before = user.and_then(|it| it.newest().nth(count));

@@ -1,0 +1,187 @@
+//! Lets stored submissions follow a change of handles, with one pass over them for any number of changes.
+//!
+//! A row does not keep the handle that it came under. Where that leaves a doubt, it stays, and the
+//! next reading of its log moves it.
+
+use std::collections::BTreeSet;
+use std::mem;
+
+use foldhash::{HashMap, HashSet};
+use rusqlite::params;
+
+use super::names::Table;
+use super::rows::{self, Index, NAMES, user_id};
+use super::sources::Source;
+use super::{Result, Transaction};
+use crate::base::names::folded;
+use crate::logs::{Judge, Profile};
+use crate::ranking::User;
+use crate::site::{Change, ProblemId, Row};
+
+/// A user's handles on one source.
+pub struct Changed {
+    pub user: User,
+    pub source: String,
+    pub old: BTreeSet<String>,
+    pub new: BTreeSet<String>,
+}
+
+/// Numbers of submissions.
+#[derive(Default)]
+pub struct Moves {
+    pub gained: usize,
+    pub given_back: usize,
+    pub deleted: usize,
+}
+
+/// The rows of all users who may gain or lose some.
+type Histories = HashMap<User, Vec<Row>>;
+
+fn missing<'a>(
+    these: &'a BTreeSet<String>,
+    from: &'a BTreeSet<String>,
+) -> impl Iterator<Item = &'a String> {
+    these.iter().filter(|one| from.iter().all(|it| folded(it) != folded(one)))
+}
+
+impl Transaction<'_> {
+    pub(super) fn settle_handles(&mut self) -> Result<Moves> {
+        let mut moves = Moves::default();
+        if self.changed_handles.is_empty() {
+            return Ok(moves);
+        }
+        let mut named = HashMap::<String, Vec<User>>::default();
+        let mut query =
+            self.connection.prepare("SELECT name, id FROM users WHERE name NOT NULL")?;
+        for pair in query.query_map([], |row| <(String, Index)>::try_from(row))? {
+            let (name, Index(user)) = pair?;
+            named.entry(folded(&name)).or_default().push(User::from_index(user));
+        }
+        let (mut changes, mut users) = (Vec::new(), Vec::new());
+        for changed in mem::take(&mut self.changed_handles) {
+            let source = match self.find_source(&changed.source)? {
+                Some(source) => source,
+                // A plain log may have brought runs on its problems.
+                None if Judge::named(&changed.source).is_some() => {
+                    self.add_source(&changed.source)?
+                }
+                None => continue,
+            };
+            // A user with no handle goes by their name.
+            let by_name = changed.new.is_empty().then(|| self.name_of(changed.user)).transpose()?;
+            let names = missing(&changed.new, &changed.old).chain(&by_name);
+            let names = names.flat_map(|it| [folded(it), folded(&source.prefixed(it))]);
+            let namesakes = Vec::from_iter(
+                names
+                    .filter_map(|it| named.get(&it))
+                    .flatten()
+                    .copied()
+                    .filter(|&it| it != changed.user),
+            );
+            users.extend(
+                namesakes.iter().copied().chain((!changed.old.is_empty()).then_some(changed.user)),
+            );
+            changes.push((changed, source, namesakes));
+        }
+        let mut histories = Histories::default();
+        if !users.is_empty() {
+            let users = rows::listed(users.into_iter().map(user_id));
+            for row in self
+                .rows_of(&format!("SELECT {NAMES} FROM submissions WHERE user_id IN ({users})"))?
+            {
+                histories.entry(row.user).or_default().push(row);
+            }
+        }
+        let mut problems = HashMap::default();
+        let changing = HashSet::from_iter(changes.iter().map(|it| it.0.user));
+        for (changed, source, namesakes) in changes {
+            self.give_up(&changed, &source, &mut histories, &mut moves)?;
+            if !problems.contains_key(&source.id) {
+                problems.insert(source.id, self.problems_of(&source)?);
+            }
+            let is_its =
+                |row: &mut Row| source.has(row.id) || problems[&source.id].contains(&row.problem);
+            for other in namesakes {
+                let (profile, rows) =
+                    (self.profile_of(other)?, histories.entry(other).or_default());
+                if profile.handles.contains_key(&changed.source) {
+                    continue;
+                }
+                let moved = Vec::from_iter(rows.extract_if(.., is_its));
+                // One who was nothing but the handle becomes a former name of its owner.
+                let goes = !moved.is_empty()
+                    && rows.is_empty()
+                    && profile == Profile::default()
+                    && !changing.contains(&other);
+                moves.gained += moved.len();
+                moved.into_iter().try_for_each(|row| self.move_row(row, changed.user))?;
+                if goes && !self.profile_of(changed.user)?.is_hidden() {
+                    self.merge_names(other, changed.user)?;
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    fn problems_of(&self, source: &Source) -> Result<HashSet<ProblemId>> {
+        let mut query = self
+            .connection
+            .prepare("SELECT problem_id FROM problem_details WHERE details ->> 'source' = ?")?;
+        let ids = query.query_map([&source.name], |row| {
+            row.get(0).map(|Index(it)| ProblemId::from_index(it))
+        })?;
+        Ok(ids.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Takes from a user what came under the handles that they no longer have.
+    fn give_up(
+        &mut self,
+        changed: &Changed,
+        source: &Source,
+        histories: &mut Histories,
+        moves: &mut Moves,
+    ) -> Result<()> {
+        let (user, mut dropped) =
+            (changed.user, Vec::from_iter(missing(&changed.old, &changed.new).cloned()));
+        for former in self.former_names(user)? {
+            if let Some(handle) = dropped.iter_mut().find(|it| folded(it) == folded(&former)) {
+                self.execute("DELETE FROM former_names WHERE name = ?", [&former])?;
+                self.note(Change::FreeName(former.as_str().into()));
+                self.names.forget(Table::Users);
+                *handle = former;
+            }
+        }
+        let own = histories
+            .entry(user)
+            .or_default()
+            .extract_if(.., |row| !dropped.is_empty() && source.has(row.id));
+        let own = Vec::from_iter(own);
+        if Judge::named(&source.name).is_some() && !source.is_main() && !dropped.is_empty() {
+            // They were most likely a stranger's. The histories of the other handles are read again.
+            moves.deleted += self.delete_rows(&format!(
+                "id IN ({})",
+                rows::listed(own.iter().map(|it| it.id.0.cast_signed()))
+            ))?;
+            self.follow_anew(&source.name, &changed.new)?;
+        } else if !own.is_empty() && dropped.len() == changed.old.len() {
+            let other = User::from_index(self.index(Table::Users, &dropped[0])?);
+            moves.given_back += own.len();
+            own.iter().try_for_each(|&row| self.move_row(row, other))?;
+            histories
+                .entry(other)
+                .or_default()
+                .extend(own.into_iter().map(|row| Row { user: other, ..row }));
+        }
+        Ok(())
+    }
+
+    fn move_row(&mut self, row: Row, user: User) -> Result<()> {
+        self.execute(
+            "UPDATE submissions SET user_id = ? WHERE id = ?",
+            params![user_id(user), row.id.0.cast_signed()],
+        )?;
+        self.note(Change::Delete(row.id));
+        self.note(Change::Restore(Row { user, ..row }));
+        Ok(())
+    }
+}
