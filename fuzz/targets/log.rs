@@ -35,7 +35,8 @@ fn survive_export(mut records: Vec<Record<'static>>) {
     // A line's origin is told only when a record needs it.
     let without_origins = |all: &mut Vec<Record>| all.retain(|it| !matches!(it, Record::Origin(_)));
     without_origins(&mut records);
-    let mut again = if json.is_empty() { Vec::new() } else { read(&json, &Options::default()).unwrap() };
+    let mut again =
+        if json.is_empty() { Vec::new() } else { read(&json, &Options::default()).unwrap() };
     without_origins(&mut again);
     assert_eq!(again, records);
 

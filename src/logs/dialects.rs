@@ -23,6 +23,8 @@ pub struct Dialect {
     /// Of running times, and of time limits.
     pub(super) time_units: [Option<TimeUnit>; 2],
     pub(super) memory_unit: Option<MemoryUnit>,
+    /// Whether its running times and sizes are whole, so that `2.180` is no decimal.
+    pub(super) has_whole_amounts: bool,
     /// Whether its dates are in UTC, whatever the judge's zone.
     pub(super) is_utc: bool,
     /// Whether its tables come from `mysql`, which quotes nothing.
@@ -45,6 +47,7 @@ const PLAIN: Dialect = Dialect {
     languages: "",
     time_units: [Some(TimeUnit::Seconds); 2],
     memory_unit: Some(MemoryUnit::Kilobytes),
+    has_whole_amounts: false,
     is_utc: false,
     is_mysql: true,
     amend: |verdict, _| Some(verdict),
@@ -83,6 +86,7 @@ pub static DIALECTS: [Dialect; 6] = [
             let is_trial = cell("problemid").parse().is_ok_and(|id: i64| id <= 0);
             (!is_trial && cell("judger") != "poisoner").then_some(verdict)
         },
+        has_whole_amounts: true,
         is_hidden: |cell| flag(&cell("defunct")),
         ..PLAIN
     },
@@ -187,6 +191,7 @@ pub static DIALECTS: [Dialect; 6] = [
         ],
         time_units: [Some(TimeUnit::Milliseconds); 2],
         memory_unit: Some(MemoryUnit::Bytes),
+        has_whole_amounts: true,
         is_utc: true,
         is_mysql: false,
         is_hidden: |cell| flag(&cell("visible")).map(|it| !it),
@@ -223,7 +228,7 @@ impl Dialect {
     }
 
     pub(super) fn language(&self, code: &str) -> Option<&'static str> {
-        self.languages.split_whitespace().nth(code.parse().ok()?)
+        self.languages.split_whitespace().nth(code.strip_suffix(".0").unwrap_or(code).parse().ok()?)
     }
 }
 

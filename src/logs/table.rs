@@ -19,10 +19,8 @@ use crate::base::text::{counted, unguard_formula};
 /// Returns the layout of the last header.
 pub fn read(source: &mut Source, rows: &mut Rows) -> Result<Layout, InputError> {
     let (separator, header_line, mut layout) = find_header(source.head(), rows.options)?;
-    let marks = match separator {
-        b';' => Marks::Unknown,
-        _ => Marks::DecimalPoint,
-    };
+    let is_doubtful = separator == b';' || layout.dialect.is_some_and(|it| it.has_whole_amounts);
+    let marks = if is_doubtful { Marks::Unknown } else { Marks::DecimalPoint };
     let is_mysql = separator == b'\t'
         && layout.dialect.is_some_and(|it| it.is_mysql)
         && !source.head().starts_with(b"\"");
@@ -157,11 +155,11 @@ impl<'a> Line<'a> {
         Self { record, text }
     }
 
-    /// An empty row, a rule under the header, or a comment.
+    /// An empty row, a rule under the header, a comment, or Markdown's fence.
     fn is_filler(&self) -> bool {
         let all = self.record.as_slice();
         all.iter().all(|byte| b" \t\r-:+\x1a".contains(byte))
-            || self.record.len() == 1 && all.starts_with(b"# ")
+            || self.record.len() == 1 && (all.starts_with(b"# ") || all.starts_with(b"```"))
     }
 }
 

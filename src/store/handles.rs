@@ -4,6 +4,7 @@
 //! next reading of its log moves it.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::mem;
 
 use foldhash::{HashMap, HashSet};
@@ -62,7 +63,7 @@ impl Transaction<'_> {
             let source = match self.find_source(&changed.source)? {
                 Some(source) => source,
                 // A plain log may have brought runs on its problems.
-                None if Judge::named(&changed.source).is_some() => {
+                None if Judge::named(&changed.source).is_some_and(Judge::has_distinct_codes) => {
                     self.add_source(&changed.source)?
                 }
                 None => continue,
@@ -96,11 +97,11 @@ impl Transaction<'_> {
         let changing = HashSet::from_iter(changes.iter().map(|it| it.0.user));
         for (changed, source, namesakes) in changes {
             self.give_up(&changed, &source, &mut histories, &mut moves)?;
-            if !problems.contains_key(&source.id) {
-                problems.insert(source.id, self.problems_of(&source)?);
-            }
-            let is_its =
-                |row: &mut Row| source.has(row.id) || problems[&source.id].contains(&row.problem);
+            let own = match problems.entry(source.id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => unknown.insert(self.problems_of(&source)?),
+            };
+            let is_its = |row: &mut Row| source.has(row.id) || own.contains(&row.problem);
             for other in namesakes {
                 let (profile, rows) =
                     (self.profile_of(other)?, histories.entry(other).or_default());

@@ -8,7 +8,6 @@ use super::names::Table;
 use super::rows::{Index, problem_id};
 use super::{Error, Result, Store, Transaction};
 use crate::base::names::folded;
-
 use crate::base::text::quoted;
 use crate::logs::{Details, ProblemInfo};
 use crate::ranking::Millis;

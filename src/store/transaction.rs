@@ -140,8 +140,8 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Takes what is stored under the row's id. A known id is a rejudge, unless it has another
-    /// user or problem.
+    /// Takes what is stored under the row's id. A known id is a rejudge, unless it is clearly
+    /// another submission.
     #[inline]
     pub(super) fn count(&mut self, old: Option<Row>, row: &Row) -> Result<Effect> {
         let old = old.map(|old| Row { problem: self.merged(old.problem), ..old });

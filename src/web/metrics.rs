@@ -7,6 +7,8 @@ use axum::response::IntoResponse;
 use super::App;
 use crate::site::SourceState;
 
+type Gauge = fn(&SourceState) -> i64;
+
 pub async fn show(State(app): State<App>) -> impl IntoResponse {
     let practices = app.practices.all();
     let queued =
@@ -30,7 +32,7 @@ pub async fn show(State(app): State<App>) -> impl IntoResponse {
     let mut lines = gauges
         .map(|(name, help, value)| format!("{}upsolve_{name} {value}\n", head(name, help)))
         .concat();
-    let of_sources: [(_, _, fn(&SourceState) -> i64); 3] = [
+    let of_sources: [(_, _, Gauge); 3] = [
         ("source_failing", "Handles and logs whose last reading failed.", |it| it.failing as i64),
         ("source_last_success_timestamp_seconds", "When it was last read.", |it| {
             it.last_success.unwrap_or(0)

@@ -28,6 +28,14 @@ fn hustoj_has_its_own_numbers_and_quotes_nothing() {
     );
     assert_eq!(site.stored(&["title", "time_limit_ms"]), ["A \\ B 1500", "Final exam 1000"]);
     assert_eq!(site.advice("bo"), ["1000"]);
+    let saved = |memory| {
+        format!(
+            "solution_id|problem_id|user_id|memory|in_date|result|language\n9|1000|cy|{memory}|2026-03-01|4.0|1.0\n```\n"
+        )
+    };
+    assert!(site.import(&saved("2.180"), &[]).1.contains("thousands or decimals"));
+    site.add(saved("2180.0"), &[]);
+    assert_eq!(site.stored(&["verdict", "memory_kb", "language"])[0], "AC 2180 C++");
 }
 
 #[test]

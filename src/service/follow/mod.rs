@@ -45,7 +45,8 @@ fn kind_of(followed: &Followed) -> Option<Kind> {
 }
 
 impl Service {
-    /// `zone` is that of dates that name none, and `warn` is told of each new failure. The threads end when the service does.
+    /// `zone` is that of dates that name none, and `warn` is told of each new failure. The threads
+    /// end when the service does.
     pub fn start_following(
         self: &Arc<Self>,
         zone: &TimeZone,
@@ -56,10 +57,10 @@ impl Service {
             Judge::ALL.map(|it| Ok((Kind::Judge(it), judges::address(it)?, judges::gap(it))));
         let others =
             [Kind::Urls, Kind::Files].map(|it| Ok((it, String::new(), Duration::from_secs(1))));
-        for lane in judges.into_iter().chain(others).collect::<Result<Vec<_>, InputError>>()? {
-            let ((kind, address, gap), service) = (lane, Arc::downgrade(self));
+        let lanes: Result<Vec<_>, InputError> = judges.into_iter().chain(others).collect();
+        for (kind, address, gap) in lanes? {
             let lane = Lane {
-                service,
+                service: Arc::downgrade(self),
                 kind,
                 address,
                 every,
@@ -123,7 +124,10 @@ impl Lane {
             && match (&followed.target, self.kind) {
                 (Target::Problems, _) => is_old(&followed.progress),
                 (Target::Log(path), Kind::Files) => {
-                    tried.is_none_or(|it| it.1 != files::stamp(path))
+                    // What failed may have been mended elsewhere, such as in its permissions.
+                    let may_retry =
+                        |at: Instant| followed.progress.failures > 0 && at.elapsed() > self.every;
+                    tried.is_none_or(|it| it.1 != files::stamp(path) || may_retry(it.0))
                 }
                 // Its submissions name problems by ids that only its list explains.
                 (_, Kind::Judge(Judge::Uhunt)) => own[0].progress.last_success.is_some(),
