@@ -148,6 +148,14 @@ pub mod request {
     pub const CONNECTIONS: u32 = 10_000;
     /// How long a client may fall silent in a request, or leave a reply unread.
     pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
+    /// Costly replies or views that are made at once, for those without a key.
+    pub const COSTLY_AT_ONCE: usize = 2;
+    /// Of the costly replies that nobody is reading.
+    pub const KEPT_BYTES: usize = 64 * super::MIB;
+    /// Practices that nobody is looking at, and whose views are kept.
+    pub const KEPT_ROOMS: usize = 8;
+    /// How long either is kept after it was last asked for.
+    pub const IDLE: std::time::Duration = std::time::Duration::from_secs(60);
     /// Numbers or names in one list of the API that follows uHunt.
     pub const LIST_ITEMS: usize = 100;
     /// Rows of an answer that is written in one go, while the site cannot change.

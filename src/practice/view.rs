@@ -84,10 +84,13 @@ impl Practice {
         self.is_over(now)
             .then(|| self.view(at_the_end))
             .filter(|it| it.stage == Stage::Final)
-            .ok_or_else(|| {
-                let cause = format_args!("contest {} is not over, or not yet revealed", self.id);
-                InputError::new(cause, "finish it on the coach's page, or choose one that is")
-            })
+            .ok_or_else(|| self.unfinished())
+    }
+
+    /// Why there are no results.
+    pub fn unfinished(&self) -> InputError {
+        let cause = format_args!("contest {} is not over, or not yet revealed", self.id);
+        InputError::new(cause, "finish it on the coach's page, or choose one that is")
     }
 
     /// The results as they will be once revealed, for the coach alone.

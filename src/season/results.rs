@@ -62,8 +62,10 @@ pub struct TeamResult {
 }
 
 /// All that the season takes from the site and the clock. It is quick to gather.
+#[derive(Clone, PartialEq)]
 pub struct Sources(Vec<Source>);
 
+#[derive(Clone, PartialEq)]
 struct Source {
     place: Place,
     /// As the public may know it, and as the coach does.

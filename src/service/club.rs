@@ -12,11 +12,14 @@ use crate::season::{Change, Changed, Club, Memo, Season, Sources};
 use crate::site::Site;
 use crate::store::Store;
 
+type Latest = (Arc<Club>, Sources, Arc<Season>);
+
 pub(super) struct Clubhouse {
     pub current: RwLock<Arc<Club>>,
     /// Held through each change. It is taken after any practice's turn.
     pub turn: Mutex<()>,
-    memo: Mutex<Memo>,
+    /// With the latest season, and what that was made from.
+    memo: Mutex<(Memo, Option<Latest>)>,
     /// Whether anything has changed since the season was last prepared.
     pub has_news: AtomicBool,
 }
@@ -41,12 +44,17 @@ impl Service {
         self.change_all(|club, practices| Ok(club.change(change, practices, Timestamp::now())?))
     }
 
-    /// It may have to go through every contest first.
-    pub fn season(&self) -> Season {
-        let mut memo = self.clubhouse.memo.lock();
+    /// It may have to go through every contest first. It is the same one while nothing changes.
+    pub fn season(&self) -> Arc<Season> {
+        let (memo, latest) = &mut *self.clubhouse.memo.lock();
         let (club, now) = (self.club(), Timestamp::now());
         let sources = Sources::new(&club, &self.practices.all(), &self.site(), now);
-        memo.season(&club, sources, now)
+        latest.take_if(|it| !Arc::ptr_eq(&it.0, &club) || it.1 != sources);
+        let make = || {
+            let season = Arc::new(memo.season(&club, sources.clone(), now));
+            (club, sources, season)
+        };
+        latest.get_or_insert_with(make).2.clone()
     }
 
     /// Does the slow part of the season before anybody asks for it.

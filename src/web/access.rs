@@ -5,6 +5,7 @@
 //! A handler takes one of these before its body, which is then read only if they have passed.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path};
@@ -12,12 +13,13 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 
 use super::rooms::{Room, Scene};
+use super::turns::Lane;
 use super::{ApiError, App};
 use crate::base::InputError;
 use crate::base::text::quoted;
-use crate::practice::{Practice, Tie};
+use crate::practice::{Practice, Stage, Tie};
 use crate::season::ClubTeam;
-use crate::service::no_such_contest;
+use crate::service::{Error, no_such_contest};
 
 /// The secret that a request carries, or nothing.
 fn secret(request: &Parts) -> &str {
@@ -129,6 +131,17 @@ impl FromRequestParts<App> for OnTheRoster {
     }
 }
 
+impl FromRequestParts<App> for Lane {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        let has_key = !secret(request).is_empty()
+            && (Bearer::from_request_parts(request, app).await.is_ok()
+                || OnTheRoster::from_request_parts(request, app).await.is_ok());
+        Ok(if has_key { Self::Key } else { Self::Public })
+    }
+}
+
 fn not_the_coach(is_missing: bool) -> ApiError {
     unauthorized(
         if is_missing { "only the coach may do this" } else { "this is not the key or the token" },
@@ -149,6 +162,7 @@ pub struct Viewer {
     pub room: Arc<Room>,
     /// Whether the request carries that contest's pass, one of its keys, or the token.
     pub has_pass: bool,
+    pub lane: Lane,
 }
 
 impl FromRequestParts<App> for Viewer {
@@ -176,16 +190,36 @@ impl FromRequestParts<App> for Viewer {
         let has_pass = party.is_some()
             || team.is_some()
             || given.is_some_and(|given| app.token.pass(&practice).is(given));
+        let lane = match has_pass {
+            true if party.is_some() || team.is_some() => Lane::Key,
+            true => Lane::Pass,
+            false => Lane::Public,
+        };
         let own_room = team
             .filter(|_| own_clocks > 0)
             .map(|(practice, team)| app.rooms.of_team(&room, practice, team));
-        Ok(Self { room: own_room.unwrap_or(room), has_pass })
+        Ok(Self { room: own_room.unwrap_or(room), has_pass, lane })
     }
 }
 
 impl Viewer {
     pub async fn scene(&self) -> Result<Arc<Scene>, ApiError> {
-        let scene = self.room.scene().await;
+        self.admitted_to(self.room.scene(self.lane).await)
+    }
+
+    /// The public's final scene, once all of it has been shown.
+    pub async fn results(&self) -> Result<Arc<Scene>, ApiError> {
+        let (scene, is_final) =
+            (self.scene().await?, |it: &Arc<Scene>| it.view.stage == Stage::Final);
+        if scene.team.is_none() && is_final(&scene) {
+            return Ok(scene);
+        }
+        // The coach may be looking back.
+        let results = self.room.at_the_end(self.lane).await.filter(is_final);
+        self.admitted_to(results.ok_or_else(|| Error::Conflict(scene.practice.unfinished()))?)
+    }
+
+    fn admitted_to(&self, scene: Arc<Scene>) -> Result<Arc<Scene>, ApiError> {
         if scene.is_guarded && !self.has_pass {
             let error = InputError::new(
                 "these results are not public for now",

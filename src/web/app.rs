@@ -2,12 +2,16 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Instant;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::background::in_background;
+use super::replies::Replies;
 use super::rooms::Rooms;
+use super::turns::{Lane, Turns};
+use crate::season::Season;
 use crate::service::{Service, Token, UPKEEP};
 
 /// The service, and what HTTP adds to it. Cheap to clone.
@@ -15,6 +19,8 @@ use crate::service::{Service, Token, UPKEEP};
 pub struct App {
     pub service: Arc<Service>,
     pub(super) rooms: Arc<Rooms>,
+    pub(super) replies: Arc<Replies>,
+    pub(super) turns: Arc<Turns>,
     /// Where days begin and end.
     pub(super) time_zone: TimeZone,
     /// See [`super::base_path`].
@@ -37,8 +43,11 @@ impl App {
     pub fn new(service: Service, time_zone: TimeZone, base_path: &str, is_demo: bool) -> Self {
         let service = Arc::new(service);
         service.start_judging();
+        let turns = Arc::new(Turns::new());
         Self {
-            rooms: Arc::new(Rooms::new(service.clone())),
+            rooms: Arc::new(Rooms::new(service.clone(), turns.clone())),
+            replies: Arc::new(Replies::new(turns.clone())),
+            turns,
             service,
             time_zone,
             base_path: base_path.into(),
@@ -67,6 +76,20 @@ impl App {
     ) -> T {
         let service = self.service.clone();
         in_background(move || work(&service)).await
+    }
+
+    pub(super) async fn season_in_turn(&self, lane: Lane) -> Arc<Season> {
+        let service = self.service.clone();
+        self.turns.take(lane).await.run(move || service.season()).await
+    }
+
+    /// Apart from the upkeep, which may wait long for the season or the disk.
+    pub(super) async fn drop_idle(self) {
+        loop {
+            tokio::time::sleep(UPKEEP).await;
+            self.rooms.drop_idle(Instant::now());
+            self.replies.drop_idle(Instant::now());
+        }
     }
 
     pub(super) async fn keep_up(self) {

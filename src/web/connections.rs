@@ -52,6 +52,7 @@ pub fn serve(
             tokio::spawn(demo::keep_submitting(app.clone(), demo));
         }
         tokio::spawn(app.clone().keep_up());
+        tokio::spawn(app.clone().drop_idle());
         let places = Arc::new(Semaphore::new(CONNECTIONS as usize));
         log::info(format_args!("listening on {}", listener.local_addr()?));
         ready();

@@ -13,6 +13,7 @@ use super::access::{Bearer, ClubCoach, OnTheRoster};
 use super::background::in_background;
 use super::body::RequestBody;
 use super::contests::{home_path, team_path};
+use super::turns::Lane;
 use super::upload::{self, Upload, as_field};
 use super::{ApiError, App};
 use crate::base::InputError;
@@ -20,7 +21,9 @@ use crate::base::dates::Moment;
 use crate::base::names::folded;
 use crate::contest::limits;
 use crate::practice::{Ghosts, Practice, Stage};
-use crate::season::{Change, Changed, ClubTeam, NewBoard, Place, Record, json as season_json};
+use crate::season::{
+    Change, Changed, ClubTeam, NewBoard, Place, Record, Season, json as season_json,
+};
 use crate::service::{self, Service};
 
 pub fn routes() -> Router<App> {
@@ -36,10 +39,9 @@ fn private(value: Value) -> impl IntoResponse {
     ([(header::CACHE_CONTROL, "no-store")], Json(value))
 }
 
-async fn results(app: State<App>) -> impl IntoResponse {
-    let write =
-        |it: &Service| serde_json::to_vec(&season_json::season(&it.season())).unwrap_or_default();
-    ([(header::CONTENT_TYPE, "application/json")], app.call(write).await)
+async fn results(app: State<App>, lane: Lane) -> impl IntoResponse {
+    let write = |it: &Season| Json(season_json::season(it)).into_response();
+    app.replies.get(lane, app.season_in_turn(lane).await, "season", write).await
 }
 
 async fn change(

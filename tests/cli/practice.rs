@@ -2,6 +2,7 @@
 
 mod changes;
 mod clics;
+mod crowd;
 #[cfg(target_os = "linux")]
 mod judged;
 mod results;

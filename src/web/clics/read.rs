@@ -13,6 +13,8 @@ use crate::formats::clics;
 use crate::practice::Practice;
 use crate::service::{Error, Service};
 use crate::web::access::{Coach, Listed, Party, Viewer};
+use crate::web::rooms::Scene;
+use crate::web::turns::Lane;
 use crate::web::{ApiError, App};
 
 /// The contest without its problems, teams and runs. Even a guarded practice shows this much.
@@ -78,16 +80,22 @@ pub async fn event_feed(
         let remedy = "leave out since_token, and read it from the start";
         return Err(InputError::new("this feed cannot be resumed", remedy).into());
     }
-    let write = move |service: &Service| {
-        let practice = service.practices.get(id)?.practice();
-        let key = practice.key_at_the_end(&service.site());
-        let view = practice.unfrozen(&key, Timestamp::now()).ok_or_else(|| {
-            let cause = "the feed has every verdict, so it opens only when the time is up";
-            Error::Conflict(InputError::new(cause, "wait, or move the clock to the end"))
-        })?;
-        let Contest { problems, teams, runs, .. } = view.contest;
-        let contest = Contest { problems, teams, runs, ..settings(service, &practice) };
-        Ok::<_, Error>(clics::served_feed(&contest, &id.to_string()))
+    let too_soon = || {
+        let cause = "the feed has every verdict, so it opens only when the time is up";
+        ApiError::from(Error::Conflict(InputError::new(
+            cause,
+            "wait, or move the clock to the end",
+        )))
     };
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], app.call(write).await?))
+    let scene = app.rooms.get(id)?.at_the_end(Lane::Key).await.ok_or_else(too_soon)?;
+    let (settings, now) = (settings(&app, &scene.practice), Timestamp::now());
+    let write = move |Scene { practice, key, view, .. }: &Scene| {
+        let Contest { problems, teams, runs, .. } =
+            practice.unfrozen(key, now).ok_or_else(too_soon)?.contest;
+        let contest =
+            Contest { problems, teams, runs, title: view.contest.title.clone(), ..settings };
+        let feed = clics::served_feed(&contest, &id.to_string());
+        Ok::<_, ApiError>(([(header::CONTENT_TYPE, "application/x-ndjson")], feed))
+    };
+    Ok(app.replies.get(Lane::Key, scene, "clics", write).await)
 }

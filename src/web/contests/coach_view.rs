@@ -23,9 +23,9 @@ const LISTED_RUNS: usize = 200;
 pub async fn show(
     State(app): State<App>,
     _: Coach,
-    Viewer { room, .. }: Viewer,
+    Viewer { room, lane, .. }: Viewer,
 ) -> impl IntoResponse {
-    let scene = room.scene().await;
+    let scene = room.scene(lane).await;
     let (practice, view) = (&scene.practice, &scene.view);
     let runs = practice.own_runs(&app.site());
     let now = Timestamp::now();

@@ -14,11 +14,11 @@ use crate::base::InputError;
 use crate::base::limits::practice::PICKED_PROBLEMS;
 use crate::contest::ContestTime;
 use crate::formats::native;
+use crate::formats::standings_json::Board;
 use crate::practice::picker::{self, Level};
 use crate::practice::{Practice, Stage};
-use crate::service::Service;
 use crate::web::access::Viewer;
-use crate::web::rooms::ClockJson;
+use crate::web::rooms::{ClockJson, Scene};
 use crate::web::{ApiError, App};
 
 #[derive(Serialize)]
@@ -72,14 +72,16 @@ pub async fn list(State(app): State<App>) -> Json<Vec<Summary>> {
 }
 
 pub async fn summary(viewer: Viewer) -> Json<Summary> {
-    let scene = viewer.room.scene().await;
+    let scene = viewer.room.scene(viewer.lane).await;
     let summary =
         Summary::new(&scene.practice, scene.view.contest.shown_title(), Some(scene.view.stage));
     Json(summary.of_team(&scene.practice, scene.team))
 }
 
-pub async fn board(viewer: Viewer) -> Result<impl IntoResponse, ApiError> {
-    Ok(([(header::CONTENT_TYPE, "application/json")], viewer.scene().await?.board_json().await))
+/// As `standings --format json` prints it.
+pub async fn board(app: State<App>, viewer: Viewer) -> Result<Response, ApiError> {
+    let write = |it: &Scene| Json(Board::new(&it.view.contest, &it.view.standings)).into_response();
+    Ok(app.replies.get(viewer.lane, viewer.scene().await?, "board", write).await)
 }
 
 /// `user` may be repeated, which a struct of parameters cannot take.
@@ -133,9 +135,10 @@ pub async fn or_results(
         return Ok((vary, page.run(request).await).into_response());
     }
     let export = async {
-        let practice = viewer?.scene().await?.practice.clone();
-        let export = move |it: &Service| it.results(&practice).map(|it| practice.exported(&it));
-        Ok::<_, ApiError>(app.call(export).await?)
+        let (viewer, export) = (viewer?, |it: &Scene| it.practice.exported(&it.view));
+        Ok::<_, ApiError>(
+            app.replies.get(viewer.lane, viewer.results().await?, "native", export).await,
+        )
     };
     Ok((vary, [(header::CONTENT_TYPE, native::MEDIA_TYPE)], export.await).into_response())
 }

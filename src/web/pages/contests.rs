@@ -19,9 +19,10 @@ use super::visit::{Outcome, Pager, Visit, render, report_page, respond};
 use crate::contest::standings::Row;
 use crate::formats::board::{CHOICES, Named};
 use crate::practice::{Practice, Stage, View};
-use crate::report::{self, Page};
-use crate::service::Service;
+use crate::report;
 use crate::web::access::Viewer;
+use crate::web::rooms::Scene;
+use crate::web::turns::Lane;
 use crate::web::{ApiError, App};
 
 const NO_SUCH_CONTEST: &str = "There is no such contest.";
@@ -137,39 +138,36 @@ pub async fn debrief(
     viewer: Result<Viewer, ApiError>,
     path: Result<Path<(String, String)>, PathRejection>,
 ) -> Response {
-    let team = path.ok().map(|Path((_, team))| team);
-    let page = move |view: &View| {
-        let team = view.contest.teams.iter().position(|it| Some(&it.id) == team.as_ref())?;
-        Some(report::debrief(&view.contest, team))
+    let (lane, scene) = match once_final(viewer).await {
+        Ok(found) => found,
+        Err(error) => return refused(&app, &error),
     };
-    once_final(app, viewer, page).await
+    let teams = &scene.view.contest.teams;
+    let Some(team) = path.ok().and_then(|Path((_, id))| teams.iter().position(|it| it.id == id))
+    else {
+        return missing(&app, "This contest has no such team.");
+    };
+    let page = move |it: &Scene| report_page(report::debrief(&it.view.contest, team));
+    app.replies.get(lane, scene, format!("debrief {team}"), page).await
 }
 
 pub async fn replay(State(app): State<App>, viewer: Result<Viewer, ApiError>) -> Response {
-    let page = |view: &View| {
+    let page = |Scene { view, .. }: &Scene| {
         let ours: Vec<_> = (view.first_own_team..view.contest.teams.len()).collect();
-        Some(report::replay(&view.contest, &ours))
+        report_page(report::replay(&view.contest, &ours))
     };
-    once_final(app, viewer, page).await
-}
-
-async fn once_final(
-    app: App,
-    viewer: Result<Viewer, ApiError>,
-    make: impl FnOnce(&View) -> Option<Page> + Send + 'static,
-) -> Response {
-    let page = async {
-        let scene = viewer?.scene().await?;
-        let make = move |service: &Service| match scene.view.stage {
-            Stage::Final => Ok(make(&scene.view)),
-            // The coach may be looking back.
-            _ => service.results(&scene.practice).map(|view| make(&view)),
-        };
-        Ok(app.call(make).await?)
-    };
-    match page.await {
-        Ok(Some(page)) => report_page(page),
-        Ok(None) => missing(&app, "This contest has no such team."),
+    match once_final(viewer).await {
+        Ok((lane, scene)) => app.replies.get(lane, scene, "replay", page).await,
         Err(error) => refused(&app, &error),
     }
+}
+
+/// A team with its own clock has its results before the public does.
+async fn once_final(viewer: Result<Viewer, ApiError>) -> Result<(Lane, Arc<Scene>), ApiError> {
+    let viewer = viewer?;
+    let scene = viewer.scene().await?;
+    Ok((
+        viewer.lane,
+        if scene.view.stage == Stage::Final { scene } else { viewer.results().await? },
+    ))
 }

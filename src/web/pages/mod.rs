@@ -60,7 +60,7 @@ pub fn routes(app: &App) -> Router<App> {
         .route("/contests/new", page(contests::new))
         .route("/season", season::with_season(season::results))
         .route("/season/upsolving", season::with_season(season::upsolving))
-        .route("/season/debrief", season::with_season(season::debrief))
+        .route("/season/debrief", get(season::debrief))
         .route("/season/coach", page(season::coach))
         .route("/team", page(season::team))
         .merge(of_a_contest)

@@ -11,11 +11,16 @@ use axum::response::Response;
 
 use super::{links, zone};
 
+/// Marks a page that has no address of the site's, so that its readers need no copy each.
+#[derive(Clone)]
+pub struct StandsAlone;
+
 pub async fn reply(State(base_path): State<Arc<str>>, request: Request, next: Next) -> Response {
     let query = Query::try_from_uri(request.uri()).ok();
     let zone = query.and_then(|Query(query)| zone::chosen(&query)).map(|(_, name)| name);
     let response = next.run(request).await;
-    let Some(relink) = Relink::new(base_path, zone) else { return response };
+    let has_links = response.extensions().get::<StandsAlone>().is_none();
+    let Some(relink) = Relink::new(base_path, zone).filter(|_| has_links) else { return response };
     let (mut head, mut body) = response.into_parts();
     let target = head.headers.get(LOCATION).and_then(|target| target.to_str().ok());
     if let Some(target) = target.and_then(|it| relink.address(it, Some("&"))?.parse().ok()) {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use askama::Template;
 use axum::extract::{Query, State};
+use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use jiff::Timestamp;
 
@@ -12,12 +13,12 @@ use super::visit::{Outcome, Pager, Visit, render, report_page, respond};
 use super::{format, links};
 use crate::base::text::quoted;
 use crate::formats::board::{CHOICES, Named};
-use crate::practice::own_id;
+use crate::practice::{Ghosts, own_id};
 use crate::report;
 use crate::season::json::ADVISED;
 use crate::season::{Event, HABITS, Mark, Place, Season, TeamResult, TeamSeason};
-use crate::service::Service;
 use crate::web::App;
+use crate::web::turns::Lane;
 
 /// The chart's own units.
 const WIDTH: f64 = 300.0;
@@ -33,21 +34,20 @@ pub struct Look<'a> {
 }
 
 pub fn with_season(show: fn(&Look<'_>) -> Outcome) -> MethodRouter<App> {
-    get(move |State(app): State<App>, Query(query): Query<HashMap<String, String>>| async move {
-        let site = app.clone();
-        app.call(move |service: &Service| {
-            let season = service.season();
-            respond(&site, String::new(), query, |visit| show(&Look::new(visit, &season)?))
-        })
-        .await
-    })
+    get(
+        move |State(app): State<App>, lane: Lane, Query(query): Query<HashMap<String, String>>| async move {
+            let turn = app.turns.take(lane).await;
+            turn.run(move || {
+                let season = app.season();
+                respond(&app, String::new(), query, |visit| show(&Look::new(visit, &season)?))
+            })
+            .await
+        },
+    )
 }
 
 impl<'a> Look<'a> {
-    fn new(
-        visit: &'a Visit<'a>,
-        season: &'a Season,
-    ) -> Result<Self, Box<axum::response::Response>> {
+    fn new(visit: &'a Visit<'a>, season: &'a Season) -> Result<Self, Box<Response>> {
         let events = season.events.iter().rev().map(|it| &**it);
         let name = visit.text("team");
         if name.is_empty() {
@@ -219,15 +219,28 @@ fn mark(mark: &Mark) -> [&'static str; 3] {
 }
 
 /// For a contest that was entered elsewhere. A practice has its own.
-pub fn debrief(look: &Look<'_>) -> Outcome {
-    let page = || {
-        let place = look.visit.text("contest").parse().ok()?;
-        let result = look.only()?.results.iter().find(|it| it.event.place == place)?;
-        let (_, board) = look.visit.club.board(place).ok()?;
-        let (contest, row) = (board.ghosts.contest(), board.entrants.get(result.entrant())?.row);
-        (!contest.teams[row].disqualified).then(|| report::debrief(contest, row))
+pub async fn debrief(
+    State(app): State<App>,
+    lane: Lane,
+    Query(query): Query<HashMap<String, String>>,
+) -> Response {
+    let season = app.season_in_turn(lane).await;
+    let entrant = || {
+        let place = query.get("contest")?.trim().parse().ok()?;
+        let results = &season.team(query.get("team")?.trim())?.results;
+        let result = results.iter().find(|it| it.event.place == place)?;
+        let board = app.club().board(place).ok()?.1;
+        let row = board.entrants.get(result.entrant())?.row;
+        (!board.ghosts.contest().teams[row].disqualified).then_some((board.ghosts, row))
     };
-    page().map(report_page).ok_or_else(|| look.visit.missing("The season has no such result.", ""))
+    let Some((ghosts, row)) = entrant() else {
+        return respond(&app, String::new(), query, |visit| {
+            Look::new(visit, &season)?;
+            Err(visit.missing("The season has no such result.", ""))
+        });
+    };
+    let page = move |it: &Ghosts| report_page(report::debrief(it.contest(), row));
+    app.replies.get(lane, ghosts, format!("debrief {row}"), page).await
 }
 
 #[derive(Template)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use askama::Template;
+use axum::Extension;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
@@ -11,6 +12,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 
 use super::calendar::Calendar;
+use super::relink::StandsAlone;
 use super::{links, zone};
 use crate::base::text::quoted;
 use crate::report::Page;
@@ -81,7 +83,7 @@ pub fn guarded(policy: &str, page: impl IntoResponse) -> Response {
 
 /// A page that is one file, and has its own policy.
 pub fn report_page(Page { html, policy }: Page) -> Response {
-    guarded(&format!("{policy}; frame-ancestors 'none'"), Html(html))
+    guarded(&format!("{policy}; frame-ancestors 'none'"), (Extension(StandsAlone), Html(html)))
 }
 
 /// A statement may be a PDF, and may have its pictures within it.

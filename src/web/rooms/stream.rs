@@ -2,7 +2,7 @@
 //! the same text. A page that falls behind or reconnects gets the whole board, and nothing older.
 
 use std::convert::Infallible;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::body::{Body, Bytes};
@@ -11,13 +11,14 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use futures_util::{StreamExt, stream};
 use jiff::Timestamp;
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 use tokio::time::{sleep, timeout};
 
 use super::Room;
 use super::frame::{self, ClockJson};
 use super::scene::Scene;
 use crate::web::background::in_background;
+use crate::web::turns::Lane;
 
 /// How often the clock and the site are looked at. It does not depend on the ghosts' next run, so
 /// not even the timing of a frame tells the future.
@@ -32,7 +33,7 @@ pub struct Frame {
     scene: Arc<Scene>,
     /// From the frame before. It is empty if only the clock was set.
     change: Bytes,
-    whole: OnceLock<Bytes>,
+    whole: OnceCell<Bytes>,
 }
 
 /// JSON has no line breaks. The text is shared among the pages, which axum's `Event` would copy.
@@ -83,11 +84,9 @@ impl Room {
 }
 
 async fn whole(frame: Arc<Frame>) -> Bytes {
-    if let Some(bytes) = frame.whole.get() {
-        return bytes.clone();
-    }
-    let write = |frame: &Frame| event("board", &frame::whole(&frame.scene.view));
-    in_background(move || frame.whole.get_or_init(|| write(&frame)).clone()).await
+    let scene = frame.scene.clone();
+    let write = move || event("board", &frame::whole(&scene.view));
+    frame.whole.get_or_init(|| in_background(write)).await.clone()
 }
 
 async fn broadcast(room: Arc<Room>, channel: Channel) {
@@ -95,7 +94,8 @@ async fn broadcast(room: Arc<Room>, channel: Channel) {
     let mut seen: Option<Arc<Scene>> = None;
     loop {
         let began = Instant::now();
-        let scene = room.scene().await;
+        // The teams watch it too.
+        let scene = room.scene(Lane::Key).await;
         let id = scene.practice.id;
         if seen.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, &scene)) {
             let (old, channel) = (seen.replace(scene.clone()), channel.clone());
@@ -126,5 +126,5 @@ fn publish(channel: &Channel, old: Option<&Scene>, scene: Arc<Scene>) {
     }
     let change = change.map_or_else(Bytes::new, |json| event("board", &json));
     let serial = channel.borrow().as_ref().map_or(0, |frame| frame.serial + 1);
-    channel.send_replace(Some(Arc::new(Frame { serial, scene, change, whole: OnceLock::new() })));
+    channel.send_replace(Some(Arc::new(Frame { serial, scene, change, whole: OnceCell::new() })));
 }

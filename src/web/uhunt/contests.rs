@@ -1,5 +1,6 @@
 //! uHunt's contests, written from what a viewer may know.
 
+use axum::body::Body;
 use jiff::Timestamp;
 
 use super::codes;
@@ -7,8 +8,9 @@ use crate::contest::{ContestTime, Run};
 use crate::practice::{Practice, Stage, View};
 use crate::site::Site;
 use crate::web::App;
-use crate::web::background::in_background;
 use crate::web::json::Json;
+use crate::web::rooms::Scene;
+use crate::web::turns::Lane;
 
 /// A problem that is not the site's has this plus its place as its `num`, and a team that is not
 /// one user as its `uid`.
@@ -29,26 +31,28 @@ pub fn list(out: &mut Json, app: &App) {
     });
 }
 
-pub async fn one(app: App, id: i64) -> Vec<u8> {
+pub async fn one(app: App, lane: Lane, id: i64) -> Body {
     let Some(room) = id.try_into().ok().and_then(|id| app.rooms.get(id).ok()) else {
-        return b"{}".into();
+        return "{}".into();
     };
-    let scene = room.scene().await;
-    in_background(move || {
-        let (practice, view, mut out) = (&scene.practice, &scene.view, Json::new());
-        let site = app.site();
+    let (scene, mut out) = (room.scene(lane).await, Json::new());
+    let numbers = {
+        let (practice, view, site) = (&scene.practice, &scene.view, app.site());
         let is_open = view.stage != Stage::Waiting && !scene.is_guarded;
         heading(&mut out, &site, practice, view.contest.shown_title(), is_open);
-        if scene.is_guarded {
-            out.raw(r#","subs":[]}"#);
-            return out.into_bytes();
-        }
-        let numbers = Numbers::new(&site, practice, view);
-        drop(site);
-        numbers.subs(&mut out, practice, view);
+        Numbers::new(&site, practice, view)
+    };
+    if scene.is_guarded {
+        out.raw(r#","subs":[]}"#);
+        return out.into_bytes().into();
+    }
+    // The site's numbers may change while the scene stands. Those in the heading are among them.
+    let name = format!("uhunt {numbers:?}");
+    let write = move |it: &Scene| {
+        numbers.subs(&mut out, &it.practice, &it.view);
         out.into_bytes()
-    })
-    .await
+    };
+    app.replies.get(lane, scene, name, write).await.into_body()
 }
 
 fn nums(site: &Site, codes: &[Option<String>]) -> Vec<i64> {
@@ -71,6 +75,7 @@ fn heading(out: &mut Json, site: &Site, practice: &Practice, title: &str, is_ope
 }
 
 /// What the rows of a contest need of the site, so that it is not held while they are written.
+#[derive(Debug)]
 struct Numbers {
     nums: Vec<i64>,
     own_uids: Vec<Option<u32>>,

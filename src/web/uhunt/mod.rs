@@ -25,6 +25,7 @@ use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
 use super::json::Json;
+use super::turns::Lane;
 use super::{ApiError, App};
 use histories::Histories;
 
@@ -50,12 +51,12 @@ pub fn routes() -> Router<App> {
     paths.fold(Router::new(), |router, path| router.route(&path, get(reply).options(preflight)))
 }
 
-async fn reply(State(app): State<App>, uri: Uri) -> impl IntoResponse {
+async fn reply(State(app): State<App>, lane: Lane, uri: Uri) -> impl IntoResponse {
     let headers = [
         (header::CONTENT_TYPE, HeaderValue::from_static("application/json")),
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*")),
     ];
-    (headers, answer(app, &uri).await)
+    (headers, answer(app, lane, &uri).await)
 }
 
 async fn preflight() -> impl IntoResponse {
@@ -74,7 +75,7 @@ struct Options {
     unames: Option<String>,
 }
 
-async fn answer(app: App, uri: &Uri) -> Result<Body, ApiError> {
+async fn answer(app: App, lane: Lane, uri: &Uri) -> Result<Body, ApiError> {
     let path: Vec<_> = uri.path().trim_end_matches('/').split('/').skip(1).collect();
     let options = || Query::<Options>::try_from_uri(uri).map(|query| query.0);
     let mut json = Json::new();
@@ -102,7 +103,7 @@ async fn answer(app: App, uri: &Uri) -> Result<Body, ApiError> {
         ["api", "cpbook", edition] => book::answer(out, &app.site(), &params::text(edition)),
         ["api", "contests"] => contests::list(out, &app),
         ["api", "contests", "id", id] => {
-            return Ok(contests::one(app, params::number(id)?).await.into());
+            return Ok(contests::one(app, lane, params::number(id)?).await);
         }
         _ => return Err(params::no_such_path()),
     }
