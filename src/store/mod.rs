@@ -16,6 +16,7 @@ mod names;
 mod problem_edits;
 mod problems;
 mod profiles;
+mod reader;
 mod rows;
 mod rules;
 mod scan;
@@ -29,9 +30,10 @@ mod writer;
 mod writer_lock;
 
 use crate::base::{Action, InputError};
+use std::fs::File;
 use std::path::Path;
 
-use rusqlite::{Connection, OpenFlags, ffi};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 pub use edit::Edit;
 pub use error::{Error, Result};
@@ -59,6 +61,8 @@ pub struct Store {
     rules: Option<Rules>,
     /// Held by the one process that may write to a file.
     writer_lock: Option<WriterLock>,
+    /// See [`reader::unchanging`].
+    _reader_lock: Option<File>,
 }
 
 impl Store {
@@ -97,6 +101,13 @@ impl Store {
             return Err(no_site());
         }
         let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let first_read = connection.execute_batch("SELECT 1 FROM sqlite_schema LIMIT 0");
+        let is_shut_out = matches!(
+            first_read.err().and_then(|it| it.sqlite_error_code()),
+            Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly)
+        );
+        let (connection, lock) =
+            is_shut_out.then(|| reader::unchanging(path)).flatten().unwrap_or((connection, None));
         match schema_version(&connection)? {
             0 => return Err(no_site()),
             1..5 => {
@@ -107,7 +118,7 @@ impl Store {
             }
             _ => {}
         }
-        Ok(Self::new(connection, None))
+        Ok(Self { _reader_lock: lock, ..Self::new(connection, None) })
     }
 
     /// Writes all of it, as of one moment, to a file that is empty.
@@ -136,7 +147,7 @@ impl Store {
 
     fn new(connection: Connection, writer_lock: Option<WriterLock>) -> Self {
         connection.set_prepared_statement_cache_capacity(64);
-        Self { connection, names: Names::default(), rules: None, writer_lock }
+        Self { connection, names: Names::default(), rules: None, writer_lock, _reader_lock: None }
     }
 }
 

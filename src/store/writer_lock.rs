@@ -14,9 +14,13 @@ pub(super) struct WriterLock {
 
 /// The lock is on a file of its own, because closing a second handle to the database would drop
 /// SQLite's locks. The system releases it however the process ends.
-fn lock_path(database: &Path) -> PathBuf {
+pub(super) fn lock_path(database: &Path) -> PathBuf {
+    beside(database, "-lock")
+}
+
+pub(super) fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
-    name.push("-lock");
+    name.push(suffix);
     name.into()
 }
 
