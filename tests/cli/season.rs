@@ -193,7 +193,9 @@ fn a_contest_entered_elsewhere_counts_once_with_the_rows_that_are_named() {
         "/api/v1/season",
         &json!({"tick": {"contest": "board-1", "team": "Owls", "problem": "A", "solved": true}}),
     );
-    assert!(server.get("/season/debrief?contest=board-1&team=Owls").body.contains("Hill 2"));
+    let debrief = server.get("/season/debrief?contest=board-1&team=Owls");
+    assert!(debrief.body.contains("Hill 2"));
+    assert!(debrief.headers["content-security-policy"].to_str().unwrap().contains("sha256"));
     drop(server);
     club.run("season add regional.csv");
     assert_eq!(
