@@ -45,6 +45,13 @@ pub mod contest {
     pub const ELEMENTS: usize = 20_000_000;
     /// An XLS sheet is held as a whole rectangle, however few of its cells are filled.
     pub const XLS_CELLS: usize = 4_000_000;
+    pub const SHEETS: usize = 10_000;
+    /// A workbook's cell with its markup, or any other tag, text or record. Each is held whole.
+    pub const WORKBOOK_PIECE: usize = 16 * MIB;
+    /// A workbook's styles, fonts, names and the like. Excel stops at 65,490 styles.
+    pub const DEFINITIONS: usize = 500_000;
+    /// Their number times the longest of them.
+    pub const DEFINITION_BYTES: usize = 256 * MIB;
 
     /// The objects of a JSON document, and the entries of its lists. Each takes far more memory than its two bytes.
     pub const OBJECTS: usize = 20_000_000;

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Write};
 
+use zip::CompressionMethod::{Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
 use crate::support::{json, refused};
@@ -18,7 +19,9 @@ fn assert_refused(contest: impl AsRef<[u8]>, cause: &str) {
 fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        // Packing a large file is slow in a debug build.
+        let method = if content.len() > MIB { Stored } else { Deflated };
+        zip.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
         zip.write_all(content.as_bytes()).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -32,6 +35,12 @@ fn claiming(mut archive: Vec<u8>, size: usize) -> Vec<u8> {
 }
 
 fn xlsx(strings: &str, sheet: &str) -> Vec<u8> {
+    xlsx_with(1, sheet, ("xl/sharedStrings.xml", strings))
+}
+
+/// All of its sheets name one part.
+fn xlsx_with(sheets: usize, sheet: &str, last: (&str, &str)) -> Vec<u8> {
+    let sheets = String::from_iter((0..sheets).map(|n| format!(r#"<sheet name="{n}" r:id="r"/>"#)));
     let link = |kind, target| {
         let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
         format!(
@@ -40,10 +49,10 @@ fn xlsx(strings: &str, sheet: &str) -> Vec<u8> {
     };
     zip(&[
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="S" r:id="r"/></sheets></workbook>"#),
+        ("xl/workbook.xml", &format!("<workbook><sheets>{sheets}</sheets></workbook>")),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/s.xml")),
         ("xl/worksheets/s.xml", &format!("<worksheet>{sheet}</worksheet>")),
-        ("xl/sharedStrings.xml", strings),
+        last,
     ])
 }
 
@@ -73,6 +82,38 @@ fn an_archive_or_a_workbook_is_refused_for_its_size_once_unpacked() {
     assert_refused(claiming(xlsx("<sst/>", ""), 128 * MIB + 1), "128 MiB of strings");
     // The declared size is relied on, so a file must not unpack to more.
     assert_refused(claiming(ods(""), 10), "cannot open the workbook");
+}
+
+#[test]
+fn a_workbook_is_refused_for_its_styles() {
+    let styled = |styles: String| {
+        xlsx_with(1, "", ("xl/styles.xml", &format!("<styleSheet>{styles}</styleSheet>")))
+    };
+    assert_refused(styled("<xf/>".repeat(500_001)), "500000 styles");
+    assert_refused(styled("<a>".repeat(256)), "256 XML elements inside");
+    assert_refused(styled("<a></b>".into()), "cannot open the workbook");
+    let font = format!(r#"<font><name val="{}"/></font>"#, "x".repeat(MIB));
+    assert_refused(styled(font + &"<xf/>".repeat(256)), "256 MiB of styles");
+    let records = "/\0".repeat(500_001);
+    assert_refused(zip(&[("xl/workbook.bin", ""), ("xl/styles.bin", &records)]), "500000 styles");
+}
+
+#[test]
+fn a_workbook_is_refused_for_one_huge_cell_even_in_pieces() {
+    let (text, cause) = (format!("{}<!---->", "x".repeat(MIB)).repeat(16), "16 MiB of data in one");
+    let cell = format!(r#"<sheetData><row><c t="inlineStr"><is><t>{text}</t></is></c>"#);
+    assert_refused(xlsx("<sst/>", &cell), cause);
+    assert_refused(ods(&format!("<table:table-cell>{text}</table:table-cell>")), cause);
+    // After a first byte, these are the length of a record: 254 MiB.
+    assert_refused(zip(&[("xl/workbook.bin", "\0\u{800}\x7f")]), cause);
+}
+
+#[test]
+fn a_workbook_is_refused_for_its_sheets_and_for_a_part_that_they_share() {
+    let strings = ("xl/sharedStrings.xml", "<sst/>");
+    assert_refused(xlsx_with(10_001, "", strings), "10000 sheets");
+    let sheet = format!("<sheetData/>{}", " ".repeat(2 * MIB));
+    assert_refused(xlsx_with(256, &sheet, strings), "512 MiB of workbook");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Reads each sheet of a workbook as a table, a cell at a time where the format allows.
 
 mod ods;
+mod parts;
+mod survey;
 
 use std::io::Cursor;
 
@@ -10,6 +12,7 @@ use super::grid::Grid;
 use super::page::Page;
 use crate::base::InputError;
 use crate::contest::{ContestTime, limits};
+use parts::Parts;
 
 #[derive(Clone, Copy)]
 pub enum Workbook {
@@ -22,8 +25,8 @@ pub enum Workbook {
 pub fn parse(bytes: &[u8], format: Workbook) -> Result<Page, InputError> {
     let mut sheets = Sheets::default();
     match format {
-        Workbook::Xlsx => xlsx(bytes, &mut sheets),
-        Workbook::Xlsb => xlsb(bytes, &mut sheets),
+        Workbook::Xlsx => Parts::watch(bytes, format, |parts| xlsx(parts, &mut sheets)),
+        Workbook::Xlsb => Parts::watch(bytes, format, |parts| xlsb(parts, &mut sheets)),
         Workbook::Xls => xls(bytes, &mut sheets),
         Workbook::Ods => ods::read(bytes, &mut sheets),
     }?;
@@ -36,9 +39,24 @@ fn unreadable(error: impl std::fmt::Display) -> InputError {
     InputError::new(cause, "save it again as XLSX or CSV, without a password")
 }
 
-fn xlsx(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    for name in workbook.sheet_names() {
+/// Enough to read of a piece to know that it is too long.
+const PIECE_AND_MORE: u64 = limits::WORKBOOK_PIECE as u64 + 1;
+
+fn check_piece(bytes: u64) -> Result<(), InputError> {
+    limits::at_most_bytes(limits::WORKBOOK_PIECE, bytes as usize, "data in one cell or tag")
+}
+
+/// calamine finds a sheet by comparing its name with those of all the others.
+fn checked(names: Vec<String>) -> Result<Vec<String>, InputError> {
+    limits::at_most(limits::SHEETS, names.len(), "sheets")?;
+    names.iter().try_for_each(|name| limits::check_name(name))?;
+    Ok(names)
+}
+
+fn xlsx(parts: &Parts<'_>, sheets: &mut Sheets) -> Result<(), InputError> {
+    let mut workbook = Xlsx::new(parts.file()).map_err(unreadable)?;
+    parts.begin_sheets();
+    for name in checked(workbook.sheet_names())? {
         match workbook.worksheet_cells_reader(&name) {
             Err(XlsxError::NotAWorksheet(_)) => {}
             cells => {
@@ -50,9 +68,10 @@ fn xlsx(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
     Ok(())
 }
 
-fn xlsb(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
-    let mut workbook = Xlsb::new(Cursor::new(bytes)).map_err(unreadable)?;
-    for name in workbook.sheet_names() {
+fn xlsb(parts: &Parts<'_>, sheets: &mut Sheets) -> Result<(), InputError> {
+    let mut workbook = Xlsb::new(parts.file()).map_err(unreadable)?;
+    parts.begin_sheets();
+    for name in checked(workbook.sheet_names())? {
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
         sheets.add_sheet(|| cells.next_cell().map_err(unreadable))?;
     }
@@ -63,7 +82,7 @@ fn xls(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
     let mut options = XlsOptions::default();
     options.max_cells = limits::XLS_CELLS;
     let mut workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(unreadable)?;
-    for name in workbook.sheet_names() {
+    for name in checked(workbook.sheet_names())? {
         let range = workbook.worksheet_range(&name).map_err(unreadable)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
@@ -120,7 +139,7 @@ impl Sheets {
         if self.row.take().is_some() {
             self.whole.push(std::mem::take(&mut self.grid));
         }
-        limits::at_most(limits::TABLES, self.whole.len(), "sheets")
+        limits::at_most(limits::SHEETS, self.whole.len(), "sheets")
     }
 }
 

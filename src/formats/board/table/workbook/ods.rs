@@ -3,7 +3,7 @@
 //! The format says how often a row or a cell repeats. calamine allocates all that it says, which
 //! is gigabytes for one stray cell in a far corner; here only filled cells take memory.
 
-use std::io::{BufReader, Cursor};
+use std::io::{BufReader, Cursor, Read};
 
 use calamine::Data;
 use quick_xml::Reader;
@@ -11,20 +11,25 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-use super::{Sheets, shown, unreadable};
+use super::{PIECE_AND_MORE, Sheets, check_piece, shown, unreadable};
 use crate::base::InputError;
 use crate::contest::limits;
 
 pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<(), InputError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     let content = archive.by_name("content.xml").map_err(unreadable)?;
-    let mut reader = Reader::from_reader(BufReader::new(content));
+    let mut reader = Reader::from_reader(BufReader::new(content).take(0));
     reader.config_mut().expand_empty_elements = true;
     let (mut buffer, mut row) = (Vec::new(), Row::default());
     let (mut depth, mut comments) = (0, 0);
     loop {
         buffer.clear();
-        match reader.read_event_into(&mut buffer).map_err(unreadable)? {
+        if row.cell.is_none() {
+            reader.get_mut().set_limit(PIECE_AND_MORE);
+        }
+        let event = reader.read_event_into(&mut buffer);
+        check_piece(PIECE_AND_MORE - reader.get_ref().limit())?;
+        match event.map_err(unreadable)? {
             Event::Start(tag) => {
                 depth += 1;
                 limits::at_most(limits::NESTING, depth, "XML elements inside each other")?;
