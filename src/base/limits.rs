@@ -143,6 +143,14 @@ pub mod elevator {
     pub const PLOTTED_FLOORS: u64 = 10_000_000;
 }
 
+/// The reading of an uploaded contest.
+pub mod upload {
+    pub const MEMORY_GIB: u64 = 2;
+    pub const SECONDS: u64 = 60;
+    /// Later ones wait.
+    pub const AT_ONCE: usize = 2;
+}
+
 pub mod request {
     /// The request's line and headers.
     pub const HEAD_BYTES: usize = 64 << 10;

@@ -46,6 +46,7 @@ use std::{env, io};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::text::printable;
+use crate::web::upload;
 
 /// Solve order, standings and live practice from any contest scoreboard, a statistics site for an online judge, and the
 /// elevator paradox.
@@ -150,6 +151,10 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    // This is no command of the user's, so the help, the manual and the completions lack it.
+    if env::args_os().skip(1).eq([upload::READER]) {
+        return upload::read_for_server().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let outcome = match parse_arguments().command {
         Command::Timeline(args) => timeline::run(&args),
         Command::Standings(args) => standings::run(&args),

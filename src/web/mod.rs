@@ -2,6 +2,7 @@
 
 mod access;
 mod advice;
+mod apart;
 mod app;
 mod background;
 pub mod base_path;
@@ -21,7 +22,7 @@ mod routes;
 mod season;
 mod turns;
 mod uhunt;
-mod upload;
+pub mod upload;
 mod v1;
 
 pub use app::App;

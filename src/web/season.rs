@@ -14,13 +14,13 @@ use super::background::in_background;
 use super::body::RequestBody;
 use super::contests::{home_path, team_path};
 use super::turns::Lane;
-use super::upload::{self, Upload, as_field};
+use super::upload::{self, Upload, Uploaded, as_field};
 use super::{ApiError, App};
 use crate::base::InputError;
 use crate::base::dates::Moment;
 use crate::base::names::folded;
 use crate::contest::limits;
-use crate::practice::{Ghosts, Practice, Stage};
+use crate::practice::{Practice, Stage};
 use crate::season::{
     Change, Changed, ClubTeam, NewBoard, Place, Record, Season, json as season_json,
 };
@@ -69,22 +69,19 @@ async fn add_board(
     request: Request,
 ) -> Result<Json<Value>, ApiError> {
     let (Query(upload), files) = (query?, upload::files(request).await?);
+    let Uploaded { ghosts, start, notes } = upload.read(files, None).await?;
     let add = move |service: &Service| {
-        let mut reading = upload.read(files, None)?;
-        let (on_reading, date) =
-            (std::mem::take(&mut reading.notes), reading.contest.start.map(Moment));
-        let (ghosts, notes) = Ghosts::read(reading, upload.name);
         let board = NewBoard {
             ghosts,
             title: None,
-            start: date,
+            start: start.map(Moment),
             date: None,
             packages: None,
             problems: None,
             rows: None,
         };
         let Changed { said, board } = service.change_club(Change::AddBoard(Box::new(board)))?;
-        let notes = on_reading.iter().chain(&notes).map(|it| it.worded(|_| None));
+        let notes = notes.iter().map(|it| it.worded(|_| None));
         Ok::<_, service::Error>(
             json!({"said": said, "board": board, "notes": Vec::from_iter(notes)}),
         )

@@ -1,26 +1,51 @@
-//! An old contest as uploaded files, with how to read them.
+//! An old contest as uploaded files, with how to read them. Another process does the reading.
+
+use std::io::{self, BufRead, BufWriter, Write};
 
 use axum::extract::Request;
-use serde::Deserialize;
+use axum::http::StatusCode;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
-use super::ApiError;
+use super::background::in_background;
 use super::body::{File, RequestBody};
-use crate::base::{Action, InputError};
+use super::{ApiError, apart};
+use crate::base::{Action, InputError, Message};
 use crate::contest::{ContestTime, limits};
 use crate::formats::{self, ReadOptions, Reading, Source};
+use crate::practice::Ghosts;
 
-#[derive(Deserialize)]
+/// As the program's only argument, it asks for [`read_for_server`].
+pub const READER: &str = "--read-upload";
+
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Upload {
     /// For a new contest.
     #[serde(default)]
     pub plan: String,
     /// The title, for want of one in the plan or the file.
-    pub name: Option<String>,
+    name: Option<String>,
     cells: Option<String>,
     table: Option<usize>,
     #[serde(default)]
     recount: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Uploaded {
+    pub ghosts: Ghosts,
+    pub start: Option<Timestamp>,
+    pub notes: Vec<Message>,
+}
+
+/// The reader's first line of input. The files' bytes follow it.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    upload: Upload,
+    length_ms: Option<i64>,
+    /// Names and sizes.
+    files: [Vec<(Option<String>, usize)>; 2],
 }
 
 /// The form's fields and the route's parameters have the same names, so this suits both.
@@ -43,8 +68,56 @@ pub async fn files(request: Request) -> Result<[Vec<File>; 2], ApiError> {
     Ok(body.await?.files(["file", "results"]).await?)
 }
 
+/// What the other process runs.
+pub fn read_for_server() -> io::Result<()> {
+    let (upload, length, files) = apart::enter(|input| {
+        let (mut line, mut files) = (String::new(), [Vec::new(), Vec::new()]);
+        input.read_line(&mut line)?;
+        let order: Order = serde_json::from_str(&line)?;
+        for (files, listed) in files.iter_mut().zip(order.files) {
+            for (name, size) in listed {
+                let mut bytes = vec![0; size];
+                io::Read::read_exact(input, &mut bytes)?;
+                files.push(File { name, bytes: bytes.into() });
+            }
+        }
+        Ok((order.upload, order.length_ms.map(ContestTime::from_millis), files))
+    })?;
+    let uploaded = upload.reading(files, length).and_then(|mut reading| {
+        let (on_reading, start) = (std::mem::take(&mut reading.notes), reading.contest.start);
+        let (ghosts, notes) = Ghosts::read(reading, upload.name);
+        // The name may have become the title.
+        limits::check(ghosts.contest())?;
+        Ok(Uploaded { ghosts, start, notes: [on_reading, notes].concat() })
+    });
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut out, &uploaded)?;
+    out.flush()
+}
+
 impl Upload {
-    pub fn read(
+    pub async fn read(
+        self,
+        files: [Vec<File>; 2],
+        length: Option<ContestTime>,
+    ) -> Result<Uploaded, ApiError> {
+        let bug = |error| {
+            let error = InputError::new(error, "upsolve has a bug here; report it with the file");
+            ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, error)
+        };
+        let list =
+            |files: &Vec<File>| files.iter().map(|it| (it.name.clone(), it.bytes.len())).collect();
+        let length_ms = length.map(ContestTime::millis);
+        let order = Order { upload: self, length_ms, files: files.each_ref().map(list) };
+        let mut input = vec![(serde_json::to_string(&order).map_err(bug)? + "\n").into()];
+        input.extend(files.into_iter().flatten().map(|it| it.bytes));
+        let output = apart::run(READER, input).await?;
+        let uploaded: Result<_, InputError> =
+            in_background(move || serde_json::from_slice(&output)).await.map_err(bug)?;
+        uploaded.map_err(|error| ApiError::worded(error.into(), as_field))
+    }
+
+    fn reading(
         &self,
         [files, results]: [Vec<File>; 2],
         length: Option<ContestTime>,

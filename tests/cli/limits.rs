@@ -116,6 +116,21 @@ fn a_workbook_is_refused_for_its_sheets_and_for_a_part_that_they_share() {
     assert_refused(xlsx_with(256, &sheet, strings), "512 MiB of workbook");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_reader_of_an_upload_limits_its_memory() {
+    let mut reader = crate::server::upsolve_in(&std::env::temp_dir());
+    let mut reader =
+        reader.arg("--read-upload").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    crate::support::eventually(|| {
+        let limits = std::fs::read_to_string(format!("/proc/{}/limits", reader.id())).unwrap();
+        let data = limits.lines().find(|it| it.starts_with("Max data size"))?;
+        (data.split_whitespace().nth(3)?.parse::<u64>().ok()? <= 2 << 30).then_some(())
+    });
+    // This closes its input, as the end of the server would.
+    assert!(!reader.wait().unwrap().success());
+}
+
 #[test]
 fn the_dimensions_and_repeats_that_a_workbook_claims_take_no_memory() {
     let each_row = |row: &dyn Fn(String) -> String, cell: &dyn Fn(&str) -> String| {

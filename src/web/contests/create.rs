@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use crate::base::{InputError, Wording};
 use crate::contest::limits;
-use crate::practice::{Ghosts, Plan};
+use crate::practice::Plan;
 use crate::service::{self, Created};
 use crate::web::access::Bearer;
 use crate::web::background::in_background;
 use crate::web::body::{self, RequestBody};
-use crate::web::upload::{self, Upload, as_field};
+use crate::web::upload::{self, Upload, Uploaded, as_field};
 use crate::web::{ApiError, App};
 
 const EXAMPLE: &str = r#"{"users": ["ann", "bo"], "problems": ["100", "101"], "duration": "2:00"}"#;
@@ -79,12 +79,10 @@ pub async fn from_file(
         let cause = "the ghosts come from the file or from shadows";
         return Err(InputError::new(cause, "give one of the two").into());
     }
+    let Uploaded { ghosts, notes, .. } = upload.read(files, plan.duration.take()).await?;
     let create = move |service: &service::Service| {
-        let mut reading = upload.read(files, plan.duration.take())?;
-        let on_reading = std::mem::take(&mut reading.notes);
-        let (ghosts, notes) = Ghosts::read(reading, upload.name);
         let created = service.create(Plan { ghosts: Some(ghosts), ..plan })?;
-        Ok(Created { notes: [on_reading, notes, created.notes].concat(), ..created })
+        Ok(Created { notes: [notes, created.notes].concat(), ..created })
     };
     let created = app.call(create).await.map_err(|error| ApiError::worded(error, as_field))?;
     Ok(reply(&app, &created, |action| {
