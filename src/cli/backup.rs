@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::database::Database;
+use super::unfinished;
 use crate::base::InputError;
 use crate::base::text::printable;
 use crate::service::Token;
@@ -32,8 +33,7 @@ pub fn run(Args { file, database }: &Args) -> Result<()> {
     };
     // An earlier backup is replaced only by a whole new one.
     let folder = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let new =
-        tempfile::Builder::new().prefix(".upsolve-").tempfile_in(folder).map_err(unwritable)?;
+    let new = unfinished::file_in(folder, unfinished::private).map_err(unwritable)?;
     store.copy_to(new.path()).with_context(|| copy.name())?;
     new.as_file().sync_all().map_err(unwritable)?;
     if database.token_path().exists() {

@@ -12,7 +12,7 @@ use same_file::Handle;
 use crate::base::InputError;
 use crate::cli::input::named_file;
 use crate::cli::output::{self, Screened};
-use crate::cli::stored_practice;
+use crate::cli::{stored_practice, unfinished};
 use crate::fetch;
 
 pub enum Destination {
@@ -148,8 +148,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
         Err(error) => return Err(error.into()),
     };
     // Created as any file is, so that the umask decides its permissions.
-    let mut new = (tempfile::Builder::new().prefix(".upsolve-"))
-        .make_in(folder, |path| File::create_new(path))?;
+    let mut new = unfinished::file_in(folder, |path| File::create_new(path))?;
     if let Some(permissions) = old_permissions {
         new.as_file().set_permissions(permissions)?;
     }

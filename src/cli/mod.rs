@@ -38,6 +38,7 @@ mod stored_practice;
 mod table;
 mod team;
 mod timeline;
+mod unfinished;
 mod user;
 
 use std::process::ExitCode;
