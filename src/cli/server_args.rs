@@ -1,5 +1,6 @@
 //! What `serve` and `practice` share: where to listen, the token, the log, and opening the site.
 
+use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
 use std::{fs, io};
 
@@ -9,7 +10,7 @@ use anyhow::{Context, Result};
 use jiff::tz::TimeZone;
 
 use super::database::Database;
-use super::output;
+use super::{output, unfinished};
 use crate::base::text::{counted, quoted};
 use crate::base::{InputError, dates};
 use crate::service::{Service, Token};
@@ -65,7 +66,11 @@ impl ServerArgs {
         // Without it, a command needs the token too, and says so.
         let _ = fs::remove_file(self.database.pass_path());
         let pass = Token::for_commands(given_token.is_some()).ok();
-        let pass = pass.filter(|it| it.replace_file(&self.database.pass_path()).is_ok());
+        // No command reads it yet, so it needs no temporary file, which a kill would leave behind.
+        let write = |pass: &Token| {
+            unfinished::private(&self.database.pass_path())?.write_all(pass.reveal().as_bytes())
+        };
+        let pass = pass.filter(|it| write(it).is_ok());
         let token = match given_token {
             Some(token) => token,
             None => {
