@@ -18,9 +18,9 @@ pub mod contest {
     pub const FILES: usize = 1_000;
     pub const TEAMS: usize = 1_000_000;
     pub const PROBLEMS: usize = 1_000;
-    /// Teams times problems.
-    pub const CELLS: usize = 20_000_000;
-    pub const RUNS: usize = 20_000_000;
+    /// Teams times problems. A sheet of so many cells and runs is scored within 2 GiB.
+    pub const CELLS: usize = 5_000_000;
+    pub const RUNS: usize = 8_000_000;
     /// What one cell may count, since each try becomes a run.
     pub const TRIES: usize = 10_000;
     /// The characters of a name, a label or a title.
