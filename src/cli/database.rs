@@ -12,7 +12,7 @@ use crate::fetch::server::Client;
 use crate::season::{Change, Changed};
 use crate::service::{Edit, StoredClub, Token};
 use crate::site::Site;
-use crate::store::Store;
+use crate::store::{self, Store};
 
 #[derive(clap::Args)]
 pub struct Database {
@@ -134,9 +134,7 @@ impl Database {
 
     /// The file whose name is the database's and a suffix.
     pub fn beside(&self, suffix: &str) -> PathBuf {
-        let mut name = self.path.clone().into_os_string();
-        name.push(suffix);
-        name.into()
+        store::beside(&self.path, suffix)
     }
 
     /// What messages call it.

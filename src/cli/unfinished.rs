@@ -49,9 +49,8 @@ fn remove_at_a_signal() -> io::Result<()> {
         for signal in signals.forever() {
             let paths = PATHS.lock();
             for path in &*paths {
-                let mut journal = path.clone().into_os_string();
                 // SQLite keeps one beside a backup while it writes.
-                journal.push("-journal");
+                let journal = crate::store::beside(path, "-journal");
                 let _ = (std::fs::remove_file(path), std::fs::remove_file(journal));
             }
             let _ = signal_hook::low_level::emulate_default_handler(signal);

@@ -39,6 +39,7 @@ pub use edit::Edit;
 pub use error::{Error, Result};
 pub use transaction::{Counts, Transaction};
 pub use writer::{Receipt, Writer};
+pub use writer_lock::beside;
 
 use names::Names;
 use rules::Rules;

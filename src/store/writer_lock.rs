@@ -18,7 +18,8 @@ pub(super) fn lock_path(database: &Path) -> PathBuf {
     beside(database, "-lock")
 }
 
-pub(super) fn beside(database: &Path, suffix: &str) -> PathBuf {
+/// The file whose name is a database's and a suffix.
+pub fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
     name.push(suffix);
     name.into()

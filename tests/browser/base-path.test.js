@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { pipeline } from "node:stream";
 import { after, before, test } from "node:test";
-import { checkLooks, openPage } from "./page.js";
+import { checkLooks, follow, openPage, press, shows } from "./page.js";
 import { cellBecomes, setClock, startPractice } from "./practice.js";
 import { launchBrowser, newDatabase } from "./site.js";
 
@@ -15,10 +15,6 @@ const BASE = "/club/stats";
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 // Returns its origin. A request outside the base path fails the test.
 async function startProxy(t, port, strips) {

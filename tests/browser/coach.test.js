@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkLooks, openPage } from "./page.js";
+import { checkLooks, openPage, press } from "./page.js";
 import { PHONE, enter, scoreboard, setClock, startPractice } from "./practice.js";
 import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
@@ -16,8 +16,6 @@ async function api(site, path, body) {
   const options = { method: body ? "POST" : "GET", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(body) };
   return (await fetch(`${site.url}/api/v1/contests${path}`, options)).json();
 }
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 // Does something that must ask first, and returns the question.
 async function answering(page, isAccepted, action) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { checkAllLooks, openPage } from "./page.js";
+import { checkAllLooks, openPage, press, shows } from "./page.js";
 import { PHONE, setClock, startPractice } from "./practice.js";
 import { launchBrowser, newDatabase, newFolder } from "./site.js";
 
@@ -16,9 +16,7 @@ before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
 const solution = (problem, name) => readFileSync(`examples/problems/${problem}/submissions/${name}`, "utf8");
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const choose = (page, label) => page.locator("#problems").getByRole("button", { name: new RegExp(`^${label},`) }).click();
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 async function openPractice(t, packages, ...teams) {

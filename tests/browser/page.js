@@ -38,3 +38,7 @@ export async function checkAllLooks(page, name) {
     }
   }
 }
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();

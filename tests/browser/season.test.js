@@ -3,17 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { checkAllLooks, openPage } from "./page.js";
+import { checkAllLooks, follow, openPage, press, shows } from "./page.js";
 import { scoreboard, setClock, startPractice } from "./practice.js";
 import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 async function open(t, site, address) {
   const page = await openPage(t, browser, site, { viewport: { width: 1366, height: 768 }, reducedMotion: "reduce" });

@@ -42,8 +42,12 @@ impl Reading<'_> {
                 }
                 true
             })?;
+            let content = Some(content.finish());
+            if runs + others == 0 || content == previous {
+                break;
+            }
+            previous = content;
             match span.map(|(first, last)| (i64::from(first), i64::from(last))) {
-                _ if runs + others == 0 || previous.replace(content.finish()) == previous => break,
                 Some((first, last)) if last < first && last < since => break,
                 // This page may not be full, so it is not passed for good.
                 Some((first, last))
