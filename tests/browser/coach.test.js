@@ -59,6 +59,18 @@ test("saving the settings undoes nothing that another device did", async (t) => 
   await checkLooks(page, "coach-conflict");
 });
 
+test("what is typed the moment the settings open is kept", async (t) => {
+  const { page } = await openCoach(t, "Owls");
+  await page.locator("#settings").evaluate(async (settings) => {
+    const toggled = new Promise((resolve) => settings.addEventListener("toggle", resolve));
+    settings.querySelector("summary").click();
+    await Promise.resolve();
+    settings.querySelector("[name=title]").value = "Quick";
+    await toggled;
+  });
+  assert.equal(await page.getByLabel("Title").inputValue(), "Quick");
+});
+
 test("a stale Undo leaves a run alone", async (t) => {
   const { site, page } = await openCoach(t, "Owls");
   await press(page, "Start");

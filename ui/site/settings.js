@@ -75,7 +75,8 @@ export function setUpSettings(current, act, complain) {
   /** @type {Desk | undefined} */
   let seen;
 
-  settings.ontoggle = () => settings.open && (seen = current()) && fill(seen);
+  // The toggle event comes late on a busy device, and would wipe what was typed meanwhile.
+  new MutationObserver(() => settings.open && (seen = current()) && fill(seen)).observe(settings, { attributeFilter: ["open"] });
 
   find("#add-team").onclick = () => find("#team-rows").appendChild(teamRow("", [])).querySelector("input")?.focus();
 
@@ -84,7 +85,7 @@ export function setUpSettings(current, act, complain) {
     const form = find("#settings form");
     try {
       form.inert = true;
-      if (seen && mayChangeFreeze(current() ?? seen)) settings.open = !(await act("POST", "", changesFrom(seen)));
+      if (seen && mayChangeFreeze(current() ?? seen) && (await act("POST", "", changesFrom(seen)))) settings.open = false;
     } catch (error) {
       complain(error);
     }
