@@ -2,9 +2,11 @@
 
 pub mod codeforces;
 pub mod dates;
+pub mod deal;
 pub mod error;
 pub mod json;
 pub mod limits;
+pub mod memory;
 pub mod names;
 pub mod prefetch;
 mod remedy;

@@ -87,15 +87,17 @@ impl<'a> Lines<'a> {
     }
 
     pub fn write(&self, out: &mut impl Write, solves: &[Solve]) -> io::Result<()> {
+        let mut digits = itoa::Buffer::new();
         for minute in solves.chunk_by(|a, b| a.time.minutes() == b.time.minutes()) {
             let clock = remaining(self.contest, &minute[0]).to_string();
             for solve in minute {
                 let (padding, name) =
                     (&self.spaces[self.widths[solve.team]..], &self.names[solve.team]);
-                for part in [&clock, "\t", padding, name, "\t", &self.labels[solve.problem]] {
+                let (label, attempts) =
+                    (&self.labels[solve.problem], digits.format(solve.attempts));
+                for part in [&clock, "\t", padding, name, "\t", label, "\t", attempts, "\n"] {
                     out.write_all(part.as_bytes())?;
                 }
-                writeln!(out, "\t{}", solve.attempts)?;
             }
         }
         Ok(())

@@ -20,8 +20,8 @@ pub fn penalties_to_try(rows: usize) -> impl Iterator<Item = ContestTime> {
 
 /// Adopts the rule that explains the printed totals, if one does so better than the current rule.
 ///
-/// Returns the rule that the file stated, if its own totals overrule it.
-pub fn infer_rule(contest: &mut Contest) -> Option<Rule> {
+/// Returns each team's score under it, and the rule that the file stated, if that is overruled.
+pub fn infer_rule(contest: &mut Contest) -> (Vec<Score>, Option<Rule>) {
     let before = contest.rule;
     let cells = Cells::at_end(contest);
     let sample = sample(contest, &cells);
@@ -38,13 +38,17 @@ pub fn infer_rule(contest: &mut Contest) -> Option<Rule> {
     let mut rule = better.flatten().unwrap_or(before.value);
     contest.hides_seconds = seconds_are_hidden(&rows, &rule);
     let is_confirmed = agreed >= most.max(1) || contest.hides_seconds;
-    if before.origin == Origin::Assumed && printed_ranks_ignore_last_solve(contest, &cells, &rule) {
+    let cells =
+        if rule.free == before.value.free { cells } else { Cells::new(contest, &rule, None) };
+    let mut scores = cells.scores(&rule);
+    if before.origin == Origin::Assumed && printed_ranks_ignore_last_solve(contest, &scores) {
         rule.tie_break = TieBreak::None;
+        scores = cells.scores(&rule);
     }
     if rule != before.value || before.origin == Origin::Assumed && is_confirmed {
         contest.rule = Learned::new(rule, Origin::Inferred);
     }
-    (before.origin == Origin::Stated && rule != before.value).then_some(before.value)
+    (scores, (before.origin == Origin::Stated && rule != before.value).then_some(before.value))
 }
 
 /// The likeliest of the rules that explain the most rows, if that is at least `needed`.
@@ -81,7 +85,7 @@ fn sample(contest: &Contest, cells: &Cells) -> Vec<(usize, Printed)> {
     let telling: Vec<_> = teams
         .filter_map(|(index, team)| Some((index, team.printed?)))
         .filter(|(team, printed)| {
-            printed.penalty.is_some() && solves_in(cells.of_team(*team)).count() > 0
+            printed.penalty.is_some() && solves_in(cells.of_team(*team)).next().is_some()
         })
         .collect();
     let stride = telling.len().div_ceil(SAMPLE_TEAMS).max(1);
@@ -122,13 +126,10 @@ fn seconds_are_hidden(rows: &[Proof<'_>], rule: &Rule) -> bool {
 }
 
 /// Whether teams that only their last solves tell apart mostly share a printed rank.
-fn printed_ranks_ignore_last_solve(contest: &Contest, cells: &Cells, rule: &Rule) -> bool {
-    let teams = contest.teams.iter().enumerate();
-    let ranked: Vec<_> = teams
-        .filter_map(|(index, team)| {
-            Some((team.printed?.rank?, Score::new(rule, cells.of_team(index))))
-        })
-        .collect();
+fn printed_ranks_ignore_last_solve(contest: &Contest, scores: &[Score]) -> bool {
+    let teams = contest.teams.iter().zip(scores);
+    let ranked =
+        Vec::from_iter(teams.filter_map(|(team, score)| Some((team.printed?.rank?, score))));
     let mut votes = 0;
     for [(rank, score), (next_rank, next)] in ranked.array_windows() {
         if (score.solved, score.penalty) == (next.solved, next.penalty) && score != next {

@@ -3,6 +3,7 @@
 //! Nothing here knows a file format or does I/O.
 
 pub mod audit;
+mod by_minute;
 pub mod debrief;
 pub mod history;
 pub mod inference;

@@ -1,6 +1,6 @@
 //! The one model that every reader yields and every output is computed from.
 
-use super::{ContestTime, Rule};
+use super::{ContestTime, Rule, by_minute};
 use crate::base::names::{folded, search_key};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError, Verdict};
@@ -183,7 +183,7 @@ impl Contest {
 
     /// Puts the runs in time order. Runs of the same time keep their order.
     pub fn sort_runs(&mut self) {
-        self.runs.sort_by_key(|run| run.when.order());
+        by_minute::sort(&mut self.runs, |run| run.when.order());
     }
 
     /// Removes the teams that `keep` refuses, and their runs. It is given each team and its index.
@@ -236,11 +236,10 @@ impl Contest {
     }
 
     fn places_by_name(&self, goes_last: fn(&Team) -> bool) -> Vec<u32> {
-        let mut by_name: Vec<usize> = (0..self.teams.len()).collect();
-        by_name.sort_by_cached_key(|&index| {
-            let team = &self.teams[index];
-            (goes_last(team), team.name_key(), &team.id)
-        });
+        let key = |team| (goes_last(team), Team::name_key(team), &team.id);
+        let keys = Vec::from_iter(self.teams.iter().map(key));
+        let mut by_name = Vec::from_iter(0..keys.len());
+        by_name.sort_by_key(|&index| &keys[index]);
         let mut places = vec![0; by_name.len()];
         for (place, index) in (0..).zip(by_name) {
             places[index] = place;

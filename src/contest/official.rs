@@ -39,11 +39,8 @@ impl Entry {
 }
 
 /// Marks the printed penalties that stand, and the teams that were zeroed and placed last.
-pub fn recognise(contest: &mut Contest) {
-    if contest.teams.iter().all(|team| team.printed.is_none()) {
-        return;
-    }
-    let entries = entries(contest, &Cells::at_end(contest));
+pub fn recognise(contest: &mut Contest, scores: &[Score]) {
+    let entries = entries(contest, scores);
     if !is_ranked_by_totals(&entries) {
         return;
     }
@@ -66,34 +63,32 @@ pub fn recognise(contest: &mut Contest) {
     }
 }
 
-/// Gives each team whose printed penalty stands the difference from its cells, under the contest's rule.
-pub fn adjust(contest: &mut Contest, orders_ties: bool) {
+/// Gives each team whose printed penalty stands the difference from the score of its cells.
+pub fn adjust(contest: &mut Contest, scores: &[Score], orders_ties: bool) {
     if !has_official_totals(contest) {
         return drop_adjustments(contest);
     }
-    let (cells, rule) = (Cells::at_end(contest), contest.rule.value);
-    for (index, team) in contest.teams.iter_mut().enumerate() {
-        let solves = solves_in(cells.of_team(index));
-        let count = solves.clone().count() as u32;
+    for (team, score) in contest.teams.iter_mut().zip(scores) {
+        let count = score.solved.0;
         let stands = |it: &Printed| it.stands && count > 0 && it.solved.unwrap_or(count) == count;
         let official = team.printed.filter(stands).and_then(|it| it.penalty);
         let official = official.filter(|_| !team.disqualified);
-        let penalty = official.map(|it| it.floor_to_second() - rule.total(solves));
+        let penalty = official.map(|it| it.floor_to_second() - score.penalty);
         team.adjustment = Adjustment { penalty: penalty.unwrap_or_default(), tie_place: 0 };
     }
     if orders_ties {
-        break_ties(contest, &cells);
+        break_ties(contest, scores);
     }
 }
 
 /// Orders equal teams as the board did, where the rule's tie-break would order them the other way.
-fn break_ties(contest: &mut Contest, cells: &Cells) {
-    let (mut entries, rule) = (entries(contest, cells), contest.rule.value);
+fn break_ties(contest: &mut Contest, scores: &[Score]) {
+    let mut entries = entries(contest, scores);
     entries.retain(|it| {
         it.rank.is_some() && it.counts_agree() && total_stands(&contest.teams[it.team])
     });
     for equal in entries.chunk_by(|a, b| (a.ranking, a.printed) == (b.ranking, b.printed)) {
-        let tie_break = |it: &Entry| Score::new(&rule, cells.of_team(it.team)).tie_break;
+        let tie_break = |it: &Entry| scores[it.team].tie_break;
         if equal.array_windows().any(|[a, b]| a.rank < b.rank && tie_break(a) > tie_break(b)) {
             for (place, tied) in (0..).zip(equal.chunk_by(|a, b| a.rank == b.rank)) {
                 tied.iter().for_each(|it| contest.teams[it.team].adjustment.tie_place = place);
@@ -148,12 +143,11 @@ pub fn drop_adjustments(contest: &mut Contest) {
 }
 
 /// In the board's own order: that of its ranks, else that of the file.
-fn entries(contest: &Contest, cells: &Cells) -> Vec<Entry> {
+fn entries(contest: &Contest, scores: &[Score]) -> Vec<Entry> {
     let (mut entries, mut section, mut last_rank) = (Vec::new(), 0, 0);
     for (index, team) in contest.teams.iter().enumerate().filter(|(_, team)| !team.disqualified) {
         let Some(Printed { solved, penalty, rank, .. }) = team.printed else { continue };
-        let solves = solves_in(cells.of_team(index));
-        let counted = (Reverse(solves.clone().count() as u32), contest.rule.value.total(solves));
+        let counted = (scores[index].solved, scores[index].penalty);
         let printed = match (solved, penalty) {
             (None, None) => continue,
             (Some(0), None) | (None, Some(ContestTime::ZERO)) => Total::default(),

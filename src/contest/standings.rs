@@ -115,6 +115,11 @@ impl Cells {
         self.iter().filter(|cell| cell.solved > Some(time)).count()
     }
 
+    /// Each team's, from the cells alone.
+    pub fn scores(&self, rule: &Rule) -> Vec<Score> {
+        self.cells.chunks(self.problems.max(1)).map(|cells| Score::new(rule, cells)).collect()
+    }
+
     pub fn of_team(&self, team: usize) -> &[Cell] {
         &self.cells[team * self.problems..][..self.problems]
     }
@@ -203,10 +208,13 @@ impl Score {
 
     /// From the cells alone.
     pub fn new(rule: &Rule, cells: &[Cell]) -> Self {
-        let last_solve = solves_in(cells).map(|(time, _)| time).max();
+        let (mut solved, mut last_solve) = (0, None);
+        let penalty = rule.total(solves_in(cells).inspect(|&(time, _)| {
+            (solved, last_solve) = (solved + 1, last_solve.max(Some(time)));
+        }));
         Self {
-            solved: Reverse(solves_in(cells).count() as u32),
-            penalty: rule.total(solves_in(cells)),
+            solved: Reverse(solved),
+            penalty,
             tie_place: 0,
             tie_break: match (rule.tie_break, rule.rounding) {
                 (TieBreak::None, _) => None,

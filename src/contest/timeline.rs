@@ -1,7 +1,7 @@
 //! The order in which problems were solved.
 
 use super::standings::Cells;
-use super::{Contest, ContestTime};
+use super::{Contest, ContestTime, by_minute};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solve {
@@ -14,13 +14,14 @@ pub struct Solve {
 
 /// Every solve, earliest first. Solves at the same time go by team name, then by problem.
 pub fn solve_order(contest: &Contest, cells: &Cells) -> Vec<Solve> {
+    let mut by_name = vec![0; contest.teams.len()];
+    (0..).zip(contest.name_order()).for_each(|(team, place)| by_name[place as usize] = team);
     let mut solves = Vec::new();
-    for team in 0..contest.teams.len() {
+    for team in by_name {
         solves.extend(cells.of_team(team).iter().enumerate().filter_map(|(problem, cell)| {
             Some(Solve { time: cell.solved?, team, problem, attempts: cell.attempts() })
         }));
     }
-    let name_order = contest.name_order();
-    solves.sort_unstable_by_key(|solve| (solve.time, name_order[solve.team], solve.problem));
+    by_minute::sort(&mut solves, |solve| (solve.time.millis(), false));
     solves
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::board::{CellOptions, Precedent};
 use super::disqualification;
@@ -10,6 +10,7 @@ use crate::base::text::counted;
 use crate::base::{InputError, Message, Verdict};
 use crate::contest::inference::infer_rule;
 use crate::contest::placeholders::forget_made_up_times;
+use crate::contest::standings::Score;
 use crate::contest::{
     Contest, ContestTime, Learned, Origin, Problem, Rounding, Rule, TieBreak, VerdictSet, limits,
     official, results,
@@ -129,7 +130,7 @@ impl Reading {
         limits::check(&self.contest)?;
         tidy_names(&mut self.contest);
         if self.is_settled {
-            self.apply_options(options);
+            self.apply_options(options, None);
             return Ok(self);
         }
         let made_up =
@@ -140,7 +141,8 @@ impl Reading {
             ));
         }
 
-        if let Some(stated) = infer_rule(&mut self.contest) {
+        let (scores, overruled) = infer_rule(&mut self.contest);
+        if let Some(stated) = overruled {
             let rule = self.contest.rule.value;
             self.note(format_args!("the file states the rule \"{stated}\", but its totals follow \"{rule}\", which is used"));
         }
@@ -152,12 +154,13 @@ impl Reading {
             let cost = counted(penalty.minutes() as usize, "minute");
             self.note(format_args!("the totals charge {cost} for a wrong try, not the usual 20"));
         }
-        official::recognise(&mut self.contest);
-        self.apply_options(options);
+        official::recognise(&mut self.contest, &scores);
+        self.apply_options(options, Some(&scores));
         Ok(self)
     }
 
-    fn apply_options(&mut self, options: &ReadOptions) {
+    /// Takes the scores under the rule that has been inferred.
+    fn apply_options(&mut self, options: &ReadOptions, scores: Option<&[Score]>) {
         let contest = &mut self.contest;
         let rule = options.rule.applied_to(contest.rule.value);
         self.is_rescored |= rule != Rule { tie_break: rule.tie_break, ..contest.rule.value };
@@ -169,8 +172,8 @@ impl Reading {
         if options.recount || self.is_rescored {
             return official::drop_adjustments(contest);
         }
-        if !self.is_settled {
-            official::adjust(contest, options.rule.tie_break.is_none());
+        if let Some(scores) = scores.filter(|_| !self.is_settled) {
+            official::adjust(contest, scores, options.rule.tie_break.is_none());
         }
     }
 
@@ -182,8 +185,8 @@ impl Reading {
     ) -> Result<Vec<Message>, InputError> {
         let before = self.contest.rule.value;
         let mut notes = results::complete(&mut self.contest, final_board)?;
-        infer_rule(&mut self.contest);
-        self.apply_options(options);
+        let (scores, _) = infer_rule(&mut self.contest);
+        self.apply_options(options, Some(&scores));
         let rule = self.contest.rule.value;
         notes.extend(
             (rule != before)
@@ -194,9 +197,9 @@ impl Reading {
 
     /// Once all files are joined, their totals and their order may tell more than each did alone.
     pub(super) fn finish_joined(&mut self, options: &ReadOptions) {
-        infer_rule(&mut self.contest);
-        official::recognise(&mut self.contest);
-        self.apply_options(options);
+        let (scores, _) = infer_rule(&mut self.contest);
+        official::recognise(&mut self.contest, &scores);
+        self.apply_options(options, Some(&scores));
     }
 
     fn drop_runs_outside_contest(&mut self) {
@@ -246,7 +249,7 @@ fn tidy_names(contest: &mut Contest) {
 }
 
 fn make_unique(names: Vec<&mut String>) {
-    let mut taken = HashSet::default();
+    let mut taken = HashSet::with_capacity(names.len());
     for (position, name) in (1..).zip(names) {
         while taken.contains(name.as_str()) {
             name.push_str(&format!("-{position}"));

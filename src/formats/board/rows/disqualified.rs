@@ -14,10 +14,10 @@ impl RowReader<'_> {
         row: Row<'_>,
         team: &Team,
         results: &Results,
+        problems: &[usize],
     ) -> bool {
         // Problems are most of a row, and one with a word in it is never read cleanly.
-        let mut problems = self.plan.reading.columns();
-        let problems = problems.next().unwrap_or(0)..problems.last().unwrap_or(0);
+        let problems = problems.first().map_or(0..0, |&first| first..problems[problems.len() - 1]);
         let may_hold_mark = |column: &usize| {
             !self.names.is_naming(*column)
                 && (results.unread.is_some() || !problems.contains(column))

@@ -4,6 +4,8 @@ mod copies;
 mod disqualified;
 mod sections;
 
+use foldhash::HashMap;
+
 use super::cell::Decoder;
 use super::cell::tokens::Tokens;
 use super::columns::{Field, Header, Names, Slot, Sum, words};
@@ -43,6 +45,11 @@ impl Results {
     }
 }
 
+/// Cells' texts, with their meaning and whether that leaves something unread.
+/// A large board has the same few thousand over and over.
+type Meanings<'g> = HashMap<&'g str, (BoardCell, bool)>;
+const MOST_MEANINGS: usize = 1 << 13;
+
 enum Kind {
     Team,
     Other,
@@ -60,12 +67,15 @@ impl RowReader<'_> {
         let mut notes = Vec::new();
         let mut sections = Sections::default();
         let mut copies = Copies::default();
+        let mut meanings = Meanings::default();
+        let problems = Vec::from_iter(self.plan.reading.columns());
+        let telling = Vec::from_iter(problems.iter().copied().chain(self.names.columns()));
         for row in rows {
             let place = |error: InputError| error.at(format_args!("row {}", row.number));
-            let results = self.results(row, width);
+            let results = self.results(row, width, &mut meanings);
             let mut team = self.names.team(row);
             let rank = self.names.rank(row);
-            team.disqualified |= self.is_marked_disqualified(row, &team, &results);
+            team.disqualified |= self.is_marked_disqualified(row, &team, &results, &problems);
             match self.kind(row, &team, rank, &results) {
                 Kind::Team => {}
                 Kind::Other => {
@@ -106,9 +116,8 @@ impl RowReader<'_> {
 
             let index = contest.teams.len();
             if !self.is_literal {
-                let telling = self.plan.reading.columns().chain(self.names.columns());
                 if copies.is_copy(
-                    telling.map(|column| row.cell(column)),
+                    telling.iter().map(|&column| row.cell(column)),
                     index,
                     has_solve(&results.cells),
                 ) {
@@ -136,33 +145,46 @@ impl RowReader<'_> {
     }
 
     /// A row with a cell too many or too few is read from its end, if that proves it.
-    fn results(&self, row: Row<'_>, width: usize) -> Results {
-        let results = self.shifted_results(row, 0);
+    fn results<'g>(&self, row: Row<'g>, width: usize, meanings: &mut Meanings<'g>) -> Results {
+        let results = self.shifted_results(row, 0, meanings);
         let shift = row.width() as isize - width as isize;
         if results.is_proved || shift == 0 || self.is_literal {
             return results;
         }
-        Some(self.shifted_results(row, shift))
+        Some(self.shifted_results(row, shift, meanings))
             .filter(|it| it.is_proved && has_solve(&it.cells))
             .unwrap_or(results)
     }
 
-    fn shifted_results(&self, row: Row<'_>, shift: isize) -> Results {
+    fn shifted_results<'g>(
+        &self,
+        row: Row<'g>,
+        shift: isize,
+        meanings: &mut Meanings<'g>,
+    ) -> Results {
         let reading = &self.plan.reading;
         let cell =
             |column: usize| column.checked_add_signed(shift).map_or("", |column| row.cell(column));
         let mut decoder = Decoder::new(reading.dialect, reading.penalty);
         let mut unread = None;
         let decode = |(problem, slot): (usize, &Slot)| {
-            let tokens = slot.tokens(|column| Tokens::of(cell(column)));
-            let decoded = decoder.decode(&tokens);
-            if decoded.is_none() || tokens.has_words {
+            let mut meaning = || {
+                let tokens = slot.tokens(|column| Tokens::of(cell(column)));
+                let decoded = decoder.decode(&tokens);
+                (decoded.unwrap_or_default(), decoded.is_none() || tokens.has_words)
+            };
+            let (decoded, is_unread) = match slot.second.is_none() && meanings.len() < MOST_MEANINGS
+            {
+                true => *meanings.entry(cell(slot.column)).or_insert_with(meaning),
+                false => meaning(),
+            };
+            if is_unread {
                 unread.get_or_insert(problem);
             }
             let pending = slot
                 .pending
                 .and_then(|column| Field::first_in(column).count(&Tokens::of(cell(column))));
-            let decoded = decoded.unwrap_or_default();
+
             BoardCell { pending: pending.unwrap_or(decoded.pending), ..decoded }
         };
         let cells: Vec<_> = reading.slots.iter().enumerate().map(decode).collect();

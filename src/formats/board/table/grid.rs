@@ -65,6 +65,19 @@ impl Grid {
         self.push(|text| text.extend(cell.chars().map(unmarked)));
     }
 
+    /// As [`Self::push_plain`], for cells that are parts of one text, in order.
+    pub fn push_parts<'a>(&mut self, whole: &'a str, cells: impl Iterator<Item = &'a str>) {
+        if !markup::is_unmarked(whole) {
+            return cells.for_each(|cell| self.push_plain(cell));
+        }
+        let place = |cell: &str| {
+            let start = (self.text.len() + (cell.as_ptr().addr() - whole.as_ptr().addr())) as u32;
+            Place { start, end: start + cell.len() as u32 }
+        };
+        self.places.extend(cells.map(place));
+        self.text.push_str(whole);
+    }
+
     /// Refuses a table that is too long, or a file whose tables have too many `cells` in all.
     pub fn check_size(&self, cells: usize) -> Result<(), InputError> {
         limits::at_most(limits::ROWS, self.rows.len(), "rows in a table")?;

@@ -54,6 +54,11 @@ pub fn parts(text: &str) -> impl Iterator<Item = (Option<char>, &str)> {
     })
 }
 
+/// With no early exit, this compiles to vector code.
+pub fn is_unmarked(text: &str) -> bool {
+    text.bytes().fold(true, |is_unmarked, byte| is_unmarked & (byte >= b' '))
+}
+
 fn is_aside_mark(c: char) -> bool {
     matches!(c, BADGE..=CLOSE)
 }
@@ -64,6 +69,11 @@ pub fn is_shown(aside: Option<char>) -> bool {
 
 /// The lines of the stretches whose aside is `wanted`, without any mark.
 pub fn lines(text: &str, wanted: impl Fn(Option<char>) -> bool) -> Vec<String> {
+    if is_unmarked(text) {
+        return Vec::from_iter(
+            Some(text.trim()).filter(|it| !it.is_empty() && wanted(None)).map(String::from),
+        );
+    }
     let mut joined = String::with_capacity(text.len());
     for (_, part) in parts(text).filter(|&(aside, _)| wanted(aside)) {
         joined.extend(part.chars().filter(|c| !matches!(*c, SEAM | IMAGE | FAILED | PENDING)));

@@ -1,5 +1,7 @@
 //! Reads the grid of separated values.
 
+use std::mem;
+
 use super::grid::Grid;
 use super::page::Page;
 use crate::base::InputError;
@@ -28,9 +30,14 @@ pub fn parse_separated(text: &str, is_heading: fn(&str) -> bool) -> Result<Page,
             continue;
         }
         grid.begin_row(line as u32);
-        for field in record {
-            grid.push_plain(text::unguard_formula(String::from_utf8_lossy(field).trim()));
-        }
+        // The text was cut only at ASCII, so a row is checked once and not cell by cell.
+        let row = str::from_utf8(record.as_slice()).expect("it was text");
+        let (row, mut start) = (row.strip_suffix('\r').unwrap_or(row), 0);
+        let cells = record.iter().map(|field| {
+            let end = row.len().min(start + field.len());
+            text::unguard_formula(row[mem::replace(&mut start, end)..end].trim())
+        });
+        grid.push_parts(row, cells);
         grid.check_size(grid.cell_count())?;
     }
     Ok(Page { tables: vec![grid], ..Page::default() })
