@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::objects::{self, Group, Judgement, Objects, Submission};
 use super::scalars::Text;
@@ -40,7 +40,7 @@ impl<'a> Frame<'a> {
 
         let mut contest = settings(objects);
         contest.problems.extend(problems.iter().map(|it| Problem {
-            label: it.label.0.clone(),
+            label: it.label.0.to_string(),
             title: (it.name.filled().filter(|_| it.name != it.label)).map(str::to_owned),
         }));
         contest.teams = (teams.iter().map(|it| team(it, objects, top_block))).collect();
@@ -112,7 +112,7 @@ fn team(team: &objects::Team, objects: &Objects, top_block: Option<i64>) -> Team
         .filter_map(|group| group.name.filled().map(str::to_owned));
     let name = team.display_name.filled().or(team.name.filled());
     Team {
-        id: team.id.0.clone(),
+        id: team.id.0.to_string(),
         name: name.unwrap_or(&team.id.0).to_owned(),
         affiliation: affiliation.map(str::to_owned),
         badges: badges.collect(),
@@ -126,22 +126,30 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
     let Frame { mut contest, team_of, problem_of } = Frame::new(objects)?;
     let verdicts = Verdicts::new(&objects.judgement_types);
     contest.rule.value.free = verdicts.free;
-    let standing = standing_judgements(objects.judgements.iter());
+    let submissions = &objects.submissions;
+    let (mut standing, mut lost) = (vec![None; submissions.slots().len()], HashSet::default());
+    for judgement in objects.judgements.iter().filter(|it| it.verdict().is_some()) {
+        let id = &judgement.submission_id;
+        match submissions.slot(id) {
+            Some(slot) => standing[slot] = Judgement::standing(standing[slot], judgement),
+            None => lost.extend((!submissions.was_removed(id)).then_some(id)),
+        }
+    }
 
     let mut strays = 0;
     let mut unknown = BTreeMap::<&str, usize>::new();
-    for submission in in_order_of_arrival(objects) {
+    for (submission, judgement) in in_order_of_arrival(objects, standing) {
         let (team_id, problem_id) = (&submission.team_id, &submission.problem_id);
         let (Some(&team), Some(&problem)) = (team_of.get(team_id), problem_of.get(problem_id))
         else {
             strays += usize::from(is_stray(submission, objects));
             continue;
         };
-        let verdict = match standing.get(&submission.id) {
+        let verdict = match judgement.and_then(Judgement::verdict) {
             None => Verdict::Pending,
-            Some(&(_, id)) => verdicts.of(id).unwrap_or_else(|| {
+            Some(id) => verdicts.of(id).unwrap_or_else(|| {
                 let acronym = (objects.judgement_types.get(id)).and_then(|it| it.acronym.as_ref());
-                *unknown.entry(acronym.unwrap_or(&id.0)).or_default() += 1;
+                *unknown.entry(acronym.map_or(&*id.0, |it| it)).or_default() += 1;
                 Verdict::Pending
             }),
         };
@@ -160,10 +168,8 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
         reading
             .note(format_args!("left out {strays} whose team or problem the file does not list"));
     }
-    let submissions = &objects.submissions;
-    let is_lost = |id: &&&Text| submissions.get(id).is_none() && !submissions.was_removed(id);
-    if let lost @ 1.. = standing.keys().filter(is_lost).count() {
-        let lost = counted(lost, "judgement");
+    if !lost.is_empty() {
+        let lost = counted(lost.len(), "judgement");
         reading.note(format_args!("left out {lost} whose submission the file does not list"));
     }
     let unknown = unknown.iter().take(10);
@@ -186,36 +192,14 @@ pub fn is_stray(submission: &Submission, objects: &Objects) -> bool {
 }
 
 /// Orders submissions of the same time: by their ids if those count up, else as in the file.
-fn in_order_of_arrival(objects: &Objects) -> Vec<&Submission> {
-    let mut submissions: Vec<_> = objects.submissions.iter().collect();
-    let number = |submission: &&Submission| submission.id.0.parse::<u64>().ok();
-    if submissions.iter().all(|it| number(it).is_some()) {
+fn in_order_of_arrival<T>(objects: &Objects, by_slot: Vec<T>) -> Vec<(&Submission, T)> {
+    let slots = objects.submissions.slots().iter().zip(by_slot);
+    let mut submissions = Vec::from_iter(slots.filter_map(|(it, with)| Some((it.as_ref()?, with))));
+    let number = |(submission, _): &(&Submission, T)| submission.id.0.parse::<u64>().ok();
+    if !submissions.is_sorted_by_key(number) && submissions.iter().all(|it| number(it).is_some()) {
         submissions.sort_by_cached_key(number);
     }
     submissions
-}
-
-/// For each submission, its newest judgement that has a verdict and was not withdrawn.
-pub fn standing_judgements<'a>(
-    judgements: impl Iterator<Item = &'a Judgement>,
-) -> HashMap<&'a Text, (&'a Judgement, &'a Text)> {
-    let mut standing = HashMap::default();
-    for judgement in judgements {
-        let types = [&judgement.judgement_type_id, &judgement.simplified_judgement_type_id];
-        let withdrawn = judgement.current == Some(false) || judgement.valid == Some(false);
-        let Some(id) = (types.into_iter()).find(|id| id.filled().is_some() && !withdrawn) else {
-            continue;
-        };
-        let supersede = |kept: &mut (&Judgement, &Text)| {
-            let starts = (judgement.start_time.timestamp()).zip(kept.0.start_time.timestamp());
-            starts.is_none_or(|(this, kept)| this >= kept)
-        };
-        let submission = &judgement.submission_id;
-        if standing.get_mut(submission).is_none_or(supersede) {
-            standing.insert(submission, (judgement, id));
-        }
-    }
-    standing
 }
 
 fn when(submission: &Submission, verdict: Verdict) -> Result<When, InputError> {

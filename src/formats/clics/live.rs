@@ -69,7 +69,7 @@ impl Envelope {
             None if self.id.0.starts_with("pc2-") => ("id", self.op.map(|_| self.id)?),
             None => ("since_id", self.op.map(|_| self.id)?),
         };
-        mark.filled().is_some().then_some(Resume { parameter, value: mark.0 })
+        mark.filled().is_some().then_some(Resume { parameter, value: mark.0.into() })
     }
 }
 

@@ -2,7 +2,9 @@
 //!
 //! Every field may be missing: real systems omit required ones, and a deletion has only an id.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::Deserialize;
 
 use super::scalars::{Clock, Minutes, Text, Whole};
@@ -130,6 +132,24 @@ pub struct Judgement {
     pub valid: Option<bool>,
 }
 
+impl Judgement {
+    /// The id of its type, unless it has none yet or was withdrawn.
+    pub fn verdict(&self) -> Option<&Text> {
+        let is_withdrawn = self.current == Some(false) || self.valid == Some(false);
+        let types = [&self.judgement_type_id, &self.simplified_judgement_type_id];
+        types.into_iter().find(|id| id.filled().is_some() && !is_withdrawn)
+    }
+
+    /// Of a submission's judgements, the newest that has a verdict stands.
+    pub fn standing<'a>(kept: Option<&'a Self>, next: &'a Self) -> Option<&'a Self> {
+        let is_later = |kept: &Self| {
+            let starts = next.start_time.timestamp().zip(kept.start_time.timestamp());
+            starts.is_none_or(|(next, kept)| next >= kept)
+        };
+        if next.verdict().is_some() && kept.is_none_or(is_later) { Some(next) } else { kept }
+    }
+}
+
 pub trait Identified: PartialEq {
     /// How many of the kind a contest may have.
     const MOST: usize;
@@ -169,14 +189,14 @@ impl<T: Identified> Collection<T> {
         if id.filled().is_none() {
             return Err("an object has no id".to_owned());
         }
-        if self.slots.len() == T::MOST && !self.slot_of.contains_key(id) {
-            return Err(json::too_long(T::MOST));
-        }
-        let slot = self.slot_of.get(id).copied().unwrap_or_else(|| {
-            self.slot_of.insert(id.clone(), self.slots.len());
-            self.slots.push(None);
-            self.slots.len() - 1
-        });
+        let slot = match self.slot_of.entry(id.clone()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(_) if self.slots.len() == T::MOST => return Err(json::too_long(T::MOST)),
+            Entry::Vacant(new) => {
+                self.slots.push(None);
+                *new.insert(self.slots.len() - 1)
+            }
+        };
         if let Some(changes) = &mut self.changes
             && self.slots[slot].as_ref() != Some(&object)
         {
@@ -187,8 +207,8 @@ impl<T: Identified> Collection<T> {
     }
 
     pub fn replace_all(&mut self, objects: Vec<T>) -> Result<(), String> {
-        self.slots = Vec::new();
-        let old = std::mem::take(&mut self.slot_of);
+        self.slots = Vec::with_capacity(objects.len());
+        let old = std::mem::replace(&mut self.slot_of, HashMap::with_capacity(objects.len()));
         if let Some(changes) = &mut self.changes {
             changes.extend(old.keys().cloned());
         }
@@ -197,7 +217,7 @@ impl<T: Identified> Collection<T> {
     }
 
     pub fn remove(&mut self, id: &Text) {
-        if let Some(&slot) = self.slot_of.get(id) {
+        if let Some(slot) = self.slot(id) {
             self.slots[slot] = None;
         }
         if let Some(changes) = &mut self.changes {
@@ -213,13 +233,22 @@ impl<T: Identified> Collection<T> {
 
     /// The objects that have these ids, in the collection's order.
     pub fn among<'a>(&self, ids: impl Iterator<Item = &'a Text>) -> impl Iterator<Item = &T> {
-        let mut slots: Vec<_> = ids.filter_map(|id| self.slot_of.get(id).copied()).collect();
+        let mut slots: Vec<_> = ids.filter_map(|id| self.slot(id)).collect();
         slots.sort_unstable();
         slots.into_iter().filter_map(|slot| self.slots[slot].as_ref())
     }
 
     pub fn get(&self, id: &Text) -> Option<&T> {
-        self.slots[*self.slot_of.get(id)?].as_ref()
+        self.slots[self.slot(id)?].as_ref()
+    }
+
+    /// Where an object is, or was, in [`Self::slots`].
+    pub fn slot(&self, id: &Text) -> Option<usize> {
+        self.slot_of.get(id).copied()
+    }
+
+    pub fn slots(&self) -> &[Option<T>] {
+        &self.slots
     }
 
     /// Whether the object was deleted. It need not have been there: that is how PC² hides a team.

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use compact_str::CompactString;
 use serde::de::{Deserialize, Deserializer, Error};
 
 use crate::base::json;
@@ -9,8 +10,10 @@ use crate::base::text::quoted;
 use crate::contest::ContestTime;
 
 /// A string or a number, as text. Ids, labels and names come as both; null is empty.
+///
+/// A short one is kept in place, which saves a cache miss on each of a feed's many look-ups.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Text(pub String);
+pub struct Text(pub CompactString);
 
 impl Text {
     pub fn filled(&self) -> Option<&str> {
@@ -24,7 +27,7 @@ impl Text {
 
 impl<'de> Deserialize<'de> for Text {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        json::Text::deserialize(deserializer).map(|text| Self(text.into_string()))
+        json::Text::deserialize(deserializer).map(|text| Self(text.as_str().into()))
     }
 }
 
@@ -35,8 +38,9 @@ fn optional<'de, D: Deserializer<'de>, T>(
     parse: impl Fn(&str) -> Option<T>,
 ) -> Result<Option<T>, D::Error> {
     let invalid = |text| D::Error::custom(format_args!("{} is not {expected}", quoted(text)));
-    let text = Text::deserialize(deserializer)?;
-    text.filled().map(|text| parse(text.trim()).ok_or_else(|| invalid(text))).transpose()
+    let text = json::Text::deserialize(deserializer)?;
+    let text = Some(text.as_str().trim()).filter(|text| !text.is_empty());
+    text.map(|text| parse(text).ok_or_else(|| invalid(text))).transpose()
 }
 
 /// A whole number.

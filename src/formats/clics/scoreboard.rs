@@ -134,9 +134,9 @@ impl Scoreboard {
         if in_seconds {
             contest.rule.value.rounding = Rounding::Seconds;
         }
-        let rows: HashMap<_, _> = self.rows.iter().map(|it| (&it.team_id.0, it)).collect();
+        let rows: HashMap<_, _> = self.rows.iter().map(|it| (&*it.team_id.0, it)).collect();
         for team in &mut contest.teams {
-            team.printed = rows.get(&team.id).map(|row| Printed {
+            team.printed = rows.get(&*team.id).map(|row| Printed {
                 solved: row.score.num_solved.0,
                 penalty: time(row.score.total_time, in_seconds),
                 rank: row.rank.0,
@@ -169,7 +169,7 @@ impl Scoreboard {
             };
             for cell in row.problems.iter().flatten() {
                 let listed = problem_of.get(&cell.problem_id).copied();
-                let problem = listed.unwrap_or_else(|| by_label[&cell.problem_label().0]);
+                let problem = listed.unwrap_or_else(|| by_label[&*cell.problem_label().0]);
                 cell.counts(time(cell.time, in_seconds))
                     .and_then(|counts| counts.add_runs(&mut contest.runs, team, problem))
                     .map_err(|error| error.at(format_args!("team {}", quoted(&row.team_id.0))))?;
@@ -208,9 +208,9 @@ fn add_problems<'a>(
         if label.filled().is_none() {
             return Err(malformed("a cell names no problem"));
         }
-        if !seen.contains(&label.0) {
-            seen.insert(label.0.clone());
-            problems.push(Problem { label: label.0.clone(), title: None });
+        if !seen.contains(&*label.0) {
+            seen.insert(label.0.to_string());
+            problems.push(Problem { label: label.0.to_string(), title: None });
         }
     }
     limits::at_most(limits::PROBLEMS, problems.len(), "problems")?;

@@ -47,7 +47,7 @@ impl<'a> Verdicts<'a> {
         let mut free = Rule::ICPC.free;
         let mut settled = VerdictSet::EMPTY;
         let mut meaning = |it: &JudgementType| {
-            let usual = standard(it.acronym.as_ref().unwrap_or(&it.id.0));
+            let usual = standard(it.acronym.as_deref().unwrap_or(&it.id.0));
             let named = usual.filter(|usual| Verdict::NAMED_REJECTIONS.contains(usual));
             let charged = match (it.solved, it.penalty) {
                 (Some(true), _) => return Some(Verdict::Accepted),

@@ -45,7 +45,7 @@ impl Record<'_> {
     }
 
     fn text(&self, name: &str) -> Text {
-        Text(self.get(name).unwrap_or_default().to_owned())
+        Text(self.get(name).unwrap_or_default().into())
     }
 
     fn field(&self, name: &'static str) -> Field<'_> {
@@ -81,7 +81,7 @@ impl Record<'_> {
         let start = (start.filter(|&start| start > ContestTime::ZERO))
             .and_then(|start| jiff::Timestamp::from_millisecond(start.millis()).ok());
         info.name = self.text("title");
-        info.start_time = Text(start.map(|start| start.to_string()).unwrap_or_default());
+        info.start_time = Text(start.map(|start| start.to_string().into()).unwrap_or_default());
         info.duration = Clock(clock("length")?.or(info.duration.0));
         info.scoreboard_freeze_duration = Clock(freeze_length);
         info.penalty_time = Minutes(penalty.or(info.penalty_time.0));
@@ -117,12 +117,12 @@ impl Record<'_> {
         objects.submissions.put(submission).map_err(malformed)?;
         let flag = |name| self.field(name).flag();
         let (solved, penalty) = (flag("solved")?, flag("penalty")?);
-        let result = self.text("result").0;
+        let result = self.text("result").0.into_string();
         if flag("judged")? == Some(false) || result.is_empty() && solved.is_none() {
             return Ok(());
         }
         // Each run has its own flags, so each combination is a judgement type.
-        let type_id = Text(format!("{result} {solved:?} {penalty:?}"));
+        let type_id = Text(format!("{result} {solved:?} {penalty:?}").into());
         let kind = JudgementType { id: type_id.clone(), solved, penalty, acronym: Some(result) };
         objects.judgement_types.put(kind).map_err(malformed)?;
         let judgement = Judgement {

@@ -8,7 +8,7 @@ use super::LiveUpdate;
 use crate::base::Verdict;
 use crate::base::text::quoted;
 use crate::contest::limits;
-use crate::formats::clics::objects::{Objects, Submission};
+use crate::formats::clics::objects::{Judgement, Objects, Submission};
 use crate::formats::clics::scalars::Text;
 use crate::formats::clics::verdicts::Verdicts;
 use crate::formats::clics::{assemble, feed};
@@ -185,7 +185,7 @@ impl Runs {
         let objects = &self.objects;
         let gone = |is_certain: bool| {
             (is_certain || self.sent.contains_key(id))
-                .then(|| LiveUpdate::Removed { id: id.0.clone() })
+                .then(|| LiveUpdate::Removed { id: id.0.to_string() })
         };
         let Some(submission) = objects.submissions.get(id) else {
             return gone(objects.submissions.was_removed(id));
@@ -207,7 +207,9 @@ impl Runs {
             return gone(false);
         };
         let judgements = objects.judgements.among(self.judgements_of.get(id).into_iter().flatten());
-        let verdict = assemble::standing_judgements(judgements).get(id).and_then(|&(_, kind)| {
+        let standing =
+            judgements.filter(|it| it.submission_id == *id).fold(None, Judgement::standing);
+        let verdict = standing.and_then(Judgement::verdict).and_then(|kind| {
             let verdict = verdicts.of(kind);
             notes.extend(verdict.is_none().then(|| assemble::unknown_verdict(&kind.0)));
             verdict
@@ -221,7 +223,7 @@ impl Runs {
             names(&[id])
         };
         Some(LiveUpdate::Run {
-            id: id.0.clone(),
+            id: id.0.to_string(),
             team: team.map_or_else(
                 || by_id("team", team_id),
                 |it| names(&[&it.display_name, &it.name, &it.label, &it.id]),
