@@ -55,6 +55,7 @@ impl Service {
     /// Loads the site, and starts its writer.
     pub fn new(store: Store, token: Token) -> Result<Self> {
         let site = store.load()?;
+        std::thread::spawn(crate::base::memory::give_back);
         let (practices, last_id) = store.load_practices()?;
         let clubhouse = club::Clubhouse::new(store.load_club(&practices)?);
         let feed = Feed::new(&site);

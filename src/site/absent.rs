@@ -1,15 +1,25 @@
 //! Takes submissions out of the site: one that is deleted, or all those of a problem that closes.
 //!
-//! The database still has the rows of a hidden user or problem. The site ignores them until the
-//! store gives them back.
+//! The database still has the rows of a hidden user or problem. The site keeps only their ids, until
+//! the store gives them back.
 
 use super::log::Slot;
 use super::{ProblemId, ProblemRef, Row, Site};
+use crate::ranking::{SubmissionId, User};
 
 impl Site {
     #[inline]
     pub(super) fn ignores(&self, row: &Row) -> bool {
         self.absent_users.contains(&row.user) || self.closed_problems.contains(&row.problem)
+    }
+
+    /// The ids of all that the database has of a user, and perhaps of some that it has no longer.
+    pub fn stored_ids(&self, user: User) -> impl Iterator<Item = SubmissionId> {
+        let shown =
+            self.users.get(user.index() as usize).into_iter().flat_map(|it| &it.submissions);
+        let absent =
+            self.absent_rows.range((user, SubmissionId(0))..=(user, SubmissionId(u64::MAX)));
+        shown.map(|&slot| self.log.id(slot)).chain(absent.map(|it| it.1))
     }
 
     /// The problems whose submissions were to be held back only until now.
@@ -23,6 +33,7 @@ impl Site {
         self.settle_late();
         // From the end, so that the rest of the list need not move.
         while let Some(&slot) = self.problems[problem.index()].submissions.last() {
+            self.absent_rows.insert((self.log.user(slot), self.log.id(slot)));
             self.delete(slot);
         }
     }

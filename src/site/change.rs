@@ -77,10 +77,13 @@ impl Site {
         let mut newest = Vec::new();
         for change in changes {
             match change {
-                Change::Submission(row) | Change::Restore(row) if self.ignores(row) => {}
+                Change::Submission(row) | Change::Restore(row) if self.ignores(row) => {
+                    self.absent_rows.insert((row.user, row.id));
+                }
                 Change::FormerName(user, _) | Change::Profile(user, _) | Change::Remove(user)
                     if self.absent_users.contains(user) => {}
                 Change::Restore(row) => {
+                    self.absent_rows.remove(&(row.user, row.id));
                     let row = self.screen(row);
                     self.submit(&row);
                 }
@@ -266,6 +269,8 @@ impl Site {
 
     fn merge(&mut self, from: User, into: User) {
         let gone = self.take_user(from);
+        let absent = Vec::from_iter(self.stored_ids(from));
+        self.absent_rows.extend(absent.into_iter().map(|id| (into, id)));
         for user in self.users_by_name.values_mut() {
             if *user == from {
                 *user = into;
@@ -294,6 +299,7 @@ impl Site {
         self.users_by_name.retain(|_, named| *named != user);
         let log = &mut self.log;
         for &slot in &slots {
+            self.absent_rows.insert((user, log.id(slot)));
             log.remove(log.id(slot));
         }
         slots.sort_by_cached_key(|&slot| (log.problem(slot), log.moment(slot)));

@@ -60,10 +60,6 @@ impl IdIndex {
         }
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.stretches.values().flat_map(Range::clone)
-    }
-
     /// From the largest id down.
     pub fn slots_below(&self, id: SubmissionId, id_of: impl IdOf) -> impl Iterator<Item = Slot> {
         let mut stretches = self.stretches.range(..id).rev().map(|it| it.1.clone());

@@ -96,6 +96,8 @@ pub struct LogPart {
     chunks: Vec<Packed>,
     /// The chunk that is still filling.
     open: Vec<Fields>,
+    /// Those that were passed over.
+    pub absent: Vec<(User, SubmissionId)>,
 }
 
 impl LogPart {
@@ -154,8 +156,7 @@ impl Log {
             part.seal();
             log.rows.chunks.append(&mut part.chunks);
         }
-        for (number, chunk) in log.rows.chunks.iter().enumerate() {
-            let slots = slot_at(number, 0)..slot_at(number, chunk.len());
+        for slots in log.stretches() {
             log.by_id.insert(slots, |slot| log.rows.id(slot));
         }
         log.solves = vec![0; (log.rows.chunks.len() * CHUNK).div_ceil(64)];
@@ -197,9 +198,10 @@ impl Log {
         self.by_id.largest
     }
 
-    /// In order of id.
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.by_id.slots()
+    /// Of a log that has only its parts: all slots, which are then in order of id.
+    pub fn stretches(&self) -> Vec<Range<Slot>> {
+        let chunks = self.rows.chunks.iter().enumerate();
+        chunks.map(|(number, chunk)| slot_at(number, 0)..slot_at(number, chunk.len())).collect()
     }
 
     /// From the largest id down.

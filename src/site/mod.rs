@@ -73,6 +73,8 @@ pub struct Site {
     groups: BTreeMap<String, (String, BTreeSet<User>)>,
     /// Those with no name: the merged, the removed and the hidden.
     absent_users: HashSet<User>,
+    /// See [`Self::stored_ids`].
+    absent_rows: BTreeSet<(User, SubmissionId)>,
     ranklist: Ranklist,
     /// By [`ProblemId::index`].
     problems: Vec<ProblemData>,

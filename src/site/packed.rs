@@ -1,13 +1,15 @@
 //! Rows of numbers, each field in as few bits as its range within these rows needs.
 //!
-//! Neighbouring submissions have close ids and times, so they shrink to a third. A row's fields
-//! stay together, so reading one costs a single cache miss.
+//! Neighbouring submissions have ids and times that rise at an even pace, so only their distance
+//! from that line is kept. A row's fields stay together, so reading one costs a single cache miss.
 
 use std::array;
 
 use crate::base::prefetch::prefetch;
 
 pub const FIELDS: usize = 8;
+/// So many of the first fields may follow a line.
+const RISING: usize = 2;
 /// Only the first field may need more than 56 bits: each is read as eight whole bytes.
 pub type Fields = [u64; FIELDS];
 
@@ -20,12 +22,17 @@ pub struct Packed {
     bases: Fields,
     starts: [u16; FIELDS],
     masks: Fields,
+    /// What each row adds to the first fields.
+    slopes: [u32; RISING],
 }
 
 impl Packed {
     pub fn new(rows: &[Fields]) -> Self {
+        let slopes = array::from_fn(|field| slope(rows, field));
+
         let (mut bases, mut tops) = ([u64::MAX; FIELDS], [0; FIELDS]);
-        for row in rows {
+        for (at, row) in rows.iter().enumerate() {
+            let row: Fields = array::from_fn(|field| row[field] - rise(&slopes, at, field));
             bases = array::from_fn(|field| bases[field].min(row[field]));
             tops = array::from_fn(|field| tops[field].max(row[field]));
         }
@@ -43,6 +50,7 @@ impl Packed {
             bases,
             starts,
             masks,
+            slopes,
         };
         // Field by field, because a write that overlaps the one before it stalls the processor.
         for field in (0..FIELDS).filter(|&field| masks[field] != 0) {
@@ -60,7 +68,7 @@ impl Packed {
     #[inline(always)]
     pub fn field(&self, at: usize, field: usize) -> u64 {
         let (byte, shift) = self.locate(at, field);
-        self.bases[field] + (self.word(byte) >> shift & self.masks[field])
+        self.base(at, field) + (self.word(byte) >> shift & self.masks[field])
     }
 
     #[inline(always)]
@@ -75,7 +83,7 @@ impl Packed {
     /// A value outside its field's range has all rows packed anew.
     pub fn set(&mut self, at: usize, row: Fields) {
         let fits = |field: usize| {
-            let excess = row[field].checked_sub(self.bases[field]);
+            let excess = row[field].checked_sub(self.base(at, field));
             excess.is_some_and(|excess| excess <= self.masks[field])
         };
         if (0..FIELDS).all(fits) {
@@ -98,8 +106,13 @@ impl Packed {
     fn write(&mut self, at: usize, field: usize, value: u64) {
         let (byte, shift) = self.locate(at, field);
         let others = self.word(byte) & !(self.masks[field] << shift);
-        let word = others | (value - self.bases[field]) << shift;
+        let word = others | (value - self.base(at, field)) << shift;
         self.bytes[byte..byte + 8].copy_from_slice(&word.to_le_bytes());
+    }
+
+    #[inline(always)]
+    fn base(&self, at: usize, field: usize) -> u64 {
+        self.bases[field] + rise(&self.slopes, at, field)
     }
 
     #[inline(always)]
@@ -113,4 +126,18 @@ impl Packed {
         let bytes = self.bytes[byte..byte + 8].try_into();
         u64::from_le_bytes(bytes.expect("eight bytes make a word"))
     }
+}
+
+#[inline(always)]
+fn rise(slopes: &[u32; RISING], at: usize, field: usize) -> u64 {
+    slopes.get(field).map_or(0, |&slope| u64::from(slope) * at as u64)
+}
+
+/// The pace from the first row to the last, unless that would take a row below zero.
+fn slope(rows: &[Fields], field: usize) -> u32 {
+    let [first, .., last] = rows else { return 0 };
+    let slope = last[field].saturating_sub(first[field]) / (rows.len() as u64 - 1);
+    let is_above =
+        |&slope: &u32| (0..).zip(rows).all(|(at, row)| row[field] >= at * u64::from(slope));
+    u32::try_from(slope).ok().filter(is_above).unwrap_or(0)
 }

@@ -140,6 +140,10 @@ impl Transaction<'_> {
             Edit::Follow { log, options } => {
                 self.unfollow_logs(|_, old| old == log)?;
                 let source = source_name(options.source.as_deref().unwrap_or(MAIN))?;
+                // A password may be in the login or in the query.
+                if log.contains("://") && log.contains(['@', '?']) {
+                    self.make_private()?;
+                }
                 self.follow(Followed {
                     options: *options,
                     ..Followed::new(&source, Target::Log(log))
@@ -181,7 +185,7 @@ impl Transaction<'_> {
         self.describe_user(&UserInfo { name, former: Vec::new(), profile })?;
         let moves = self.settle_handles()?;
         for (count, fate) in [
-            (moves.deleted, "Deleted the old handle's"),
+            (moves.set_aside, "Hid the old handle's"),
             (moves.given_back, "Gave back the old handle's"),
             (moves.gained, "Took over"),
         ] {

@@ -31,6 +31,24 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    /// Keeps the machine's other users out of the database.
+    pub(super) fn make_private(&self) -> Result<()> {
+        #[cfg(unix)]
+        if let Some(path) = self.connection.path().filter(|it| !it.is_empty()) {
+            use std::os::unix::fs::PermissionsExt;
+            for file in [path.to_owned(), format!("{path}-wal")] {
+                std::fs::set_permissions(file, PermissionsExt::from_mode(0o600)).map_err(
+                    |error| {
+                        let cause =
+                            format_args!("cannot keep the address from other users: {error}");
+                        super::Error::conflict(cause, "run this as the database's owner")
+                    },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn unfollow(&mut self, source: &str, target: Target) -> Result<()> {
         self.execute(
             "DELETE FROM followed WHERE source = ? AND target = ?",

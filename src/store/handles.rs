@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use rusqlite::params;
 
 use super::names::Table;
-use super::rows::{self, Index, NAMES, user_id};
+use super::rows::{Index, NAMES, user_id};
 use super::sources::Source;
 use super::{Result, Transaction};
 use crate::base::names::folded;
@@ -32,7 +32,7 @@ pub struct Changed {
 pub struct Moves {
     pub gained: usize,
     pub given_back: usize,
-    pub deleted: usize,
+    pub set_aside: usize,
 }
 
 /// The rows of all users who may gain or lose some.
@@ -86,10 +86,8 @@ impl Transaction<'_> {
         }
         let mut histories = Histories::default();
         if !users.is_empty() {
-            let users = rows::listed(users.into_iter().map(user_id));
-            for row in self
-                .rows_of(&format!("SELECT {NAMES} FROM submissions WHERE user_id IN ({users})"))?
-            {
+            let select = format!("SELECT {NAMES} FROM submissions WHERE {}", self.sent_by(&users));
+            for row in self.rows_of(&select)? {
                 histories.entry(row.user).or_default().push(row);
             }
         }
@@ -157,16 +155,20 @@ impl Transaction<'_> {
             .or_default()
             .extract_if(.., |row| !dropped.is_empty() && source.has(row.id));
         let own = Vec::from_iter(own);
-        if Judge::named(&source.name).is_some() && !source.is_main() && !dropped.is_empty() {
-            // They were most likely a stranger's. The histories of the other handles are read again.
-            moves.deleted += self.delete_rows(&format!(
-                "id IN ({})",
-                rows::listed(own.iter().map(|it| it.id.0.cast_signed()))
-            ))?;
+        let is_public = Judge::named(&source.name).is_some() && !source.is_main();
+        if is_public && !dropped.is_empty() {
+            // The next reading brings back those of the other handles.
             self.follow_anew(&source.name, &changed.new)?;
-        } else if !own.is_empty() && dropped.len() == changed.old.len() {
-            let other = User::from_index(self.index(Table::Users, &dropped[0])?);
-            moves.given_back += own.len();
+        }
+        if !own.is_empty() && (is_public || dropped.len() == changed.old.len()) {
+            let name =
+                if is_public { source.prefixed(&dropped[0]) } else { dropped[0].as_str().into() };
+            let other = User::from_index(self.index(Table::Users, &name)?);
+            if is_public {
+                // They were most likely a stranger's.
+                self.change_profile(other, &Profile { hidden: Some(true), ..Profile::default() })?;
+            }
+            *if is_public { &mut moves.set_aside } else { &mut moves.given_back } += own.len();
             own.iter().try_for_each(|&row| self.move_row(row, other))?;
             histories
                 .entry(other)

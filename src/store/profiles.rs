@@ -77,7 +77,7 @@ impl Transaction<'_> {
         for name in self.former_names(user)? {
             self.note(Change::FormerName(user, name.into()));
         }
-        self.restore_rows(&format!("user_id = {}", user_id(user)))
+        self.restore_rows(&self.sent_by(&[user]))
     }
 
     pub(super) fn save_profile(&mut self, user: User, new: Profile) -> Result<()> {

@@ -99,7 +99,9 @@ impl Aggregate<Packing, Option<i64>> for Pack {
             Some(row) if self.known.covers(&row) && row.id.0 > packing.last_id => {
                 packing.last_id = row.id.0;
                 let Known { hidden_users, closed_problems, .. } = &self.known;
-                if !hidden_users.contains(&row.user) && !closed_problems.contains(&row.problem) {
+                if hidden_users.contains(&row.user) || closed_problems.contains(&row.problem) {
+                    packing.part.absent.push((row.user, row.id));
+                } else {
                     packing.part.push(&row);
                 }
             }

@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use foldhash::HashSet;
+use parking_lot::RwLock;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +17,8 @@ use super::{Error, Result, Store};
 use crate::base::text::quoted;
 use crate::base::{Action, InputError};
 use crate::logs::{MAIN, Origin, Record, Submission};
-use crate::ranking::SubmissionId;
-use crate::site::{Change, Row, bands};
+use crate::ranking::{SubmissionId, User};
+use crate::site::{Change, Row, Site, bands};
 
 /// What a transaction did with the records that it was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,6 +61,9 @@ pub struct Transaction<'a> {
     pub(super) counts: Counts,
     /// Kept only during a [part](Self::part).
     changes: Option<Vec<Change>>,
+    earlier_parts: Vec<Part>,
+    /// It holds all that was committed before this.
+    site: Option<&'a RwLock<Site>>,
     /// New rows that wait to fill a statement.
     waiting: Vec<Row>,
     /// No id is outside these bounds, so a log that runs forward or backward needs no look-ups.
@@ -80,6 +85,8 @@ impl Store {
             keeps_titles: false,
             counts: Counts::default(),
             changes: None,
+            earlier_parts: Vec::new(),
+            site: None,
             waiting: Vec::with_capacity(ROWS_AT_ONCE),
             ids: (0, 0),
             is_committed: false,
@@ -91,6 +98,19 @@ impl Store {
             .map_or_else(|| Rules::read(transaction.connection), Ok)?;
         transaction.enter(&Origin::default())?;
         Ok(transaction)
+    }
+
+    /// Each edit can be refused alone. The outer error is one that undoes them all.
+    pub(super) fn commit_group(
+        &mut self,
+        site: &RwLock<Site>,
+        edits: impl IntoIterator<Item: FnOnce(&mut Transaction) -> Result<()>>,
+    ) -> Result<Vec<Part>> {
+        let mut transaction = self.transaction()?;
+        transaction.site = Some(site);
+        edits.into_iter().try_for_each(|edit| transaction.part(edit))?;
+        let parts = mem::take(&mut transaction.earlier_parts);
+        transaction.commit().map(|_| parts)
     }
 }
 
@@ -202,6 +222,27 @@ impl Transaction<'_> {
         Ok(None)
     }
 
+    /// The SQL that holds for these users' rows. An index on users would slow every insert, so a
+    /// running site names the ids, and other writes need not wait for a scan.
+    pub(super) fn sent_by(&self, users: &[User]) -> String {
+        let sent =
+            format!("user_id IN ({})", rows::listed(users.iter().copied().map(rows::user_id)));
+        let Some(site) = self.site.map(RwLock::read) else { return sent };
+        let mut ids = Vec::from_iter(users.iter().flat_map(|&user| site.stored_ids(user)));
+        let users = HashSet::from_iter(users);
+        let earlier = self.earlier_parts.iter().flatten().map(|(_, changes)| changes);
+        for change in earlier.chain(&self.changes).flatten() {
+            match change {
+                Change::Submission(row) | Change::Restore(row) if users.contains(&row.user) => {
+                    ids.push(row.id);
+                }
+                Change::Merge { into, .. } if users.contains(into) => return sent,
+                _ => {}
+            }
+        }
+        format!("id IN ({}) AND {sent}", rows::listed(ids.iter().map(|id| id.0.cast_signed())))
+    }
+
     /// Deletes the rows for which some SQL holds, and returns their number.
     pub(super) fn delete_rows(&mut self, condition: &str) -> Result<usize> {
         let rows =
@@ -238,8 +279,7 @@ impl Transaction<'_> {
         Ok(self.counts)
     }
 
-    /// Does a part that can be refused alone. The outer error is one that ends the transaction.
-    pub(super) fn part(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<Part> {
+    fn part(&mut self, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.connection.execute_batch("SAVEPOINT part")?;
         self.enter(&Origin::default())?;
         (self.changes, self.keeps_titles) = (Some(Vec::new()), false);
@@ -259,7 +299,8 @@ impl Transaction<'_> {
             }
         }
         self.connection.execute_batch("RELEASE part")?;
-        Ok(done.map(|()| (counts, changes)))
+        self.earlier_parts.push(done.map(|()| (counts, changes)));
+        Ok(())
     }
 
     #[inline]

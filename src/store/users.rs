@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use super::names::{Table, find_user, removed_handle};
-use super::rows::user_id;
+use super::rows::{NAMES, user_id};
 use super::{Error, Result, Transaction};
 use crate::base::InputError;
 use crate::base::text::quoted;
@@ -49,8 +49,8 @@ impl Transaction<'_> {
         self.refuse_former_name(given, from)?;
         self.refuse_hidden(from).and(self.refuse_hidden(into))?;
         self.hand_over_profile(from, into)?;
-        let update = "UPDATE submissions SET user_id = ?2 WHERE user_id = ?1";
-        let submissions = self.connection.execute(update, [user_id(from), user_id(into)])?;
+        let update = format!("UPDATE submissions SET user_id = ? WHERE {}", self.sent_by(&[from]));
+        let submissions = self.connection.execute(&update, [user_id(into)])?;
         self.merge_names(from, into).map(|()| submissions)
     }
 
@@ -71,9 +71,10 @@ impl Transaction<'_> {
     pub fn remove_user(&mut self, name: &str) -> Result<usize> {
         let user = self.user_to_change(name)?;
         self.refuse_former_name(name, user)?;
-        let query = "SELECT max(time) FROM submissions WHERE user_id = ?";
-        let last: Option<u32> =
-            self.connection.query_one(query, [user_id(user)], |row| row.get(0))?;
+        let delete =
+            format!("DELETE FROM submissions WHERE {} RETURNING {NAMES}", self.sent_by(&[user]));
+        let deleted = self.rows_of(&delete)?;
+        let last = deleted.iter().map(|row| row.time).max();
         let handles = self.profile_of(user)?.handles;
         let handles = handles
             .iter()
@@ -85,15 +86,10 @@ impl Transaction<'_> {
             }
         }
         self.save_profile(user, Profile::default())?;
-        let delete_from = |table| {
-            let delete = format!("DELETE FROM {table} WHERE user_id = ?");
-            self.connection.execute(&delete, [user_id(user)])
-        };
-        delete_from("former_names")?;
-        let submissions = delete_from("submissions")?;
+        self.execute("DELETE FROM former_names WHERE user_id = ?", [user_id(user)])?;
         self.set_name(user, None)?;
         self.note(Change::Remove(user));
-        Ok(submissions)
+        Ok(deleted.len())
     }
 
     pub(super) fn describe_user(&mut self, names: &UserInfo) -> Result<()> {

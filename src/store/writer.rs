@@ -12,7 +12,6 @@ use std::{iter, process};
 
 use parking_lot::{RwLock, RwLockWriteGuard};
 
-use super::transaction::Part;
 use super::{Counts, Result, Store, Transaction};
 use crate::site::{Change, Outcome, Site};
 
@@ -83,7 +82,7 @@ fn work(
 ) {
     for first in inbox {
         let (edits, replies): (Vec<_>, Vec<_>) = iter::once(first).chain(inbox.try_iter()).unzip();
-        match commit(&mut store, edits) {
+        match store.commit_group(site, edits) {
             Err(error) => replies.into_iter().for_each(|reply| reply(Err(error.clone()))),
             Ok(parts) => {
                 for (part, reply) in parts.into_iter().zip(replies) {
@@ -96,14 +95,6 @@ fn work(
             }
         }
     }
-}
-
-fn commit(store: &mut Store, edits: Vec<Edit>) -> Result<Vec<Part>> {
-    let mut transaction = store.transaction()?;
-    let parts = edits.into_iter().map(|edit| transaction.part(edit));
-    let parts = parts.collect::<Result<_>>()?;
-    transaction.commit()?;
-    Ok(parts)
 }
 
 fn apply(site: &RwLock<Site>, mut changes: &[Change]) -> Vec<Outcome> {

@@ -342,3 +342,31 @@ fn codeforces_leaves_a_problem_of_our_own_alone_and_a_table_of_problems_is_no_sh
     assert_eq!(site.stored(&["title", "problem"]), ["Campus sum 10A", "Task A codeforces:10A"]);
     assert_eq!(site.stored(&["user"]), ["ann", "ann"]);
 }
+
+#[test]
+fn correcting_a_public_handle_hides_its_submissions_and_loses_none() {
+    let site = Site::new();
+    site.add(codeforces_reply([1, 2].map(|id| codeforces_run(id, START, "700A", &["bo"]))), &[]);
+    site.ok("user set ann --handle codeforces=bo");
+    let said = site.ok("user set ann --handle codeforces=ann_cf");
+    assert!(said.contains("Hid the old handle's 2 submissions"), "{said}");
+    let server = site.serve();
+    let counts = || columns(&server.json("/api/rank/1/9"), &["username", "nos"]);
+    assert_eq!(counts(), ["ann 0"]);
+    site.ok("user set cy --handle codeforces=BO");
+    assert_eq!(counts(), ["cy 2", "ann 0"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_followed_address_with_a_password_is_kept_from_other_users() {
+    use std::fs::{Permissions, metadata, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let site = Site::new();
+    site.ok("user set ann");
+    let database = site.0.path().join("upsolve.db");
+    set_permissions(&database, Permissions::from_mode(0o644)).unwrap();
+    site.ok("source follow http://ann:secret@127.0.0.1:1/runs");
+    assert_eq!(metadata(&database).unwrap().permissions().mode() & 0o777, 0o600);
+}

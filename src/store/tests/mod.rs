@@ -2,6 +2,7 @@
 
 mod recount;
 
+use parking_lot::RwLock;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -82,21 +83,19 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 /// A store and a site, kept together as the writer keeps them.
 struct Live {
     store: Store,
-    site: Site,
+    site: RwLock<Site>,
 }
 
 impl Live {
     fn new(store: Store) -> Self {
-        let site = store.load().unwrap();
+        let site = store.load().unwrap().into();
         Self { store, site }
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut Transaction) -> Result<()>) -> Option<Vec<Outcome>> {
-        let mut transaction = self.store.transaction().unwrap();
-        let part = transaction.part(edit).unwrap();
-        transaction.commit().unwrap();
+        let part = self.store.commit_group(&self.site, [edit]).unwrap().remove(0);
         let mut outcomes = Vec::new();
-        self.site.apply(&part.ok()?.1, &mut outcomes);
+        self.site.get_mut().apply(&part.ok()?.1, &mut outcomes);
         Some(outcomes)
     }
 }
@@ -159,7 +158,7 @@ proptest! {
                     live.edit(|it| batch.iter().try_for_each(|(new, _)| it.submit(new))),
                 ),
                 Step::Edit(edit) => (changed.edit(&edit).then(Vec::new), live.edit(|it| it.edit(edit).map(drop))),
- Step::Restart => {
+                Step::Restart => {
                     live = Live::new(live.store);
                     (None, None)
                 }
@@ -169,10 +168,11 @@ proptest! {
                 recount = changed;
             }
             if number % 4 == 0 {
-                recount.shown().assert_same(&live.site, NOW);
+                recount.shown().assert_same(&live.site.read(), NOW);
             }
         }
-        recount.shown().assert_same(&live.site, NOW); recount.shown().assert_same(&live.store.load().unwrap(), NOW);
+        recount.shown().assert_same(&live.site.read(), NOW);
+        recount.shown().assert_same(&live.store.load().unwrap(), NOW);
     }
 }
 
@@ -221,7 +221,26 @@ fn a_file_loads_the_same_in_parallel_and_beside_its_writer() {
     let mut live = Live::new(store);
     live.edit(|it| it.submit(&solve(300, "u-dropped", "9")));
     recount.submit(solve(300, "u-dropped", "9"));
-    recount.assert_same(&live.site, NOW);
+    recount.assert_same(&live.site.read(), NOW);
+}
+
+#[test]
+fn merging_and_removing_reach_hidden_rows_and_those_of_their_own_group() {
+    type Job = fn(&mut Transaction) -> Result<()>;
+    let mut live = Live::new(Store::in_memory().unwrap());
+    for (id, user, problem) in [(1, "ann", "A"), (2, "ann", "B"), (3, "bo", "B"), (4, "cy", "B")] {
+        live.edit(|it| it.submit(&solve(id, user, problem))).unwrap();
+    }
+    live.edit(|it| it.edit(Edit::HideProblem { problem: "B".into() }).map(drop)).unwrap();
+    live.edit(|it| it.submit(&solve(5, "cy", "B"))).unwrap();
+    live.edit(|it| it.merge_users("cy", "ann").map(|moved| assert_eq!(moved, 2))).unwrap();
+    let group: [Job; 3] = [
+        |it| it.submit(&solve(6, "ann", "A")),
+        |it| it.merge_users("ann", "bo").map(|moved| assert_eq!(moved, 5)),
+        |it| it.remove_user("bo").map(|removed| assert_eq!(removed, 6)),
+    ];
+    assert!(live.store.commit_group(&live.site, group).unwrap().iter().all(Result::is_ok));
+    assert_eq!(live.store.load().unwrap().user_count(), 0);
 }
 
 #[test]
@@ -233,7 +252,7 @@ fn an_imported_pid_displaces_one_that_was_given_by_chance() {
     assert!(add(problem("A", None, None)));
     assert!(add(problem("huge", None, Some(u32::MAX))));
     assert!(!add(problem("101", None, Some(1))));
-    for site in [&live.site, &live.store.load().unwrap()] {
+    for site in [&*live.site.read(), &live.store.load().unwrap()] {
         let pids: Vec<_> = site.problems().map(|it| (it.pid(), it.code(), it.title())).collect();
         assert_eq!(pids, [(1, "100", None), (3, "A", Some("Ants")), (4, "huge", None)]);
     }
