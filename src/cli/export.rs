@@ -86,8 +86,8 @@ impl Args {
                 let written = store.export(|record| Ok(csv.add(&record)?));
                 if csv.finish()? {
                     output::note(
-                        "CSV leaves out the problems' facts, the lists, what is hidden, and what is \
-                         known of users; --format json keeps them",
+                        "CSV leaves out the problems' facts, the lists and what is known of users, and \
+                         does not mark hidden submissions; --format json keeps all of that",
                     );
                 }
                 written

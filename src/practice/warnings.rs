@@ -112,10 +112,13 @@ impl Practice {
         };
         let newcomers = members().filter(|name| site.user_by_name(name).is_none());
         let unknown = codes().filter(|code| site.problem_by_code(code).is_none());
+        let held = codes()
+            .filter(|code| site.problem_by_code(code).is_some_and(|it| !it.details().is_open()));
         let is_half_done = members().next().is_some() != codes().next().is_some();
         let warnings = [
             about("the site has no submission yet by", newcomers, ""),
             about("the site has no problem yet with the code", unknown, ""),
+            about("no run counts while the site holds back the problem", held, ""),
             is_half_done.then(|| {
                 "the site's submissions count once teams have members and problems have codes"
                     .to_owned()

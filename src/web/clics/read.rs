@@ -92,8 +92,10 @@ pub async fn event_feed(
     let write = move |Scene { practice, key, view, .. }: &Scene| {
         let Contest { problems, teams, runs, .. } =
             practice.unfrozen(key, now).ok_or_else(too_soon)?.contest;
-        let contest =
+        let mut contest =
             Contest { problems, teams, runs, title: view.contest.title.clone(), ..settings };
+        // The Resolver would rank them by their solves.
+        contest.retain_teams(|_, team| !team.disqualified);
         let feed = clics::served_feed(&contest, &id.to_string());
         Ok::<_, ApiError>(([(header::CONTENT_TYPE, "application/x-ndjson")], feed))
     };

@@ -200,3 +200,12 @@ fn the_coach_gets_every_verdict_once_the_time_is_up_and_the_room_stays_frozen() 
     let resumed = format!("{FEED}?since_token={}", last["token"].as_str().unwrap());
     assert_refused(&get(&server, &coach, &resumed), 400, "cannot be resumed");
 }
+
+#[test]
+fn the_feed_leaves_out_a_disqualified_ghost() {
+    let club = Club::with("Team,A,Solved,Penalty\nAnts,1/50,1,50\nCrows (DQ),1/10,1,10\n");
+    let server = club.practice(&["--team", "Us"]);
+    seek(&server, "5:00");
+    let feed = get(&server, TOKEN, FEED).body;
+    assert!(feed.contains("Ants") && !feed.contains("Crows"), "{feed}");
+}
