@@ -35,10 +35,12 @@ pub fn run(bench: &Bench) {
         Ok(cost)
     };
     let plain = Lazy::new(|| cost(logs::csv, ""));
-    let forms: [(&str, Writer, &str); 8] = [
+    let forms: [(&str, Writer, &str); 10] = [
         ("CSV of a second source", logs::csv, "--source campus"),
         ("gzipped CSV", logs::gzipped_csv, ""),
         ("TSV with dates and units", logs::spelt_out, ""),
+        ("HUSTOJ's table", logs::hustoj, "--judge hustoj --time-zone UTC"),
+        ("QDUOJ's table, with words as ids", logs::qduoj, "--judge qduoj"),
         ("JSON", logs::json, ""),
         ("JSON Lines", logs::json_lines, ""),
         ("AtCoder Problems", logs::atcoder, ""),

@@ -14,7 +14,7 @@ use crate::process::{measure, output};
 use crate::server::Server;
 
 const SOURCE: &str = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
-const IN_C: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
+pub const IN_C: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
 const TEAMS: usize = 30;
 
 pub fn run(bench: &Bench) {
@@ -45,7 +45,7 @@ pub fn run(bench: &Bench) {
     });
 }
 
-fn package(bench: &Bench, tests: usize) -> Result<String> {
+pub fn package(bench: &Bench, tests: usize) -> Result<String> {
     let write = |name: &str, text: &str| bench.input(name, |out| out.write_all(text.as_bytes()));
     let package = format!("sums{tests}");
     write(&format!("{package}/.timelimit"), "1")?;

@@ -6,6 +6,7 @@ mod import;
 mod ingest;
 mod judging;
 mod live;
+mod own_clocks;
 mod practice;
 mod rank;
 mod routes;
@@ -15,7 +16,7 @@ mod writes;
 
 use crate::bench::Bench;
 
-pub const GROUPS: [fn(&Bench); 11] = [
+pub const GROUPS: [fn(&Bench); 12] = [
     elevator::run,
     rank::run,
     contests::boards,
@@ -23,6 +24,7 @@ pub const GROUPS: [fn(&Bench); 11] = [
     practice::routes,
     practice::rooms,
     judging::run,
+    own_clocks::run,
     season::run,
     import::run,
     ingest::run,

@@ -41,13 +41,23 @@ pub fn routes(bench: &Bench) {
             .get()?
             .time(&[post("clock", r#"{"at":"5:00"}"#), post("reveal", r#"{"step":"all"}"#)])
     });
-    for path in ["/contests/1/debrief/our-1", "/contests/1/replay"] {
+    for path in [
+        "/contests/1/debrief/our-1",
+        "/contests/1/replay",
+        "/clics/api/contests/1/event-feed?stream=false",
+    ] {
         bench.case(format!("practice: {path}"), || {
             finish.get()?;
-            let cost = median(|| server.get()?.time(&[Request::get(path)]))?;
+            let cost = median(|| server.get()?.time(&[Request::write("GET", path, "")]))?;
             Ok(Figure::linear(cost, teams, "teams"))
         });
     }
+    bench.case("practice: an upload", || {
+        let (server, file) = (server.get()?, std::fs::read(bench.folder().join("field.dat"))?);
+        let upload =
+            [Request::write("POST", "/api/v1/contests/upload?plan=%7B%22roster%22:true%7D", file)];
+        Ok(Figure::linear(median(|| server.time(&upload))?, teams, "teams"))
+    });
 }
 
 pub fn rooms(bench: &Bench) {

@@ -40,11 +40,12 @@ const ROUTES: [&str; 25] = [
     "/api/v1/users/BUSY/next",
 ];
 
-const PAGES: [&str; 17] = [
+const PAGES: [&str; 19] = [
     "/",
     "/search?q=77",
     "/problems",
     "/problems?user=BUSY&sort=solvers",
+    "/problems?tag=t3&min_rating=1500",
     "/problems/PID",
     "/problems/HOT?user=USER",
     "/users/USER",
@@ -56,6 +57,7 @@ const PAGES: [&str; 17] = [
     "/lists/cp3?user=BUSY",
     "/ranklist",
     "/ranklist?user=USER",
+    "/ranklist?group=u20,u21,USER,BUSY",
     "/compare?q=BUSY-USER",
     "/assets/site.css",
 ];

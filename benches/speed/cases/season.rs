@@ -45,7 +45,14 @@ pub fn run(bench: &Bench) {
     bench.case("season: the first page after a start", || {
         Ok(Figure::linear(server.get()?.time(&[Request::get("/season")])?, contests, "contests"))
     });
-    for path in ["/season", "/season/upsolving", "/season?team=Club+7", "/api/v1/season"] {
+    for path in [
+        "/season",
+        "/season/upsolving",
+        "/season?team=Club+7",
+        "/season/coach",
+        "/team",
+        "/api/v1/season",
+    ] {
         time(path, &|_| vec![Request::get(path)]);
     }
     time("the roster and the library", &|_| vec![Request::write("GET", "/api/v1/season/desk", "")]);
@@ -61,7 +68,10 @@ pub fn run(bench: &Bench) {
             Request::get("/season"),
         ]
     });
-    for arguments in ["season", "library", "team list", &format!("forecast {}", names[0])] {
+    let on_a_board = ["forecast", "library add", "season add --team Club=t0"];
+    let on_a_board = on_a_board.map(|command| format!("{command} {}", names[0]));
+    let others = ["season", "library", "team list", "team members Club ann", "team link Club"];
+    for arguments in others.into_iter().chain(on_a_board.iter().map(String::as_str)) {
         command(arguments, arguments, &|| server.get().map(drop));
     }
 }
@@ -91,7 +101,8 @@ fn club(bench: &Bench, boards: &[String]) -> Result<Server> {
             post(&format!("contests/{id}/reveal"), json!({"step": "all"})),
         ])?;
     }
-    server.time(&[post("season", json!({"set_target": "contest-1"}))])?;
+    let changes = [json!({"set_target": "contest-1"}), json!({"add_team": "Club"})];
+    server.time(&changes.map(|change| post("season", change)))?;
     let team = &server.json(&Request::get("/api/v1/season"))?["teams"][7];
     ensure!(team["forecast"]["results"] == boards.len(), "the season lacks results");
     drop(server);

@@ -33,7 +33,8 @@ pub fn run(bench: &Bench) {
         bench.remove("log.csv")?;
         bench.input("p.json", logs::uhunt_problems)?;
         bench.input("list.csv", logs::list)?;
-        output(bench.upsolve("import --source main p.json list.csv"))
+        bench.input("tags.csv", logs::tags)?;
+        output(bench.upsolve("import --source main p.json list.csv tags.csv"))
     });
 
     for format in ["csv", "json"] {
@@ -57,6 +58,8 @@ pub fn run(bench: &Bench) {
     command("problem: merge", "problem merge 3000 3001", Figure::linear);
     command("submission: delete", "submission delete 1000", Figure::constant);
     command("source: list", "source", Figure::constant);
+    command("backup", "backup backup.db", Figure::linear);
+    bench.remove("backup.db").expect("the folder is the benchmark's own");
 
     let server = Lazy::new(|| database.get().and_then(|_| Server::start(bench, "serve")));
     let site = Site { bench, submissions: count, server };

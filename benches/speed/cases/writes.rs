@@ -1,9 +1,12 @@
 //! Every route that writes, on a full site.
 
 use std::cell::Cell;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
+use serde_json::json;
 
 use super::ingest::batches;
 use super::site::Site;
@@ -12,6 +15,7 @@ use crate::figure::{Cost, Figure, median};
 use crate::http::Request;
 use crate::inputs::judge::{self, CROWDED_CODE, FIRST_CODE, FIRST_TIME, LAST_TIME, Submission};
 use crate::inputs::logs;
+use crate::process::{measure, output};
 
 /// The submissions in a case, whatever the size of the site.
 const ROWS: usize = 20_000;
@@ -33,8 +37,20 @@ pub fn run(site: &Site) {
     one("a list", post("lists", &[&list[..], b"cp3,Last,,101,\n"].concat()), Figure::constant);
     one("remove a list", delete("lists/cp3"), Figure::constant);
     one("rename a user", post("users/u7/rename", br#"{"to":"bo"}"#), Figure::constant);
-    one("merge two users", post("users/u8/merge", br#"{"into":"u9"}"#), Figure::linear);
-    one("remove a user", delete("users/u10"), Figure::linear);
+    one("merge two users", post("users/u8/merge", br#"{"into":"u9"}"#), Figure::constant);
+    one("remove a user", delete("users/u10"), Figure::constant);
+    one("a user's groups", post("users", b"user,groups\nu11,juniors\n"), Figure::constant);
+    for (edit, field, name) in [
+        ("hide_user", "user", "u12"),
+        ("show_user", "user", "u12"),
+        ("hide_problem", "problem", "2000"),
+        ("show_problem", "problem", "2000"),
+        ("delete_problem", "problem", "2001"),
+    ] {
+        let body = json!({"edit": edit, field: name}).to_string();
+        let figure = if field == "user" { Figure::constant } else { Figure::linear };
+        one(&edit.replace('_', " a "), post("edits", body.as_bytes()), figure);
+    }
 }
 
 fn submissions(site: &Site) {
@@ -51,10 +67,10 @@ fn submissions(site: &Site) {
         site.server.get()?.time(&requests)
     };
     let in_order = Lazy::new(|| median(|| post(&newest(ROWS).collect::<Vec<_>>())));
-    let case = |name: &str, measure: &dyn Fn() -> Result<Cost>| {
+    let case = |name: &str, cost: &dyn Fn() -> Result<Cost>| {
         site.bench.case(format!("post: 20k {name}"), || {
             let baseline = in_order.get()?.time;
-            Ok(Figure::constant(measure()?, site.submissions, "rows")
+            Ok(Figure::constant(cost()?, site.submissions, "rows")
                 .baseline("new CSV rows", baseline))
         });
     };
@@ -74,6 +90,25 @@ fn submissions(site: &Site) {
         }
         body.push(b']');
         site.server.get()?.time(&[Request::write("POST", "/api/v1/submissions", body)])
+    });
+    let as_file = |name: &str| site.bench.input(name, |out| logs::csv(out, &mut newest(ROWS)));
+    case("rows, by import beside the server", &|| {
+        as_file("beside.csv")?;
+        measure(&site.bench.upsolve("import beside.csv"))
+    });
+    case("rows, from a followed file", &|| {
+        as_file("followed.csv")?;
+        let (server, last) = (site.server.get()?, format!("[{},", next_id.get() - 1));
+        let author = judge::site(site.submissions).nth(ROWS - 1).context("there are runs")?.user;
+        let uid = server.json(&Request::get(&format!("/api/uname2uid/u{author}")))?;
+        let latest = Request::get(&format!("/api/subs-user-last/{uid}/1"));
+        let began = Instant::now();
+        output(site.bench.upsolve("source follow followed.csv"))?;
+        while !server.json(&latest)?.to_string().contains(&last) {
+            ensure!(began.elapsed().as_secs() < 60, "the file is not read");
+            thread::sleep(Duration::from_millis(2));
+        }
+        Ok(began.elapsed().into())
     });
     case("late rows, on HOT", &|| {
         let mut rng = Rng::with_seed(1);

@@ -1,5 +1,6 @@
 //! Submissions in each form that `import` and the API read.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use flate2::Compression;
@@ -32,11 +33,33 @@ pub fn gzipped_csv(out: &mut Out, runs: Runs) -> io::Result<()> {
 pub fn spelt_out(out: &mut Out, runs: Runs) -> io::Result<()> {
     writeln!(out, "Run ID\tSubmitted at\tAuthor\tTask\tResult\tExecution time")?;
     for Submission { id, time, user, problem, verdict, runtime_ms, .. } in runs {
-        let time = jiff::Timestamp::from_second(time as i64).map_err(io::Error::other)?;
-        let (time, seconds) = (time.strftime("%F %T"), f64::from(runtime_ms) / 1e3);
+        let (time, seconds) = (date(time)?, f64::from(runtime_ms) / 1e3);
         writeln!(out, "{id}\t{time}\tu{user}\t{problem}\t{verdict}\t{seconds} s")?;
     }
     Ok(())
+}
+
+pub fn hustoj(out: &mut Out, runs: Runs) -> io::Result<()> {
+    writeln!(out, "solution_id\tproblem_id\tuser_id\tin_date\tresult\ttime\tmemory\tlanguage")?;
+    for Submission { id, time, user, problem, verdict, runtime_ms, memory_kb, .. } in runs {
+        let (time, result) = (date(time)?, if verdict == "AC" { 4 } else { 6 });
+        writeln!(out, "{id}\t{problem}\tu{user}\t{time}\t{result}\t{runtime_ms}\t{memory_kb}\t1")?;
+    }
+    Ok(())
+}
+
+pub fn qduoj(out: &mut Out, runs: Runs) -> io::Result<()> {
+    writeln!(out, "id,create_time,username,problem,contest_id,result,language,time_cost")?;
+    for Submission { id, time, user, problem, verdict, runtime_ms, language, .. } in runs {
+        let id = u128::from(id).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+        let (time, result) = (date(time)?, if verdict == "AC" { 0 } else { -1 });
+        writeln!(out, "{id:032x},{time}+00,u{user},{problem},,{result},{language},{runtime_ms}")?;
+    }
+    Ok(())
+}
+
+fn date(time: u64) -> io::Result<impl Display> {
+    Ok(jiff::Timestamp::from_second(time as i64).map_err(io::Error::other)?.strftime("%F %T"))
 }
 
 pub fn json_object(out: &mut impl Write, run: Submission) -> io::Result<()> {
@@ -101,5 +124,12 @@ pub fn list(out: &mut impl Write) -> io::Result<()> {
     (FIRST_CODE..CROWDED_CODE).step_by(2).try_for_each(|code| {
         let starred = if code % 10 == 0 { "yes" } else { "" };
         writeln!(out, "cp3,Chapter {},Section {},{code},{starred}", code / 350, code / 35)
+    })
+}
+
+pub fn tags(out: &mut Out) -> io::Result<()> {
+    writeln!(out, "problem,rating,tags")?;
+    (FIRST_CODE..=CROWDED_CODE).try_for_each(|code| {
+        writeln!(out, "{code},{},t{};t{}", 800 + code % 25 * 100, code % 7, 7 + code % 23)
     })
 }
