@@ -1,8 +1,8 @@
-//! Every later version opens the first release's database whole.
+//! Every later version opens each release's database whole.
 //!
-//! `fixtures/stored/version-2.db` is NEVER REGENERATED: it stands for the databases that users have.
-//! If a change breaks these tests, it needs a migration. A new schema gets a file of its own.
-//! `version-2.sh` beside it records the commands that made it.
+//! The files in `fixtures/stored` are NEVER REGENERATED: they stand for the databases that users have.
+//! If a change breaks these tests, it needs a migration. A new schema gets a file of its own, and the
+//! script beside each records the commands that made it.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -12,10 +12,11 @@ use rusqlite::Connection;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::server::{Server, columns, output_in, submission};
+use crate::server::{Server, TOKEN, columns, output_in, submission};
 use crate::site::{Site, codeforces_reply, codeforces_run};
 
 const VERSION_2: &str = "tests/fixtures/stored/version-2.db";
+const VERSION_5: &str = "tests/fixtures/stored/version-5.db";
 
 const EXPORT: &str = r#"
 {"problem":"100","time_limit_ms":3000,"title":"Counting Sheep","uhunt_pid":null,"url":"https://judge.example/100"}
@@ -36,9 +37,9 @@ const EXPORT: &str = r#"
 {"id":9,"time":1772444400,"user":"Żaneta","problem":"100","verdict":"PENDING","runtime_ms":null,"memory_kb":null,"language":null}
 "#;
 
-fn copy_of_version_2() -> TempDir {
+fn copy_of(database: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(VERSION_2, folder.path().join("upsolve.db")).unwrap();
+    fs::copy(database, folder.path().join("upsolve.db")).unwrap();
     folder
 }
 
@@ -70,7 +71,7 @@ fn assert_the_site_is_whole(folder: &Path) -> Server {
 
 #[test]
 fn version_2_opens_whole() {
-    let folder = copy_of_version_2();
+    let folder = copy_of(VERSION_2);
     let server = assert_the_site_is_whole(folder.path());
     let keys = ["id", "title", "duration", "freeze", "ghosts", "teams"];
     let contests = [
@@ -139,7 +140,7 @@ fn version_2_opens_whole() {
 
 #[test]
 fn a_practice_of_version_2_is_read_as_it_is_and_locked_if_it_was_revealed() {
-    let folder = copy_of_version_2();
+    let folder = copy_of(VERSION_2);
     let standings = output_in(folder.path(), &["standings", "upsolve.db#2", "--format", "csv"]);
     assert!(standings.contains("bo,") && standings.contains(",2,90,"), "{standings}");
     assert!(fs::read(folder.path().join("upsolve.db")).unwrap() == fs::read(VERSION_2).unwrap());
@@ -158,7 +159,7 @@ fn a_practice_of_version_2_is_read_as_it_is_and_locked_if_it_was_revealed() {
 
 #[test]
 fn the_practices_of_version_2_join_the_season_by_team_name() {
-    let folder = copy_of_version_2();
+    let folder = copy_of(VERSION_2);
     let json = |command: &[&str]| -> serde_json::Value {
         serde_json::from_str(&output_in(folder.path(), &[command, &["--format", "json"]].concat()))
             .unwrap()
@@ -186,7 +187,7 @@ fn the_practices_of_version_2_join_the_season_by_team_name() {
 /// Version 1 is version 2 without contests.
 #[test]
 fn version_1_is_migrated_whole() {
-    let folder = copy_of_version_2();
+    let folder = copy_of(VERSION_2);
     let database = Connection::open(folder.path().join("upsolve.db")).unwrap();
     let tables = ["contests", "contest_fields", "contest_clocks", "contest_runs"];
     let drops = tables.map(|table| format!("DROP TABLE {table};")).concat();
@@ -212,7 +213,7 @@ fn version_1_is_migrated_whole() {
 /// Version 2 kept every judge's ids and codes as the site's own.
 #[test]
 fn what_version_2_has_from_public_judges_keeps_its_ids_and_does_not_come_twice() {
-    let site = Site(copy_of_version_2());
+    let site = Site(copy_of(VERSION_2));
     let rows = "UPDATE problems SET uhunt_pid = 36 WHERE code = '100';
                 UPDATE problems SET code = '700A', url = 'https://codeforces.com/contest/700/problem/A' WHERE code = '101'";
     Connection::open(site.0.path().join("upsolve.db")).unwrap().execute_batch(rows).unwrap();
@@ -232,4 +233,30 @@ fn what_version_2_has_from_public_judges_keeps_its_ids_and_does_not_come_twice()
     );
     assert!(said.contains("(1 unchanged, 1 left out"), "{said}");
     assert!(site.stored(&["id", "user"]).contains(&"6 robert".to_owned()));
+}
+
+/// Its packages and its followed file are not on this machine.
+#[test]
+fn version_5_opens_whole() {
+    let site = Site(copy_of(VERSION_5));
+    let server = site.serve();
+    let commands = ["export", "team list", "team link Owls", "season --format csv", "library"];
+    let printed = String::from_iter(commands.map(|it| format!("$ {it}\n{}", site.ok(it))));
+    let contest = |path: &str| server.ask(TOKEN, &format!("/api/v1/contests/{path}"), None).json();
+    let (judged, own_clocks) = (contest("1/submissions"), contest("2/desk"));
+    let replies = [
+        columns(&server.json("/api/v1/contests"), &["id", "ghosts", "teams", "locked", "until"]),
+        board(&server, 1),
+        columns(&judged, &["id", "team", "at", "verdict", "cpu_ms", "upsolve"]),
+        columns(&json!([contest("1/submissions/1")]), &["source", "failure"]),
+        columns(&own_clocks["teams"], &["name", "members", "clock"]),
+        columns(&own_clocks["runs"], &["team", "problem", "at", "verdict"]),
+        columns(&server.json("/api/rank/1/9"), &["username", "name", "ac", "nos"]),
+    ];
+    let printed = printed.replace(&server.address, "SERVER");
+    insta::assert_snapshot!("version-5", printed + &replies.concat().join("\n"));
+
+    assert!(site.ok("source").contains("runs.csv"));
+    let gone = "id,time,user,problem,verdict\n4,1772361000,mallory,100,AC\n7,1772362500,bo,100,AC";
+    assert!(site.add(gone, &[]).contains("(2 left out"));
 }
