@@ -74,9 +74,9 @@ export function setUpVerdicts(clockOf, ask, act, refresh) {
       const isNew = !settles.checked || (verdict === "?" && !rejudged);
       buttons.inert = true;
       const sent = isNew ? enter(team, label, verdict, tag) : ask("POST", `/runs/${open?.id}`, { verdict, was: open?.verdict });
-      await sent.then(close, (error) => say(find("#verdicts p"), error.message));
+      // The next verdict may be for this very run, so the page must know of it first.
+      await sent.then(refresh).then(close, (error) => say(find("#verdicts p"), error.message));
       buttons.inert = false;
-      await refresh();
     };
     shield();
     dialog.showModal();
