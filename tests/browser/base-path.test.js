@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { pipeline } from "node:stream";
 import { after, before, test } from "node:test";
-import { checkLooks, follow, openPage, press, shows } from "./page.js";
+import { assertCopied, checkLooks, follow, openPage, press, shows } from "./page.js";
 import { cellBecomes, setClock, startPractice } from "./practice.js";
 import { launchBrowser, newDatabase } from "./site.js";
 
@@ -64,14 +64,13 @@ for (const strips of [true, false]) {
       await page.waitForURL(`${url}/problems/100?zone=UTC`);
       for (const name of ["Problems", "Ranklist", "Contests", "Season", "Compare", "Live"]) {
         await follow(page, name);
-        await page.waitForLoadState();
         await checkLinks(page);
       }
     });
 
     await t.test("a practice from its start to the debrief", async () => {
       await press(coach, "Copy the link of Owls");
-      assert.equal(await coach.evaluate(() => navigator.clipboard.readText()), printed[2]);
+      await assertCopied(coach, printed[2]);
       await shows(season, "#roster", printed[2]);
       await shows(team, "#now", "Practice");
       await Promise.all([team, season].map(checkLinks));

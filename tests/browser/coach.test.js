@@ -1,10 +1,10 @@
 // The coach's page and the form, when they are stale, pressed twice or slipped on.
 
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkLooks, openPage, press } from "./page.js";
+import { checkLooks, chooseAndChange, follow, openPage, press, shows } from "./page.js";
 import { PHONE, enter, scoreboard, setClock, startPractice } from "./practice.js";
 import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
@@ -40,6 +40,7 @@ test("saving the settings undoes nothing that another device did", async (t) => 
   await page.getByLabel("Members").first().fill("ann, bo");
   await page.getByRole("button", { name: "Remove" }).last().click();
   await api(site, "/1", { title: "Week 3", add: ["Late"], problems: { B: "101" } });
+  await shows(page, "#teams", "Late");
   await page.getByLabel("Freeze").fill("1");
   await press(page, "Save");
   await page.getByText("in hours or in minutes").waitFor();
@@ -69,6 +70,17 @@ test("what is typed the moment the settings open is kept", async (t) => {
     await toggled;
   });
   assert.equal(await page.getByLabel("Title").inputValue(), "Quick");
+});
+
+test("on a slow network, a verdict settles the run that was entered just before it", async (t) => {
+  const { site, page } = await openCoach(t, "Owls");
+  await setClock(site, { at: "1:00" });
+  await shows(page, "#clock", "1:00:00");
+  await page.route("**/desk", (route) => sleep(1500).then(() => route.continue()));
+  await enter(page, "Owls", "A", "Not judged yet");
+  await enter(page, "Owls", "A", "Wrong answer");
+  assert.deepEqual((await api(site, "/1/desk")).runs.map((run) => run.verdict), ["WA"]);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a stale Undo leaves a run alone", async (t) => {
@@ -108,7 +120,7 @@ test("the list of contests leads back to the coach's page, until the device forg
   assert.equal(await page.getByRole("link", { name: "Open the room's page" }).evaluate((link) => link.href), site.room);
   await page.goto("/contests");
   await checkLooks(page, "contests-coach");
-  await page.getByRole("link", { name: "Coach's page" }).click();
+  await follow(page, "Coach's page");
   await page.getByText("Settings").click();
   await press(page, "Forget the link on this device");
   await page.getByRole("link", { name: "Coach's page" }).click();
@@ -116,8 +128,7 @@ test("the list of contests leads back to the coach's page, until the device forg
 });
 
 test("the form questions slips, and makes one contest however often it is pressed", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   await site.submit({ id: 1, user: "ann" });
   const [page, board] = [await openPage(t, browser, site, PHONE), scoreboard(t, 5)];
   await page.goto(`/contests/new#${TOKEN}`);
@@ -125,7 +136,7 @@ test("the form questions slips, and makes one contest however often it is presse
   await press(page, "Pick");
   await page.getByText("Only 1 untried").waitFor();
   const file = page.getByLabel("The scoreboard or feed", { exact: true });
-  await file.setInputFiles(board);
+  await chooseAndChange(file, board, `${readFileSync(board)}\n`);
   assert.equal(await page.getByLabel("Codes for").inputValue(), "", "ghosts never saw picked problems");
   assert.ok(await page.locator("#pick").isHidden());
 
@@ -137,8 +148,6 @@ test("the form questions slips, and makes one contest however often it is presse
   await page.getByLabel("Start, in").fill("2020-01-01T10:00");
   assert.match(await answering(page, false, () => press(page, "Create")), /in the past/);
   await page.getByLabel("Start, in").fill("");
-  await sleep(1100);
-  appendFileSync(board, "\n");
   await press(page, "Create");
   await page.getByText("Old Final.csv has been changed").waitFor();
   await checkLooks(page, "new-contest-changed");

@@ -1,10 +1,10 @@
 // A practice that judges the teams' programs, on a team's page and the coach's.
 
 import assert from "node:assert/strict";
-import { cpSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { checkAllLooks, openPage, press, shows } from "./page.js";
+import { assertCopied, checkAllLooks, chooseAndChange, follow, openPage, press, shows } from "./page.js";
 import { PHONE, setClock, startPractice } from "./practice.js";
 import { launchBrowser, newDatabase, newFolder } from "./site.js";
 
@@ -17,7 +17,6 @@ after(() => browser.close());
 
 const solution = (problem, name) => readFileSync(`examples/problems/${problem}/submissions/${name}`, "utf8");
 const choose = (page, label) => page.locator("#problems").getByRole("button", { name: new RegExp(`^${label},`) }).click();
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 async function openPractice(t, packages, ...teams) {
   const site = await startPractice(t, ["examples/scoreboard.html", "--packages", packages, "--team", ...teams, ...newDatabase(t)]);
@@ -26,7 +25,7 @@ async function openPractice(t, packages, ...teams) {
   const link = site.printed.match(/http:\S+\/team#\S+/)[0];
   coach.on("dialog", (dialog) => dialog.accept());
   await Promise.all([coach.goto(site.coach), team.goto(link)]);
-  await team.getByRole("link", { name: "Open Practice" }).click();
+  await follow(team, "Open Practice");
   return { site, coach, team, link };
 }
 
@@ -35,6 +34,12 @@ async function paste(team, label, language, source) {
   await team.getByLabel("Source", { exact: true }).fill(source);
   await team.getByLabel("Language", { exact: true }).selectOption({ label: language });
   await press(team, `Submit ${label}`);
+}
+
+// The count is drawn again as the checks go on, which would swallow a click on it.
+async function openPackages(coach, count) {
+  await shows(coach, "#readiness", count);
+  await coach.locator("#packages summary h2").click();
 }
 
 // The team has this many runs, and the newest reads so.
@@ -50,8 +55,8 @@ test("the README's practice is played from before the start to upsolving", async
     assert.doesNotMatch(await team.content(), /Apples/);
     await checkAllLooks(team, "judged-waiting");
     await press(coach, "Copy the link of Owls");
-    assert.equal(await clipboard(coach), link);
-    await coach.getByText("5 ready").click({ timeout: 120_000 });
+    await assertCopied(coach, link);
+    await openPackages(coach, "5 ready");
     await checkAllLooks(coach, "judged-coach-ready");
     await press(coach, "Preview B");
     await shows(coach, "#preview", "elephant");
@@ -66,7 +71,7 @@ test("the README's practice is played from before the start to upsolving", async
   await t.test("statements have their formulas, pictures and samples", async () => {
     await team.locator(".statement math").first().waitFor();
     await press(team, "Copy Sample input 1");
-    assert.equal(await clipboard(team), "4\n7 1 0 4\n");
+    await assertCopied(team, "4\n7 1 0 4\n");
     await choose(team, "B");
     await team.waitForFunction(() => document.querySelector(".statement img")?.naturalWidth);
     await checkAllLooks(team, "judged-picture");
@@ -80,7 +85,7 @@ test("the README's practice is played from before the start to upsolving", async
   });
 
   await t.test("a failed run says why, and an accepted one moves the team", async () => {
-    await setClock(site, { at: "0:30" });
+    await setClock(site, { at: "0:30", running: false });
     await paste(team, "A", "C++", `#error ${MARKUP}\n`);
     await newestRun(team, 1, "Compile error");
     await openNewest(team, "#runs");
@@ -107,6 +112,8 @@ test("the README's practice is played from before the start to upsolving", async
     await team.route("**/submissions", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await paste(team, "B", "Python 3", source);
     await shows(team, "#submit", "does not answer");
+    // However slow the machine is, the presses are then close enough to be a double one.
+    await team.evaluate(() => void (performance.now = () => 0));
     await press(team, "Submit B");
     await team.locator("#submit button:not([aria-disabled])").waitFor();
     await press(team, "Submit B");
@@ -140,13 +147,9 @@ test("the README's practice is played from before the start to upsolving", async
     await setClock(site, { at: "4:30" });
     const file = join(newFolder(t), "level.py");
     writeFileSync(file, "print(0)\n");
-    utimesSync(file, 1e9, 1e9);
     await choose(team, "C");
     await team.getByLabel("File", { exact: true }).check();
-    await team.getByLabel("Source file").setInputFiles(file);
-    // The browser notes the file's date in the background, and has done so once it has read it.
-    assert.equal(await team.getByLabel("Source file").evaluate((picker) => picker.files[0].text()), "print(0)\n");
-    writeFileSync(file, solution("canals", "accepted/bisect_level.py"));
+    await chooseAndChange(team.getByLabel("Source file"), file, solution("canals", "accepted/bisect_level.py"));
     await press(team, "Submit C");
     await shows(team, "#submit", "level.py has been changed");
     await team.getByLabel("Source file").setInputFiles(file);
@@ -189,13 +192,14 @@ test("a broken validator is the coach's to mend, and names stay text", async (t)
   await newestRun(team, 1, "Not judged yet");
   await shows(team, "h1", MARKUP);
   await shows(coach, "#judging-trouble", MARKUP);
-  await coach.getByText("1 broken").click({ timeout: 120_000 });
+  await openPackages(coach, "1 broken");
   await checkAllLooks(coach, "judged-coach-broken");
 
   writeFileSync(validator, sound);
   await press(coach, "Read the packages again and rejudge all");
   await newestRun(team, 1, "Accepted");
   await coach.locator("#judging-trouble p").waitFor({ state: "detached" });
+  await shows(coach, "#submissions", /Accepted$/);
   await openNewest(coach, "#submissions");
   await shows(coach, "#report pre", MARKUP);
   for (const page of [coach, team]) assert.equal(await page.locator("img[src=x]").count(), 0);

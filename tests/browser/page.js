@@ -1,17 +1,20 @@
 // What every page must pass. SCREENSHOTS names a folder for a picture of each.
 
 import assert from "node:assert/strict";
+import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
+import { PATIENCE, atEnd, eventually } from "./site.js";
 
 // A page that fails its test on a script error, a blocked resource or a request to another host.
 export async function openPage(t, browser, site, options = {}) {
   const page = await browser.newPage({ baseURL: site.url, ...options });
+  page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
-  t.after(async () => {
+  atEnd(t, async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
@@ -20,6 +23,11 @@ export async function openPage(t, browser, site, options = {}) {
 
 // It fits the screen's width, and is accessible.
 export async function checkLooks(page, name) {
+  await page.evaluate(async () => {
+    // A new size is laid out in the next frame, and text that fades in has too little contrast.
+    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    await Promise.allSettled(document.getAnimations().map((it) => it.finished));
+  });
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
   const boxes = page.locator("html, .scroll:not(.heat)");
   const overflows = await boxes.evaluateAll((all) => all.map((box) => box.scrollWidth - box.clientWidth));
@@ -39,6 +47,19 @@ export async function checkAllLooks(page, name) {
   }
 }
 
+// A click returns before the next page has its styles and scripts.
+export const leaveBy = (control) => Promise.all([control.page().waitForEvent("load"), control.click()]);
+
+// Chooses a file, and then saves it with another text.
+export async function chooseAndChange(picker, file, text) {
+  utimesSync(file, 1e9, 1e9);
+  await picker.setInputFiles(file);
+  // The browser notes the file's date in the background, and has done so once it has read it.
+  await picker.evaluate((input) => input.files[0].text());
+  writeFileSync(file, text);
+}
+
+export const assertCopied = (page, text) => eventually(async () => assert.equal(await page.evaluate(() => navigator.clipboard.readText()), text));
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+export const follow = (page, name) => leaveBy(page.getByRole("link", { name, exact: true }).first());
 export const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();

@@ -1,12 +1,12 @@
-// The pages in Chromium.
+// The judge site's pages.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { checkLooks, openPage } from "./page.js";
-import { launchBrowser, newDatabase, startSite } from "./site.js";
+import { checkLooks, leaveBy, openPage } from "./page.js";
+import { eventually, launchBrowser, newDatabase, startSite } from "./site.js";
 
 let browser, demo;
-before(async () => ([browser, demo] = await Promise.all([launchBrowser(), startSite(["--demo"])])));
+before(async () => ([browser, demo] = await Promise.all([launchBrowser(), startSite(null, ["--demo"])])));
 after(() => Promise.all([browser.close(), demo.stop()]));
 
 const open = (t, site, options) => openPage(t, browser, site, options);
@@ -65,8 +65,7 @@ test("the keyboard leads from the search to a problem's ranking", async (t) => {
 
 test("live rows arrive, are rejudged in place, wait while paused, and resume after a restart", async (t) => {
   const database = newDatabase(t);
-  let site = await startSite(database);
-  t.after(() => site.stop());
+  let site = await startSite(t, database);
   const page = await open(t, site);
   const row = (id, text) => page.locator(`#live tr[data-id="${id}"]`, { hasText: text });
   const ids = () => page.locator("#live tr").evaluateAll((rows) => rows.map((it) => Number(it.dataset.id)));
@@ -88,7 +87,7 @@ test("live rows arrive, are rejudged in place, wait while paused, and resume aft
   await row(6, "cy").waitFor();
 
   await site.stop();
-  site = await startSite(database, site.port);
+  site = await startSite(t, database, site.port);
   await site.submit({ id: 7, user: "dee", runtime_ms: 1 });
   await row(7, "dee").waitFor();
   assert.deepEqual(await ids(), [7, 6, 5, 2]);
@@ -96,8 +95,7 @@ test("live rows arrive, are rejudged in place, wait while paused, and resume aft
 
 /** A site of its own with these submissions, and a page for it. */
 async function openNew(t, submissions, options) {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   await site.submit(...submissions);
   return [site, await open(t, site, options)];
 }
@@ -135,9 +133,10 @@ test("a table around a user opens at their row, with no script", async (t) => {
     await page.getByLabel("Around").fill("u60");
     await page.getByRole("button", { name: "Show" }).first().click();
     await page.waitForURL(/u60/);
-    await page.screenshot();
-    const { y, height } = await page.locator(".own").boundingBox();
-    assert.ok(y > 100 && y + height < PHONE.viewport.height - 100, `${address}: ${y}`);
+    await eventually(async () => {
+      const { y, height } = await page.locator(".own").boundingBox();
+      assert.ok(y > 100 && y + height < PHONE.viewport.height - 100, `${address}: ${y}`);
+    });
   }
 });
 
@@ -153,8 +152,7 @@ test("a long code is shown whole on a phone", async (t) => {
 });
 
 test("a search and a filter find a name that is typed without its accents", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   await site.submit({ id: 1, user: "ann" }, { id: 2, user: "Michał" });
   const page = await open(t, site);
   for (const address of ["/search?q=CHAL", "/ranklist?group=michal"]) {
@@ -164,8 +162,7 @@ test("a search and a filter find a name that is typed without its accents", asyn
 });
 
 test("a name stays text, live and on its own page", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   const page = await open(t, site, { viewport: { width: 360, height: 740 } });
   const names = ['<img src=x onerror="alert(1)">', "a/b?c#d&e%", "..", "فريق (3)", "二分探索👩‍💻", "w".repeat(60)];
   await page.goto("/");
@@ -175,7 +172,7 @@ test("a name stays text, live and on its own page", async (t) => {
   for (const name of names) {
     for (const link of [0, 1]) {
       await page.goto("/");
-      await page.getByRole("link", { name, exact: true }).nth(link).click();
+      await leaveBy(page.getByRole("link", { name, exact: true }).nth(link));
       assert.equal((await page.locator("h1").innerText()).trim(), name);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, name);
     }

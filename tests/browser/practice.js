@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { TOKEN, newFolder, startSite } from "./site.js";
+import { TOKEN, eventually, newFolder, startSite } from "./site.js";
 
 export const PROJECTOR = { viewport: { width: 1920, height: 1080 }, colorScheme: "dark" };
 export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "light" };
@@ -28,8 +27,7 @@ export function scoreboard(t, teams, problems = 6) {
 }
 
 export async function startPractice(t, args, port) {
-  const site = await startSite(args, port, "practice");
-  t.after(() => site.stop());
+  const site = await startSite(t, args, port, "practice");
   const [room, coach] = site.printed.match(/http:\S+/g);
   return { ...site, room, coach };
 }
@@ -38,17 +36,15 @@ export const setClock = (site, clock) =>
   fetch(`${site.url}/api/v1/contests/1/clock`, { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(clock) });
 
 // The rows that the room has drawn are those of the API, in the same places.
-export async function assertRoomShowsTheBoard(room, site) {
-  for (let tries = 0; ; tries++) {
+export const assertRoomShowsTheBoard = (room, site) =>
+  eventually(async () => {
     const { rows } = await (await fetch(`${site.url}/api/v1/contests/1/board`)).json();
     const drawn = await room.locator(".board-list .board-row").evaluateAll((all) =>
       all.map((row) => [".board-rank", ".board-name", ".board-solved", ".board-penalty"].map((it) => row.querySelector(it).textContent)));
     const first = Math.max(0, rows.findIndex((row) => row.team === drawn[0]?.[1]));
     const expected = rows.slice(first, first + Math.max(drawn.length, 5)).map((row) => [row.rank, row.team, row.solved, row.penalty].map(String));
-    if (`${drawn}` === `${expected}` || tries > 100) return assert.deepEqual(drawn, expected);
-    await sleep(100);
-  }
-}
+    assert.deepEqual(drawn, expected);
+  });
 
 const ourCell = (room, team, problem) => room.locator(".board-strip .board-row", { hasText: team }).locator(`[data-label="${problem}"]`);
 export const cellBecomes = (room, team, problem, kind) => ourCell(room, team, problem).and(room.locator(`[data-kind${kind ? "*" : ""}="${kind}"]`)).waitFor();

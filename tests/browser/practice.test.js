@@ -1,10 +1,9 @@
-// A whole practice in Chromium, with the room's page and the coach's open.
+// A whole practice, with the room's page and the coach's open.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { checkLooks, openPage } from "./page.js";
+import { checkLooks, follow, leaveBy, openPage, shows } from "./page.js";
 import { PHONE, PROJECTOR, assertRoomShowsTheBoard, cellBecomes, enter, scoreboard, setClock, startPractice } from "./practice.js";
 import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
@@ -39,8 +38,15 @@ test("a practice goes from its start to its debrief", async (t) => {
 
   await coach.locator("#toast").getByRole("button", { name: "Restore" }).click();
   await cellBecomes(room, MARKUP, "C", "first");
-  await coach.locator("#runs").getByRole("button", { name: "Undo" }).first().dblclick({ delay: 60 });
+  const undo = coach.locator("#runs li:first-child:nth-last-child(3)").getByRole("button", { name: "Undo" });
+  await undo.click({ trial: true });
+  // The page times the taps, since a busy machine would put the test's too far apart.
+  await undo.evaluate((button) => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    for (const pause of [0, 60]) setTimeout(() => document.elementFromPoint(x + width / 2, y + height / 2).click(), pause);
+  });
   await cellBecomes(room, MARKUP, "C", "");
+  await coach.locator("#runs li").nth(2).waitFor({ state: "detached" });
   assert.equal(await coach.locator("#runs li").count(), 2, "a double tap undoes one run");
 
   await coach.getByLabel("Speed").selectOption("300");
@@ -50,10 +56,10 @@ test("a practice goes from its start to its debrief", async (t) => {
   await coach.getByLabel("Go to").fill("4:10");
   await coach.getByRole("button", { name: "Go", exact: true }).click();
   await stage("Frozen");
+  await shows(coach, "#stage", "frozen");
   await enter(coach, "Owls", "B", "Accepted");
   await cellBecomes(room, "Owls", "B", "pending");
   await assertRoomShowsTheBoard(room, site);
-  await sleep(1000);
   await checkLooks(room, "room-frozen");
   await checkLooks(coach, "coach-frozen");
 
@@ -75,7 +81,7 @@ test("a practice goes from its start to its debrief", async (t) => {
   await coach.getByRole("link", { name: "Save to send" }).first().waitFor();
   await checkLooks(coach, "coach-final");
 
-  await room.locator("#debriefs").getByRole("link", { name: "Owls" }).click();
+  await leaveBy(room.locator("#debriefs").getByRole("link", { name: "Owls" }));
   assert.match(await room.locator("h1").innerText(), /Owls/);
   assert.ok(requested.every((text) => !text.includes(site.coach.split("#")[1])), "the key is in no address or referrer");
 });
@@ -86,7 +92,7 @@ test("a coach uploads a file for another practice, and changes its settings", as
   const page = await openPage(t, browser, site);
   await page.goto(site.coach);
   await page.locator("#desk").waitFor();
-  await page.getByRole("link", { name: "New contest" }).click();
+  await follow(page, "New contest");
   await page.getByLabel("The scoreboard or feed", { exact: true }).setInputFiles(board);
   await page.getByRole("button", { name: "Create" }).click();
   await page.getByText("Nobody takes part").waitFor();
@@ -114,8 +120,7 @@ test("a coach uploads a file for another practice, and changes its settings", as
 });
 
 test("a virtual contest is made with picked problems, and counts a submission", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   await site.submit({ id: 1, user: "ann", problem: "100" }, { id: 2, user: "bo", problem: "101" });
   const page = await openPage(t, browser, site, PHONE);
   await page.goto("/contests/new");
@@ -133,13 +138,12 @@ test("a virtual contest is made with picked problems, and counts a submission", 
   await checkLooks(page, "contests");
   await page.getByRole("link", { name: "Practice" }).click();
   await page.getByRole("link", { name: "101" }).waitFor();
-  await site.submit({ id: 3, user: "ann", problem: "101", time: Math.floor(Date.now() / 1000) });
+  await site.submit({ id: 3, user: "ann", problem: "101", time: Math.ceil(Date.now() / 1000) });
   await page.locator('.board-list [data-kind="first"]').waitFor();
 });
 
 test("a board that reads in two ways is settled in the form", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   const page = await openPage(t, browser, site, PHONE);
   await page.goto(`/contests/new#${TOKEN}`);
   await page.getByLabel("The scoreboard or feed").setInputFiles("tests/fixtures/dialects/refused-two-readings.csv");
@@ -154,8 +158,7 @@ test("a board that reads in two ways is settled in the form", async (t) => {
 });
 
 test("two pages are uploaded as one board, and the room ends at its official result", async (t) => {
-  const site = await startSite(newDatabase(t));
-  t.after(() => site.stop());
+  const site = await startSite(t, newDatabase(t));
   const [header, ...rows] = readFileSync("tests/fixtures/ranklists/jury-rulings.csv", "utf8").split("\n");
   const pages = [rows.slice(0, 4), rows.slice(3)].map((part, at) => (
     { name: `page ${at + 1}.csv`, mimeType: "text/csv", buffer: Buffer.from([header, ...part].join("\n")) }));

@@ -1,4 +1,4 @@
-// The debrief and the replay page in Chromium, opened as files.
+// The debrief and the replay page, opened as files.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,7 +9,7 @@ import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { searchKey } from "../../ui/common/search.js";
 import { checkLooks } from "./page.js";
-import { launchBrowser } from "./site.js";
+import { BINARY, PATIENCE, atEnd, eventually, launchBrowser } from "./site.js";
 
 const NAMES = ["</script><img src=x onerror=alert(1)>", "فريق الخوارزميات (3)", "二分探索👩‍💻", "Żubr & Söhne", "w".repeat(90)];
 
@@ -20,8 +20,7 @@ let browser, folder;
 before(async () => ([browser, folder] = [await launchBrowser(), mkdtempSync(join(tmpdir(), "upsolve-"))]));
 after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
 
-const upsolve = (...args) =>
-  execFileSync(process.env.UPSOLVE ?? "target/debug/upsolve", args, { encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
+const upsolve = (...args) => execFileSync(BINARY, args, { encoding: "utf8", stdio: "pipe", maxBuffer: 1e8 });
 
 // Writes a five-hour ghost file. Its runs are sent on whole half minutes, so that teams tie.
 function contest(teams, problems) {
@@ -48,11 +47,12 @@ async function open(t, args, options = {}) {
   const path = join(folder, "page.html");
   upsolve(...args, "-o", path);
   const page = await browser.newPage({ reducedMotion: "reduce", ...options });
+  page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => faults.push(message.text()));
   page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  t.after(async () => {
+  atEnd(t, async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
@@ -152,9 +152,8 @@ test("playing runs from the start to the final board, with the ticker", async (t
   await page.locator("#clock", { hasText: "5:00:00" }).waitFor();
   assert.equal(await page.locator("#play").innerText(), "Play");
   assert.deepEqual(await shownRows(page), standings(file).rows.map(expectedRow));
-  const newest = page.locator("#ticker li:first-child", { hasText: "4:49:00" });
-  await newest.waitFor();
-  assert.deepEqual(await newest.locator("> *").allTextContents(), ["Greedy Geese", "solved · rank 5", "C", "4:49:00"]);
+  const newest = page.locator("#ticker li:first-child > *");
+  await eventually(async () => assert.deepEqual(await newest.allTextContents(), ["Greedy Geese", "solved · rank 5", "C", "4:49:00"]));
 });
 
 test("the keyboard reaches the last of 5,000 teams, of which only a screenful is drawn", async (t) => {

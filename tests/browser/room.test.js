@@ -1,4 +1,4 @@
-// The room's page in Chromium.
+// The room's page.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,7 +8,7 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkLooks, openPage } from "./page.js";
 import { PHONE, assertRoomShowsTheBoard, scoreboard, setClock, startPractice } from "./practice.js";
-import { BINARY, TOKEN, launchBrowser, newDatabase, newFolder } from "./site.js";
+import { BINARY, TOKEN, atEnd, eventually, launchBrowser, newDatabase, newFolder } from "./site.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -60,11 +60,11 @@ test("a tour visits our team's rivals, and one of the coach's tabs steps the rev
   await setClock(site, { at: "3:00" });
   // Both pages must be in one browser, as on a laptop with a projector.
   const laptop = await browser.newContext({ reducedMotion: "reduce" });
-  t.after(() => laptop.close());
+  atEnd(t, () => laptop.close());
   const [room, coach] = await Promise.all([openPage(t, laptop, site), openPage(t, laptop, site)]);
   await Promise.all([room.goto(site.room), coach.goto(site.coach)]);
   const ourPlace = room.locator(".board-list .board-row", { hasText: "Owls" });
-  await room.locator("#stage", { hasText: "Paused" }).waitFor();
+  await Promise.all([stageBecomes(room, "Paused"), coach.locator("#desk").waitFor()]);
   assert.equal(await ourPlace.count(), 0);
   await room.getByRole("button", { name: "Tour" }).click();
   await ourPlace.waitFor();
@@ -78,7 +78,7 @@ test("a tour visits our team's rivals, and one of the coach's tabs steps the rev
     for (let pressed = 0; pressed < times; pressed++) await room.keyboard.press("PageDown");
     await room.getByText(`${left - total} frozen results`).waitFor();
     await sleep(300);
-    assert.equal(steps, total);
+    await eventually(() => assert.equal(steps, total));
   };
   await press(1, 1);
 

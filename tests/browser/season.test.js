@@ -47,6 +47,7 @@ test("two teams play on different clocks, with no coach", async (t) => {
   await shows(room, "#remark", "each team has its own clock");
 
   await press(larks, "Start our clock");
+  await shows(larks, "#stage", "Running");
   await seek("Larks", "0:29");
   await shows(larks, "#clock", "4:31:00");
   assert.equal(await rowOf(larks, "Owls").locator(".board-solved").textContent(), "0");
@@ -71,8 +72,7 @@ test("two teams play on different clocks, with no coach", async (t) => {
 });
 
 test("a coach runs the demo's club from the season's pages", async (t) => {
-  const site = await startSite(["--demo"]);
-  t.after(() => site.stop());
+  const site = await startSite(t, ["--demo"]);
   const page = await open(t, site, "/");
 
   await t.test("anyone reads the results, and nobody else the library", async () => {

@@ -5,8 +5,8 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { checkAllLooks, openPage } from "./page.js";
-import { BINARY, launchBrowser, newDatabase, newFolder, startSite } from "./site.js";
+import { checkAllLooks, follow, leaveBy, openPage } from "./page.js";
+import { BINARY, atEnd, eventually, launchBrowser, newDatabase, newFolder, startSite } from "./site.js";
 
 const TAGS = ["math", "graphs", "constructive algorithms"];
 const code = (at) => `${100 + at}A`;
@@ -22,20 +22,22 @@ test("a club filters by tag, sees its weak topics and ranks its groups", async (
   upsolve(["import"], "user,display name,groups\nann,Ann Kay,juniors\nbo,Bo Ek,juniors;coaches\ncy,,coaches\n");
   writeFileSync(log, "id,time,user,problem,verdict\n1,1772359300,bo,1001,AC\n2,soon,bo,1002,AC\n");
   upsolve(["source", "follow", log, "--source", "campus"]);
-  const [browser, site] = await Promise.all([launchBrowser(), startSite(database)]);
+  const [site, browser] = [await startSite(t, database), await launchBrowser()];
+  atEnd(t, () => browser.close());
   const page = await openPage(t, browser, site);
-  t.after(() => Promise.all([browser.close(), site.stop()]));
 
-  do await page.goto("/");
-  while (!(await page.locator("#sources").innerText()).includes("1 failing"));
+  await eventually(async () => {
+    await page.goto("/");
+    assert.match(await page.locator("#sources").innerText(), /1 failing/);
+  });
   await checkAllLooks(page, "sources-home");
   await page.goto("/ranklist");
-  await page.getByRole("link", { name: "juniors" }).click();
+  await leaveBy(page.getByRole("link", { name: "juniors" }));
   assert.deepEqual(await page.locator("tbody a").allInnerTexts(), ["Ann Kay", "Bo Ek"]);
   await checkAllLooks(page, "sources-group");
-  await page.getByRole("link", { name: "Ann Kay" }).click();
+  await follow(page, "Ann Kay");
   await checkAllLooks(page, "sources-user");
-  await page.getByRole("row", { name: "graphs · weak" }).getByRole("link").click();
+  await leaveBy(page.getByRole("row", { name: "graphs · weak" }).getByRole("link"));
   assert.match(await page.locator(".reason").first().innerText(), /rated 1200.*few on graphs/);
   await checkAllLooks(page, "sources-next");
   await page.goto("/problems?user=ann");
@@ -45,7 +47,7 @@ test("a club filters by tag, sees its weak topics and ranks its groups", async (
   await page.waitForURL(/min_rating=1600/);
   assert.equal(await page.locator("tbody tr").count(), 10);
   await checkAllLooks(page, "sources-problems");
-  await page.locator("tbody a").first().click();
+  await leaveBy(page.locator("tbody a").first());
   await page.getByText("Tags, which").click();
   await checkAllLooks(page, "sources-problem");
 });
