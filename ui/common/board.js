@@ -151,6 +151,8 @@ class Pane {
   constructor(parent, className, fill, choose) {
     this.fill = fill;
     this.element = add(parent, "div", `board-pane ${className}`, "rowgroup");
+    // Firefox would stop here on the way to the rows, where the keys do nothing.
+    this.element.tabIndex = -1;
     this.content = add(this.element, "div", "board-content");
     this.element.addEventListener("scroll", () => this.render(), { passive: true });
     const lineOf = (/** @type {Event} */ { target }) =>
@@ -402,7 +404,8 @@ export class Board {
     const fullRow = this.#header.element.getBoundingClientRect().height;
     const height = root.clientHeight - fullRow;
     const isDense = !isStacked && height / fullRow < Math.max(FEWEST_ROWS, pinned / STRIP_SHARE);
-    const rowHeight = isDense ? Math.round(DENSE_ROW * em) : fullRow;
+    // With a fraction of a pixel, some rows would cover the line below the one before.
+    const rowHeight = isDense ? Math.round(DENSE_ROW * em) : Math.floor(fullRow);
     root.classList.toggle("dense", isDense);
     root.style.setProperty("--row", `${rowHeight}px`);
     const rows = height / rowHeight;
