@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkLooks, chooseAndChange, follow, openPage, press, shows } from "./page.js";
+import { checkLooks, chooseAndChange, openPage, press, shows } from "./page.js";
 import { PHONE, enter, scoreboard, setClock, startPractice } from "./practice.js";
-import { TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
+import { IS_FIREFOX, TOKEN, launchBrowser, newDatabase, startSite } from "./site.js";
 
 let browser;
 before(async () => (browser = await launchBrowser()));
@@ -120,7 +120,7 @@ test("the list of contests leads back to the coach's page, until the device forg
   assert.equal(await page.getByRole("link", { name: "Open the room's page" }).evaluate((link) => link.href), site.room);
   await page.goto("/contests");
   await checkLooks(page, "contests-coach");
-  await follow(page, "Coach's page");
+  await page.getByRole("link", { name: "Coach's page" }).click();
   await page.getByText("Settings").click();
   await press(page, "Forget the link on this device");
   await page.getByRole("link", { name: "Coach's page" }).click();
@@ -148,11 +148,14 @@ test("the form questions slips, and makes one contest however often it is presse
   await page.getByLabel("Start, in").fill("2020-01-01T10:00");
   assert.match(await answering(page, false, () => press(page, "Create")), /in the past/);
   await page.getByLabel("Start, in").fill("");
-  await press(page, "Create");
-  await page.getByText("Old Final.csv has been changed").waitFor();
-  await checkLooks(page, "new-contest-changed");
+  // Firefox reads what the file holds now.
+  if (!IS_FIREFOX) {
+    await press(page, "Create");
+    await page.getByText("Old Final.csv has been changed").waitFor();
+    await checkLooks(page, "new-contest-changed");
+    await file.setInputFiles(board);
+  }
 
-  await file.setInputFiles(board);
   // The next page is slow to come, as it is on a busy network.
   await page.route("**/coach", (route) => sleep(700).then(() => route.continue()));
   await page.locator("#plan .primary").evaluate((button) => void setInterval(() => button.click(), 20));

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { assertCopied, checkAllLooks, chooseAndChange, follow, openPage, press, shows } from "./page.js";
 import { PHONE, setClock, startPractice } from "./practice.js";
-import { launchBrowser, newDatabase, newFolder } from "./site.js";
+import { IS_FIREFOX, launchBrowser, newDatabase, newFolder } from "./site.js";
 
 const LAPTOP = { viewport: { width: 1366, height: 768 } };
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -109,11 +109,14 @@ test("the README's practice is played from before the start to upsolving", async
 
   await t.test("a lost reply, a second press and a reload lose and double nothing", async () => {
     const source = solution("bridges", "wrong_answer/best_of_each.py");
-    await team.route("**/submissions", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await team.evaluate(() => {
+      const send = fetch;
+      window.fetch = (url, options) => (options.method === "POST" ? (window.fetch = send)(url, options).then(() => Promise.reject()) : send(url, options));
+      // However slow the machine is, the presses are then close enough to be a double one.
+      performance.now = () => 0;
+    });
     await paste(team, "B", "Python 3", source);
     await shows(team, "#submit", "does not answer");
-    // However slow the machine is, the presses are then close enough to be a double one.
-    await team.evaluate(() => void (performance.now = () => 0));
     await press(team, "Submit B");
     await team.locator("#submit button:not([aria-disabled])").waitFor();
     await press(team, "Submit B");
@@ -151,9 +154,12 @@ test("the README's practice is played from before the start to upsolving", async
     await team.getByLabel("File", { exact: true }).check();
     await chooseAndChange(team.getByLabel("Source file"), file, solution("canals", "accepted/bisect_level.py"));
     await press(team, "Submit C");
-    await shows(team, "#submit", "level.py has been changed");
-    await team.getByLabel("Source file").setInputFiles(file);
-    await press(team, "Submit C");
+    // Firefox reads what the file holds now.
+    if (!IS_FIREFOX) {
+      await shows(team, "#submit", "level.py has been changed");
+      await team.getByLabel("Source file").setInputFiles(file);
+      await press(team, "Submit C");
+    }
     await newestRun(team, 5, "Accepted");
     await team.getByRole("button", { name: "C, Canals, solved" }).waitFor();
     await team.locator(".board-row.focus [data-label=C][data-kind=pending]").waitFor();

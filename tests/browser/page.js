@@ -4,20 +4,29 @@ import assert from "node:assert/strict";
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
-import { PATIENCE, atEnd, eventually } from "./site.js";
+import { IS_FIREFOX, PATIENCE, atEnd, eventually } from "./site.js";
 
-// A page that fails its test on a script error, a blocked resource or a request to another host.
-export async function openPage(t, browser, site, options = {}) {
-  const page = await browser.newPage({ baseURL: site.url, ...options });
-  page.setDefaultTimeout(PATIENCE);
+// Playwright adds this style for a screenshot, and Firefox reports that the page's policy blocked it.
+const SCREENSHOT_STYLE = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
+
+// Returns a list of the page's script errors, which must be empty when the test ends and closes it.
+export function faultsOf(t, page) {
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
+  page.setDefaultTimeout(PATIENCE);
+  page.on("pageerror", (error) => error.message.includes(SCREENSHOT_STYLE) || faults.push(error.message));
   atEnd(t, async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
+  return faults;
+}
+
+// A page that fails its test on a script error, a blocked resource or a request to another host.
+export async function openPage(t, browser, site, options = {}) {
+  const page = await browser.newPage({ baseURL: site.url, ...options });
+  const faults = faultsOf(t, page);
+  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
   return page;
 }
 
@@ -40,7 +49,7 @@ export async function checkLooks(page, name) {
 export async function checkAllLooks(page, name) {
   for (const [device, viewport] of Object.entries({ phone: { width: 360, height: 740 }, laptop: { width: 1366, height: 768 } })) {
     await page.setViewportSize(viewport);
-    for (const colorScheme of ["dark", "light"]) {
+    for (const colorScheme of IS_FIREFOX ? ["light"] : ["dark", "light"]) {
       await page.emulateMedia({ colorScheme });
       await checkLooks(page, `${name}-${device}-${colorScheme}`);
     }

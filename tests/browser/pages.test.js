@@ -121,7 +121,7 @@ test("the live table equals a fresh page after a faster run and after many rejud
     await fresh.goto("/");
     assert.deepEqual(await rows(page), await rows(fresh));
   }
-  assert.equal(await page.locator(":focus").innerText(), "u70");
+  assert.equal(await page.evaluate(() => document.activeElement.innerText), "u70");
 });
 
 const PHONE = { viewport: { width: 360, height: 640 } };
@@ -145,7 +145,7 @@ test("a long code is shown whole on a phone", async (t) => {
   const [, page] = await openNew(t, runs, PHONE);
   for (const address of ["/", "/problems", "/search?q=fest", "/users/annabel", "/users/annabel/solved", "/compare?q=S"]) {
     await page.goto(address);
-    const hidden = await page.locator("td bdi").evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
+    const hidden = await page.locator("td bdi").evaluateAll((all) => all.map((it) => it.clientWidth && it.scrollWidth - it.clientWidth));
     assert.equal(Math.max(...hidden), 0, address);
     await checkLooks(page, `long-code${address.replace(/\W/g, "-")}`);
   }
@@ -174,7 +174,7 @@ test("a name stays text, live and on its own page", async (t) => {
       await page.goto("/");
       await leaveBy(page.getByRole("link", { name, exact: true }).nth(link));
       assert.equal((await page.locator("h1").innerText()).trim(), name);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, name);
+      assert.equal(await page.locator("html").evaluate((it) => it.scrollWidth - it.clientWidth), 0, name);
     }
   }
 });

@@ -8,8 +8,8 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { searchKey } from "../../ui/common/search.js";
-import { checkLooks } from "./page.js";
-import { BINARY, PATIENCE, atEnd, eventually, launchBrowser } from "./site.js";
+import { checkLooks, faultsOf } from "./page.js";
+import { BINARY, IS_FIREFOX, eventually, launchBrowser } from "./site.js";
 
 const NAMES = ["</script><img src=x onerror=alert(1)>", "فريق الخوارزميات (3)", "二分探索👩‍💻", "Żubr & Söhne", "w".repeat(90)];
 
@@ -47,15 +47,9 @@ async function open(t, args, options = {}) {
   const path = join(folder, "page.html");
   upsolve(...args, "-o", path);
   const page = await browser.newPage({ reducedMotion: "reduce", ...options });
-  page.setDefaultTimeout(PATIENCE);
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
+  const faults = faultsOf(t, page);
   page.on("console", (message) => faults.push(message.text()));
   page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-  atEnd(t, async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
   await page.goto(pathToFileURL(path).href);
   if (args[0] === "convert" && options.javaScriptEnabled !== false) await page.locator(".board-list .board-row").first().waitFor();
   return page;
@@ -165,7 +159,7 @@ test("the keyboard reaches the last of 5,000 teams, of which only a screenful is
   assert.ok((await page.locator(".board-row").count()) < 30);
 });
 
-test("without scripts, the replay page shows the final standings", async (t) => {
+test("without scripts, the replay page shows the final standings", { skip: IS_FIREFOX && "Playwright cannot turn its scripts off" }, async (t) => {
   const page = await open(t, ["convert", "examples/scoreboard.html", "--to", "html"], { javaScriptEnabled: false });
   assert.deepEqual(await page.locator("tbody tr:first-child td").allInnerTexts(), ["1", "Null Pointers", "4", "509"]);
 });

@@ -1,4 +1,5 @@
-// Starts the server and a browser for the tests. UPSOLVE and CHROMIUM name other binaries.
+// Starts the server and a browser for the tests. BROWSER=firefox chooses Firefox, and UPSOLVE, CHROMIUM
+// and FIREFOX name other binaries.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,16 +8,27 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const BINARY = process.env.UPSOLVE ?? "target/debug/upsolve";
 export const TOKEN = "token-for-the-browser-tests";
 // How long a test waits for anything. A busy machine may have programs to compile first.
 export const PATIENCE = 120_000;
 
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
+const FIREFOX_PREFS = {
+  // It then reaches none of its own services.
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  // These stand for options of a page that Playwright cannot give a stock Firefox.
+  "dom.events.testing.asyncClipboard": true,
+  "ui.prefersReducedMotion": 1,
+};
+
 export function launchBrowser() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath });
+  const name = IS_FIREFOX ? "firefox" : "chromium";
+  const executablePath = process.env[name.toUpperCase()] ?? execFileSync("which", [name], { encoding: "utf8" }).trim();
+  return IS_FIREFOX ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: FIREFOX_PREFS }) : chromium.launch({ executablePath });
 }
 
 // Tries a check until it passes.
