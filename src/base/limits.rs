@@ -60,6 +60,8 @@ pub mod contest {
     /// YAML is parsed whole, and in quadratic time if it is deep.
     pub const YAML_BYTES: usize = MIB / 4;
     pub const YAML_BRACKETS: usize = 2_000;
+    /// Its values and their bytes, with each alias written out.
+    pub const YAML_EXPANDED: usize = MIB;
 
     const REMEDY: &str = "that is past the limit; check that this is one contest's results";
 
@@ -128,6 +130,10 @@ pub mod judging {
     pub const PER_MINUTE: usize = 30;
     /// A validator or a solution of the jury's.
     pub const PROGRAM_MIB: usize = 256;
+    /// Among a package's tests, or in one program. What links lead to counts each time.
+    pub const FILES: usize = 50_000;
+    /// A test is held in memory while it runs.
+    pub const FILE_MIB: usize = 1024;
     pub const FOLDER_DEPTH: usize = 16;
     pub const ARCHIVE_FILES: usize = 200_000;
     pub const ARCHIVE_GIB: usize = 16;

@@ -26,6 +26,7 @@ pub fn choose(
 ) -> Result<Packages> {
     let problems = &ghosts.contest().problems;
     let set = Set::open(path).with_context(|| path.display().to_string())?;
+    set.refused.values().for_each(output::note);
     Languages::new(languages)?;
     let mut given = given(&set, named, problems).context("--problems")?;
     // The server may run in another folder.

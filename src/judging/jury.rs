@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::fault::is_fault;
 use super::problem::{Problem, Progress, Report, Timing};
 use super::program::Sources;
 use crate::base::InputError;
@@ -74,8 +75,8 @@ impl Problem {
         self.timing.get()?.note.as_deref()
     }
 
-    pub(super) fn timing(&self, progress: Progress<'_>) -> &Timing {
-        self.timing.get_or_init(|| {
+    pub(super) fn timing(&self, progress: Progress<'_>) -> Result<&Timing, InputError> {
+        self.timing.get_or(|| {
             let package = &self.package;
             let longest = (package.stated_time.unwrap_or_default() * 10).max(LONGEST);
             let timed = self.solutions().unwrap_or_default().into_iter().filter(|it| it.sets_limit);
@@ -84,6 +85,7 @@ impl Problem {
                 match self.try_solution(&solution, longest, progress) {
                     Ok(report) if solution.required.contains(&report.verdict) => _ = reports.insert(solution.name, report),
                     Ok(_) => {}
+                    Err(error) if is_fault(&error) => return Err(error),
                     Err(error) => fault = Some(format!("its time limit may be too low, since {} could not be timed: {}", solution.name, error.cause())),
                 }
             }
@@ -101,7 +103,7 @@ impl Problem {
                     (limit, Some(format!("it states no time limit, and no solution of the jury's runs here, so {limit:?} is assumed")))
                 }
             };
-            Timing { limit, note: fault.or(note), reports }
+            Ok(Timing { limit, note: fault.or(note), reports })
         })
     }
 
@@ -112,7 +114,7 @@ impl Problem {
         mut take: impl FnMut(Checked),
     ) -> Result<(), InputError> {
         self.validators()?;
-        let timing = self.timing(progress);
+        let timing = self.timing(progress)?;
         for solution in self.solutions()? {
             let report = match (timing.reports.get(&solution.name), self.admit(&solution.sources)) {
                 (Some(report), _) => Ok(report.clone()),

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 use yaml_serde::Mapping;
 
+use super::fault::Kept;
 use crate::base::text::{self, listed, quoted};
 use crate::base::{InputError, yaml};
 
@@ -39,8 +40,8 @@ pub struct Language {
     #[serde(skip)]
     found_version: OnceLock<String>,
     /// Whether the sample runs in the sandbox.
-    #[serde(skip)]
-    pub health: OnceLock<Result<(), InputError>>,
+    #[serde(skip, default = "Kept::new")]
+    pub(super) health: Kept<()>,
     #[serde(skip)]
     pub precompiled: OnceLock<Option<PathBuf>>,
 }

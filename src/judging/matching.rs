@@ -87,6 +87,7 @@ fn packages_are_matched_by_what_they_say_and_never_by_the_alphabet() {
             ..Listed::default()
         };
         let set = Set {
+            refused: Default::default(),
             packages: names.iter().map(listed).collect(),
             order: order.iter().map(|it| it.to_string()).collect(),
         };

@@ -4,6 +4,7 @@
 //! the package or the machine, and is never a verdict.
 
 mod compare;
+mod fault;
 mod jury;
 mod languages;
 pub mod matching;
@@ -16,6 +17,8 @@ pub mod scratch;
 mod slots;
 mod trial;
 
+#[cfg(feature = "fuzzing")]
+pub use compare::Comparison;
 pub use jury::Checked;
 pub use languages::{Language, Languages};
 pub use package::{Files, Package, Set};

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use foldhash::quality::FixedState;
 
 use super::languages::Language;
+use super::scratch::is_abandoned;
 
 const HEADER: &str = "bits/stdc++.h";
 /// Each takes some 100 MB.
@@ -58,6 +59,11 @@ pub fn folder(
     let headers = cache.join("upsolve/headers");
     let folder = headers.join(format!("{key:016x}"));
     let compiled = folder.join(format!("{HEADER}.gch"));
+    // A kill leaves the unfinished file.
+    let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+    entries
+        .filter(|it| it.file_name() != "bits" && is_abandoned(it))
+        .for_each(|it| _ = fs::remove_file(it.path()));
     if !compiled.exists() || !folder.join(HEADER).exists() {
         fs::create_dir_all(folder.join("bits"))?;
         // A second inclusion finds this folder first, and needs the header itself.

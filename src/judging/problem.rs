@@ -12,7 +12,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::compare::Comparison;
-
+use super::fault::Kept;
 use super::languages::{Language, Languages};
 use super::package::Package;
 use super::program::{self, Built, Sources};
@@ -25,8 +25,8 @@ use crate::base::{InputError, Verdict};
 pub struct Problem {
     pub package: Package,
     pub(super) languages: Arc<Languages>,
-    validators: OnceLock<Result<Vec<Built>, InputError>>,
-    pub(super) timing: OnceLock<Timing>,
+    validators: Kept<Vec<Built>>,
+    pub(super) timing: Kept<Timing>,
 }
 
 pub(super) struct Timing {
@@ -71,7 +71,7 @@ pub struct Progress<'a> {
 
 impl Problem {
     pub fn new(package: Package, languages: Arc<Languages>) -> Self {
-        Self { package, languages, validators: OnceLock::new(), timing: OnceLock::new() }
+        Self { package, languages, validators: Kept::new(), timing: Kept::new() }
     }
 
     /// The language of sources that may be judged here, or why they may not.
@@ -96,8 +96,8 @@ impl Problem {
         let lowest = self.time_limit().unwrap_or(self.package.time_resolution);
         let run = |limit| self.run(name, &compiler, program.as_ref(), limit, &[], progress);
         let mut report = run(lowest)?;
-        if report.verdict == Verdict::TimeLimit && self.timing(progress).limit > lowest {
-            report = run(self.timing(progress).limit)?;
+        if report.verdict == Verdict::TimeLimit && self.timing(progress)?.limit > lowest {
+            report = run(self.timing(progress)?.limit)?;
         }
         self.vouch_for(report, sources)
     }
@@ -240,7 +240,7 @@ impl Problem {
                 .map(|path| build(path).map_err(|it| it.at(package.files.name_of(path))))
                 .collect(),
         };
-        self.validators.get_or_init(build_all).as_deref().map_err(InputError::clone)
+        self.validators.get_or(build_all).map(Vec::as_slice)
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use super::fault::fault;
 use super::languages::{Language, Languages};
 use super::precompiled;
 use super::sandbox::{self, End, Job, Limits, MIB, Watch};
@@ -131,10 +132,6 @@ pub fn is_main(file: &str) -> bool {
     ["__main__.", "main.", "Main."].iter().any(|it| file.starts_with(it))
 }
 
-pub fn fault(error: io::Error) -> InputError {
-    InputError::new(error, "check that TMPDIR has room and lets programs run, and judge it again")
-}
-
 /// `memory` is the limit under which it will run.
 pub fn build(
     sources: &Sources,
@@ -258,7 +255,7 @@ pub fn check_toolchain(language: &Language, languages: &Languages) -> Result<(),
             )
         })
     };
-    language.health.get_or_init(try_it).clone()
+    language.health.get_or(try_it).copied()
 }
 
 /// The folder with the language's precompiled header, which is made the first time. Without it, compiling is only slower.
@@ -297,7 +294,12 @@ fn compile(
     let mut said = start_of(said, MESSAGE_BYTES);
     match end {
         End::Exit(0) => make_runnable(folder)?,
-        End::Exit(_) if said.contains("No space left on device") => {
+        // It may have removed what it wrote, so that there is room again.
+        End::Exit(_)
+            if ["No space left on device", "Disk quota exceeded"]
+                .iter()
+                .any(|it| said.contains(it)) =>
+        {
             return Err(io::ErrorKind::StorageFull.into());
         }
         End::Exit(_) => {}

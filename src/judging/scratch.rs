@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -48,7 +49,12 @@ fn make_root() -> io::Result<(tempfile::TempDir, File)> {
     for entry in fs::read_dir(&parent)?.flatten() {
         let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
             && entry.file_type().is_ok_and(|it| it.is_dir());
-        if is_ours && File::open(entry.path().join("lock")).is_ok_and(|it| it.try_lock().is_ok()) {
+        // A process that was killed as it made or removed a folder has left it without a lock.
+        let is_free = || match File::open(entry.path().join("lock")) {
+            Ok(lock) => lock.try_lock().is_ok(),
+            Err(error) => error.kind() == io::ErrorKind::NotFound && is_abandoned(&entry),
+        };
+        if is_ours && is_free() {
             drop(Scratch(entry.path()));
         }
     }
@@ -59,6 +65,12 @@ fn make_root() -> io::Result<(tempfile::TempDir, File)> {
     lock.lock()?;
     fs::rename(root.path().join("new"), root.path().join("lock"))?;
     Ok((root, lock))
+}
+
+/// Whether something unfinished has been still for so long that its maker must be gone.
+pub fn is_abandoned(entry: &fs::DirEntry) -> bool {
+    let changed = entry.metadata().and_then(|it| it.modified());
+    changed.is_ok_and(|it| it.elapsed().is_ok_and(|age| age > Duration::from_secs(600)))
 }
 
 /// Gives the owner every right, and nobody else any.

@@ -10,8 +10,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::compare::Comparison;
+use super::fault::fault;
 use super::package::{Case, Package};
-use super::program::{Built, fault};
+use super::program::Built;
 use super::sandbox::{self, Breach, End, Job, Limits, MIB, Outcome, Watch, memory_file};
 use super::scratch::Scratch;
 use super::slots::Slot;
@@ -72,10 +73,7 @@ type Ruling = (Outcome, String);
 impl Trial<'_> {
     pub fn run(&self) -> Result<Tried, InputError> {
         let _slot = Slot::take();
-        let (case, _copies) = self
-            .case
-            .with_line_feeds()
-            .map_err(|error| InputError::unreadable(error).at(&self.case.name))?;
+        let (case, _copies) = self.case.with_line_feeds().map_err(|it| it.at(&self.case.name))?;
         let trial = Trial { case: &case, ..*self };
         let mut tried = trial.run_passes()?;
         let is_close = |it: &Tried| {

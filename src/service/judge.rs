@@ -155,8 +155,10 @@ impl Service {
     /// A program's source, and its report once it has one.
     pub fn source(&self, id: u32, run: RunId) -> Result<(Vec<u8>, Option<Report>)> {
         let (reply, found) = mpsc::channel();
-        self.write(move |store| store.source(id, run).map(|it| _ = reply.send(it))).wait()?;
-        found.recv().ok().flatten().ok_or_else(no_such_program)
+        let group =
+            self.write(move |store| store.source(id, run).map(|it| _ = reply.send(it))).wait();
+        // On a full disk, the writes that share its turn fail after it has been read.
+        found.recv().or_else(|_| group.map(|_| None))?.ok_or_else(no_such_program)
     }
 
     fn enqueue(&self, practice: &Practice, is_wanted: impl Fn(RunId) -> bool) {

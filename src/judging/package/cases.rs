@@ -1,7 +1,7 @@
 //! A package's test cases, each with the settings that it inherits from its groups.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{BufRead, BufReader};
 use std::iter;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,10 @@ use super::files::Files;
 use super::not_pass_fail;
 use super::settings::words;
 use crate::base::InputError;
+use crate::base::limits::contest::at_most;
+use crate::base::limits::judging::FILES;
 use crate::base::text::{counted, listed};
+use crate::judging::fault::fault;
 use crate::judging::scratch::Scratch;
 
 #[derive(Clone, Debug, Default)]
@@ -32,17 +35,19 @@ pub struct Case {
 impl Case {
     /// The format asks for line feeds. A checkout on Windows has CR LF, which would fail right
     /// programs, so such files are replaced by copies that last as long as the folder.
-    pub fn with_line_feeds(&self) -> io::Result<(Self, Option<Scratch>)> {
+    pub fn with_line_feeds(&self) -> Result<(Self, Option<Scratch>), InputError> {
         let (mut case, mut copies) = (self.clone(), None);
         for (path, name) in iter::once(&mut case.input).chain(&mut case.answer).zip(["in", "ans"]) {
             let mut line = Vec::new();
-            BufReader::new(File::open(&path)?).read_until(b'\n', &mut line)?;
+            File::open(&path)
+                .and_then(|file| BufReader::new(file).read_until(b'\n', &mut line))
+                .map_err(InputError::unreadable)?;
             if line.ends_with(b"\r\n")
                 && let Ok(text) = fs::read_to_string(&path)
             {
-                let folder = copies.take().map_or_else(Scratch::new, Ok)?;
+                let folder = copies.take().map_or_else(Scratch::new, Ok).map_err(fault)?;
                 *path = copies.insert(folder).path().join(name);
-                fs::write(path, text.replace("\r\n", "\n"))?;
+                fs::write(path, text.replace("\r\n", "\n")).map_err(fault)?;
             }
         }
         Ok((case, copies))
@@ -67,6 +72,7 @@ struct Reader<'a> {
     needs_answers: bool,
     cases: Vec<Case>,
     incomplete: Vec<String>,
+    listed: usize,
 }
 
 /// `flags` come before each case's own.
@@ -83,6 +89,7 @@ pub fn read(
         needs_answers: !may_lack_answers,
         cases: Vec::new(),
         incomplete: Vec::new(),
+        listed: 0,
     };
     let data = files.root.join("data");
     let top = reader.settings_of_group(&data, Case::default())?;
@@ -116,6 +123,8 @@ impl Reader<'_> {
     fn add_group(&mut self, folder: &Path, inherited: Case) -> Result<(), InputError> {
         let (group, entries) =
             (self.settings_of_group(folder, inherited)?, self.files.entries(folder)?);
+        self.listed += entries.len();
+        at_most(FILES, self.listed, "files among the tests")?;
         let find = |name: String| {
             entries.binary_search_by(|it| it.0.cmp(&name)).ok().map(|at| entries[at].1.clone())
         };

@@ -6,6 +6,7 @@ mod set;
 mod settings;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -91,7 +92,8 @@ impl Package {
                 .then(|| Duration::from_secs_f64(given))
                 .ok_or_else(refusal)
         };
-        let mebibytes = |given: Option<u32>, usual| u64::from(given.unwrap_or(usual)) * MIB;
+        let mebibytes =
+            |given: Option<NonZeroU32>, usual| u64::from(given.map_or(usual, u32::from)) * MIB;
         let tool = |time: Option<f64>, memory| {
             Ok::<_, InputError>(Limits::of_a_tool(
                 seconds(time.unwrap_or(60.0))?,
@@ -108,15 +110,15 @@ impl Package {
             title: settings.title(root).unwrap_or_else(|| name.clone()),
             is_legacy,
             is_interactive,
-            passes: if has_passes { limits.validation_passes.unwrap_or(2) } else { 1 },
-            stated_time: settings.time_limit(root)?.map(seconds).transpose()?,
+            passes: if has_passes { limits.validation_passes.map_or(2, u32::from) } else { 1 },
+            stated_time: settings.time_limit(&files)?.map(seconds).transpose()?,
             time_multiplier: multiplier
                 .filter(|it| (1.0..=1000.0).contains(it))
                 .unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
             time_resolution: seconds(limits.time_resolution.unwrap_or(1.0))?,
             memory: mebibytes(limits.memory, 2048),
             output: mebibytes(limits.output, 8),
-            code: u64::from(limits.code.unwrap_or(u32::MAX)).min(SOURCE_KIB as u64) << 10,
+            code: u64::from(limits.code.map_or(u32::MAX, u32::from)).min(SOURCE_KIB as u64) << 10,
             compiling: tool(limits.compilation_time, limits.compilation_memory)?,
             validating: tool(limits.validation_time, limits.validation_memory)?,
             languages: words(&settings.languages).into_iter().filter(|it| it != "all").collect(),

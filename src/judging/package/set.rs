@@ -1,25 +1,30 @@
 //! Finds the packages in a folder or a ZIP, and what the set itself says of their letters.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use yaml_serde::Value;
+use zip::result::ZipError;
 
-use super::Package;
-use super::settings::{Settings, parsed, scalar, text_of};
+use super::settings::{Settings, scalar};
+use super::{Files, Package};
 use crate::base::InputError;
 use crate::base::limits::contest::at_most;
 use crate::base::limits::judging::{ARCHIVE_FILES, ARCHIVE_GIB};
 use crate::base::text::quoted;
-use crate::judging::program::fault;
+use crate::judging::fault::fault;
 use crate::judging::scratch::Scratch;
 
 pub struct Set {
     pub packages: Vec<Listed>,
     /// The packages' names in the order of the set's booklet, if it has one.
     pub order: Vec<String>,
+    /// Why some of its ZIPs were passed over, by the names that their packages would have.
+    pub refused: BTreeMap<String, InputError>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,13 +41,21 @@ impl Set {
         let folder = unpacked(path)?;
         let mut found = if is_package(&folder) { vec![locate(path)?] } else { Vec::new() };
         // The packages may lie a step or two down, as in a repository or a ZIP of one.
-        let mut places = vec![folder];
+        let (mut places, mut refused) = (vec![folder], BTreeMap::new());
         while found.is_empty()
             && places.len() < 4
             && let Some(place) = places.last()
         {
             let entries = entries(place);
             for entry in &entries {
+                if is_archive(entry)
+                    && let Err(error) = unpacked(entry)
+                {
+                    let [name, file] = [entry.file_stem(), entry.file_name()]
+                        .map(|it| it.unwrap_or_default().to_string_lossy());
+                    refused.insert(name.into_owned(), error.at(file));
+                    continue;
+                }
                 let is_there =
                     if is_archive(entry) { locate(entry).is_ok() } else { is_package(entry) };
                 found.extend(is_there.then(|| locate(entry)).transpose()?);
@@ -53,15 +66,19 @@ impl Set {
             places.push(inner.clone());
         }
         if found.is_empty() {
-            return Err(no_package("there is no problem package in it"));
+            let refusal = refused.into_values().next();
+            return Err(refusal.unwrap_or_else(|| no_package("there is no problem package in it")));
         }
         // A package may be there both packed and unpacked.
         found.dedup_by(|later, first| later.0 == first.0);
 
         let lists = ["problems.yaml", "problemset.yaml", "problems.json", "contest.yaml"];
-        let lists =
-            places.iter().rev().flat_map(|place| lists.map(|name| text_of(&place.join(name))));
-        let lists = lists.filter_map(|text| parsed::<Value>(text, "").ok());
+        let places = Vec::from_iter(places.iter().flat_map(|it| Files::new(it, BTreeMap::new())));
+        let lists = places
+            .iter()
+            .rev()
+            .flat_map(|place| lists.map(|name| place.yaml::<Value>(Path::new(name))))
+            .flatten();
         let rows = Vec::from_iter(
             lists
                 .flat_map(|it| it.as_sequence().or(it["problems"].as_sequence()).cloned())
@@ -77,19 +94,22 @@ impl Set {
         };
         let booklets = places
             .iter()
-            .flat_map(|place| entries(place))
-            .filter(|it| it.extension().is_some_and(|it| it == "tex"));
-        let order = booklets.filter_map(|path| text_of(&path)).map(|text| included_problems(&text));
+            .flat_map(|place| entries(&place.root).into_iter().map(move |path| (place, path)))
+            .filter(|it| it.1.extension().is_some_and(|it| it == "tex"));
+        let order = booklets
+            .filter_map(|(place, path)| place.text(path).ok()?)
+            .map(|text| included_problems(&text));
         Ok(Self {
             packages: found.into_iter().map(listed).collect(),
             order: order.max_by_key(Vec::len).unwrap_or_default(),
+            refused,
         })
     }
 
     pub fn package(&self, name: &str) -> Result<Package, InputError> {
         let listed = self.packages.iter().find(|it| it.name == name);
-        let listed =
-            listed.ok_or_else(|| no_package(&format!("the package {} is gone", quoted(name))))?;
+        let gone = || no_package(&format!("the package {} is gone", quoted(name)));
+        let listed = listed.ok_or_else(|| self.refused.get(name).cloned().unwrap_or_else(gone))?;
         Package::read(listed.name.clone(), &listed.root).map_err(|error| error.at(name))
     }
 }
@@ -144,10 +164,18 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A folder as it is, or what a ZIP holds, which is kept for as long as the process runs.
+/// What a ZIP holds, which is kept for as long as the process runs.
+struct Unpacked {
+    key: (PathBuf, Option<SystemTime>),
+    folder: Scratch,
+    /// With those of the ZIPs in it.
+    files: usize,
+    bytes: u128,
+}
+
+/// A folder as it is, or one with what a ZIP holds.
 fn unpacked(path: &Path) -> Result<PathBuf, InputError> {
-    type Archive = (PathBuf, Option<SystemTime>);
-    static DONE: Mutex<Vec<(Archive, Scratch)>> = Mutex::new(Vec::new());
+    static DONE: Mutex<Vec<Unpacked>> = Mutex::new(Vec::new());
     let missing = |error| InputError::new(error, "check its name and permissions");
     let (path, facts) = (path.canonicalize().map_err(missing)?, path.metadata().map_err(missing)?);
     if !facts.is_file() {
@@ -156,25 +184,35 @@ fn unpacked(path: &Path) -> Result<PathBuf, InputError> {
     let (key, mut done) = ((path, facts.modified().ok()), DONE.lock());
     // One step down, so that no link in it can lead to another's files.
     let inside = |folder: &Scratch| folder.path().join("archive");
-    if let Some((_, folder)) = done.iter().find(|it| it.0 == key) {
-        return Ok(inside(folder));
+    if let Some(earlier) = done.iter().find(|it| it.key == key) {
+        return Ok(inside(&earlier.folder));
     }
-    let damaged = |error| {
-        InputError::new(
+    let damaged = |error| match error {
+        ZipError::Io(error)
+            if matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) =>
+        {
+            fault(error)
+        }
+        _ => InputError::new(
             format_args!("this cannot be unpacked as a ZIP: {error}"),
             "give a package's folder, or download its ZIP again",
-        )
+        ),
     };
     let mut archive =
         zip::ZipArchive::new(File::open(&key.0).map_err(missing)?).map_err(damaged)?;
-    at_most(ARCHIVE_FILES, archive.len(), "files in a ZIP")?;
-    let size: u128 = (0..archive.len())
-        .map(|index| archive.by_index_raw(index).map_or(0, |it| u128::from(it.size())))
-        .sum();
-    at_most(ARCHIVE_GIB, (size >> 30) as usize, "GiB in a ZIP")?;
+    let outer = done.iter_mut().find(|it| key.0.starts_with(it.folder.path()));
+    let (mut files, mut bytes) = outer.as_ref().map_or((0, 0), |it| (it.files, it.bytes));
+    files += archive.len();
+    at_most(ARCHIVE_FILES, files, "files in a ZIP")?;
+    for index in 0..archive.len() {
+        bytes += archive.by_index_raw(index).map_or(0, |it| u128::from(it.size()));
+    }
+    at_most(ARCHIVE_GIB, bytes.div_ceil(1 << 30) as usize, "GiB in a ZIP")?;
     let folder = Scratch::new().map_err(fault)?;
-    archive.extract(inside(&folder)).map_err(damaged)?;
     let path = inside(&folder);
-    done.push((key, folder));
+    // It refuses a path or a link that leads out.
+    archive.extract(&path).map_err(damaged)?;
+    outer.into_iter().for_each(|it| (it.files, it.bytes) = (files, bytes));
+    done.push(Unpacked { key, folder, files, bytes });
     Ok(path)
 }

@@ -1,14 +1,15 @@
 //! `problem.yaml`, and DOMjudge's `domjudge-problem.ini` and `.timelimit`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use yaml_serde::Value;
 
-use crate::base::text::{self, quoted};
-use crate::base::{InputError, yaml};
+use super::Files;
+use crate::base::InputError;
+use crate::base::text::quoted;
 
 /// Keys that do not bear on judging are passed over.
 #[derive(Default, Deserialize)]
@@ -33,32 +34,19 @@ pub struct StatedLimits {
     pub time_multiplier: Option<f64>,
     pub time_multipliers: Option<Multipliers>,
     pub time_resolution: Option<f64>,
-    pub memory: Option<u32>,
-    pub output: Option<u32>,
-    pub code: Option<u32>,
+    pub memory: Option<NonZeroU32>,
+    pub output: Option<NonZeroU32>,
+    pub code: Option<NonZeroU32>,
     pub compilation_time: Option<f64>,
-    pub compilation_memory: Option<u32>,
+    pub compilation_memory: Option<NonZeroU32>,
     pub validation_time: Option<f64>,
-    pub validation_memory: Option<u32>,
-    pub validation_passes: Option<u32>,
+    pub validation_memory: Option<NonZeroU32>,
+    pub validation_passes: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct Multipliers {
     pub ac_to_time_limit: Option<f64>,
-}
-
-pub fn text_of(path: &Path) -> Option<String> {
-    path.is_file().then(|| Some(text::decode(&std::fs::read(path).ok()?).into_owned()))?
-}
-
-/// The default, if the text is missing or empty.
-pub fn parsed<T: DeserializeOwned + Default>(
-    text: Option<String>,
-    name: &str,
-) -> Result<T, InputError> {
-    let value = yaml::parse::<Option<T>>(&text.unwrap_or_default());
-    Ok(value.map_err(|error| error.at(name))?.unwrap_or_default())
 }
 
 pub fn scalar(value: &Value) -> Option<String> {
@@ -80,15 +68,13 @@ pub fn words(value: &Value) -> Vec<String> {
 
 impl Settings {
     pub fn read(root: &Path) -> Result<Self, InputError> {
-        let ini = text_of(&root.join("domjudge-problem.ini")).unwrap_or_default();
+        let files = Files::new(root, BTreeMap::new())?;
+        let ini = files.text("domjudge-problem.ini")?.unwrap_or_default();
         let pairs = ini.lines().filter_map(|line| line.split_once('='));
         let ini = pairs.map(|(key, value)| {
             (key.trim().to_owned(), value.trim().trim_matches(['\'', '"']).to_owned())
         });
-        Ok(Self {
-            ini: ini.collect(),
-            ..parsed(text_of(&root.join("problem.yaml")), "problem.yaml")?
-        })
+        Ok(Self { ini: ini.collect(), ..files.yaml(Path::new("problem.yaml"))? })
     }
 
     pub fn title(&self, root: &Path) -> Option<String> {
@@ -104,11 +90,11 @@ impl Settings {
     }
 
     /// In seconds.
-    pub fn time_limit(&self, root: &Path) -> Result<Option<f64>, InputError> {
+    pub fn time_limit(&self, files: &Files) -> Result<Option<f64>, InputError> {
         if let Some(stated) = self.limits.as_ref().and_then(|it| it.time_limit) {
             return Ok(Some(stated));
         }
-        let text = self.ini.get("timelimit").cloned().or_else(|| text_of(&root.join(".timelimit")));
+        let text = self.ini.get("timelimit").cloned().or(files.text(".timelimit")?);
         let parse = |text: String| {
             let cause = format_args!("the time limit {} is no number", quoted(text.trim()));
             text.trim().parse().map_err(|_| InputError::new(cause, "write seconds, such as 1.5"))

@@ -35,6 +35,7 @@ pub fn spawn(job: &Job<'_>, [input, output, errors]: [File; 3]) -> io::Result<i3
         (Resource::CORE, 0),
     ];
     let (memory, stack) = (job.limits.memory, Resource::STACK.get_hard()?);
+    let parent = std::process::id();
     let bind = move || {
         // Programs often ask for an endless stack, and the limit on memory bounds it anyway.
         Resource::STACK.set(memory.min(stack), stack)?;
@@ -46,6 +47,10 @@ pub fn spawn(job: &Job<'_>, [input, output, errors]: [File; 3]) -> io::Result<i3
         unsafe {
             checked(libc::setsid())?;
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
+            // Had upsolve been killed just before, this would stop for ever with init as its tracer.
+            if libc::getppid().cast_unsigned() != parent {
+                libc::_exit(1);
+            }
             checked(libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC))?;
             checked(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
             checked(libc::ptrace(libc::PTRACE_TRACEME, 0, 0, 0))?;

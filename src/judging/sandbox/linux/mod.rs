@@ -11,7 +11,6 @@ use std::os::fd::{AsRawFd, FromRawFd};
 
 use super::job::{Job, Outcome};
 
-/// Returns once nothing of the job is left. The files are its standard input, output and error.
 pub fn run(job: &Job<'_>, streams: [File; 3]) -> io::Result<Outcome> {
     trace::follow(confine::spawn(job, streams)?, job)
 }
