@@ -92,6 +92,7 @@ mod examples {
 
     #[test]
     fn every_console_example_prints_what_the_docs_show() {
+        crate::support::needs!("python3");
         let (reader, mut examples) = (Reader::new(), 0);
         for (page, blocks) in blocks("console") {
             for example in blocks.iter().flat_map(|block| block.split("\n$ ").skip(1)) {
@@ -112,6 +113,7 @@ mod examples {
 
     #[test]
     fn every_shell_example_runs() {
+        crate::support::needs!("curl");
         // These need a build, another program, a judge, or a person at the keys.
         const LEFT_OUT: [&str; 4] = ["cargo ", "sqlite3 ", "--follow", "upsolve replay"];
         let mut examples = 0;

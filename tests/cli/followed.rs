@@ -20,14 +20,17 @@ type Query = HashMap<String, String>;
 
 /// A judge with a list of runs that a test can change.
 #[derive(Clone)]
-struct Judge {
-    url: String,
-    runs: Arc<Mutex<Vec<Value>>>,
+pub struct Judge {
+    pub url: String,
+    pub runs: Arc<Mutex<Vec<Value>>>,
     requests: Arc<Mutex<Vec<(Instant, String)>>>,
 }
 
 impl Judge {
-    fn start(runs: Vec<Value>, answer: fn(&str, &Query, &[Value], usize) -> (u16, Value)) -> Self {
+    pub fn start(
+        runs: Vec<Value>,
+        answer: fn(&str, &Query, &[Value], usize) -> (u16, Value),
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let judge = Self { url, runs: Arc::new(Mutex::new(runs)), requests: Arc::default() };
@@ -58,7 +61,7 @@ impl Judge {
     }
 
     /// All three public judges are this one.
-    fn followed_by(&self, site: &Site) -> Server {
+    pub fn followed_by(&self, site: &Site) -> Server {
         let mut command = upsolve_in(site.0.path());
         for judge in ["CODEFORCES", "ATCODER", "UHUNT"] {
             command.env(format!("UPSOLVE_{judge}_URL"), &self.url);
@@ -67,7 +70,7 @@ impl Judge {
         Server::start(command.args(["serve", "--listen", "127.0.0.1:0"]))
     }
 
-    fn asked(&self) -> Vec<String> {
+    pub fn asked(&self) -> Vec<String> {
         self.requests.lock().unwrap().iter().map(|it| it.1.clone()).collect()
     }
 

@@ -166,6 +166,7 @@ impl Files {
 
 #[test]
 fn names_stay_text_in_every_command() {
+    crate::support::needs!("script");
     let files = Files::new();
     assert_cannot_steer(&files.text("import @log @problems @list", 0), "import");
     for command in ["team add =us --members =ann", "season add @contest --team EVILus=EVILbees"] {

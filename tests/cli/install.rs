@@ -19,6 +19,7 @@ fn every_shell_gets_the_options_of_nested_commands() {
 #[cfg(unix)]
 #[test]
 fn bash_completes_commands_options_and_choices() {
+    crate::support::needs!("bash");
     let script = output(&["completions", "bash"], "");
     let cases =
         [("ti", "timeline"), ("elevator odds --ca", "--cars"), ("convert --to gh", "ghost")];

@@ -28,7 +28,7 @@ fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// Rewrites the size that the archive's directory gives for its last file.
-fn claiming(mut archive: Vec<u8>, size: usize) -> Vec<u8> {
+pub fn claiming(mut archive: Vec<u8>, size: usize) -> Vec<u8> {
     let entry = archive.windows(4).rposition(|it| it == b"PK\x01\x02").unwrap();
     archive[entry + 24..][..4].copy_from_slice(&(size as u32).to_le_bytes());
     archive

@@ -5,6 +5,8 @@ mod clics;
 mod crowd;
 #[cfg(target_os = "linux")]
 mod judged;
+#[cfg(target_os = "linux")]
+mod keys;
 mod results;
 mod spoilers;
 

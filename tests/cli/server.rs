@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::{HeaderMap, Request};
 
+use crate::support::eventually;
+
 pub const TOKEN: &str = "a-token-for-the-tests";
 
 /// It is killed outright when dropped.
@@ -63,7 +65,7 @@ pub fn limited_upsolve_in(folder: &Path, limit: &str) -> Command {
     prepared(command, folder)
 }
 
-fn prepared(mut command: Command, folder: &Path) -> Command {
+pub fn prepared(mut command: Command, folder: &Path) -> Command {
     command.current_dir(folder).env("UPSOLVE_TOKEN", TOKEN).env("TMPDIR", folder);
     command.stderr(Stdio::piped());
     command
@@ -234,15 +236,37 @@ impl Server {
 
     /// With a key, or with none if that is empty. A body makes it a POST.
     pub fn ask(&self, key: &str, path: &str, body: Option<Value>) -> Reply {
+        self.try_ask(key, path, body).unwrap()
+    }
+
+    pub fn try_ask(
+        &self,
+        key: &str,
+        path: &str,
+        body: Option<Value>,
+    ) -> Result<Reply, ureq::Error> {
         let bearer = format!("Bearer {key}");
         let headers = Vec::from_iter((!key.is_empty()).then_some(("Authorization", &*bearer)));
         let method = if body.is_some() { "POST" } else { "GET" };
-        self.request(method, path, &headers, &body.map(|it| it.to_string()).unwrap_or_default())
+        self.try_request(method, path, &headers, &body.map(|it| it.to_string()).unwrap_or_default())
     }
 
     /// What the coach's page shows of a contest.
     pub fn desk(&self, id: u32) -> Value {
         self.write("GET", &format!("/api/v1/contests/{id}/desk"), "").json()
+    }
+
+    /// The keys of a contest's teams, in their order.
+    pub fn team_keys(&self, id: u32) -> Vec<String> {
+        columns(&self.ask(TOKEN, &format!("/api/v1/contests/{id}/teams"), None).json(), &["key"])
+    }
+
+    /// The submissions of the first contest, once none is queued.
+    pub fn judged(&self) -> Value {
+        eventually(|| {
+            let all = self.ask(TOKEN, "/api/v1/contests/1/submissions", None).json();
+            (!columns(&all, &["state"]).contains(&"queued".into())).then_some(all)
+        })
     }
 
     /// Posts a batch that must be taken, and returns its results.

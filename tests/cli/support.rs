@@ -1,6 +1,7 @@
 //! Runs the binary, and finds the project's files.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -65,4 +66,31 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
         assert!(Instant::now() < deadline, "it never happened");
         std::thread::sleep(Duration::from_millis(30));
     }
+}
+
+/// Ends a test early, and says so, unless all of these programs are installed.
+macro_rules! needs {
+    ($($program:expr),+) => {
+        if ![$($program),+].into_iter().all($crate::support::has) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+/// If a program is not installed, it says that the test skips what needs it.
+pub fn has(program: &str) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_there = std::env::split_paths(&folders).any(|it| it.join(program).is_file());
+    if !is_there {
+        skip(&format!("{program} is not installed"));
+    }
+    is_there
+}
+
+/// `cargo test` would hide what `eprintln!` prints in a test that passes.
+pub fn skip(why: &str) {
+    let line =
+        format!("\nSKIPPED in {}: {why}\n", std::thread::current().name().unwrap_or_default());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }

@@ -7,6 +7,8 @@
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod killed_import;
+#[cfg(target_os = "linux")]
+mod killed_judge;
 mod killed_server;
 
 use std::path::Path;

@@ -1,5 +1,6 @@
-//! `upsolve judge`, on invented packages. It needs gcc, g++ and Python 3.
+//! `upsolve judge`, on invented packages.
 
+mod hostile;
 mod packages;
 pub mod sandbox;
 mod verdicts;
@@ -11,7 +12,15 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::support::{has, needs};
+
 pub const SUM: &str = "print(sum(map(int, input().split())))\n";
+pub const SUM_IN_SH: &str = "read a b; echo $((a + b))\n";
+/// A table of languages whose only one is on every machine, and costs next to nothing.
+const ONLY_SH: &str = "{c: , cpp: , java: , kotlin: , python3: , rust: , sh: {name: Shell, extensions: [sh], \
+    find: command -v sh, version: 'true', compile: '{tool} -n {main}', run: '{tool} {folder}/{main}', sample: ':'}}";
+const BOARD: &str =
+    "Rank,Team,A,B,Solved,Penalty\n1,Ants,1/10,2/250,2,280\n2,Bees,1/50,3/--,1,50\n";
 
 pub type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -34,6 +43,21 @@ pub fn write_package(folder: &Path, files: Files) {
         ("data/secret/1.ans", "4321\n"),
     ];
     write_all(folder, &[&usual, files].concat());
+}
+
+/// Writes what a practice in `sh` needs, and returns its arguments. Both problems ask for a sum,
+/// and B has a validator of its own.
+pub fn write_practice(folder: &Path) -> Vec<&'static str> {
+    write_all(folder, &[("board.csv", BOARD), ("sh.yaml", ONLY_SH)]);
+    write_package(&folder.join("set/sums"), &[(".timelimit", "100")]);
+    let validator = "read said; read right < $2; [ \"$said\" = $right ] && exit 42; exit 43";
+    write_package(
+        &folder.join("set/checked"),
+        &[(".timelimit", "100"), ("output_validators/v.sh", validator)],
+    );
+    "practice board.csv --packages set --problems sums,checked --languages sh.yaml"
+        .split(' ')
+        .collect()
 }
 
 struct Desk(TempDir);

@@ -1,11 +1,10 @@
 //! What a package says about how it is judged.
 
-use std::io::Write;
-
 use super::*;
 
 #[test]
 fn groups_and_cases_pass_their_settings_down() {
+    needs!("python3");
     let desk = Desk::with(&[
         ("problem.yaml", "problem_format_version: 2025-09\nconstants:\n  eps: 0.5"),
         ("data/secret/test_group.yaml", "output_validator_args: [float_tolerance, '{{eps}}']"),
@@ -26,6 +25,7 @@ fn groups_and_cases_pass_their_settings_down() {
 
 #[test]
 fn a_validator_may_bring_its_own_scripts_and_a_driver_is_the_entry_point() {
+    needs!("cc", "python3");
     let desk = Desk::with(&[
         ("problem.yaml", "validation: custom\nvalidator_flags: 42"),
         ("output_validators/v/build", "#!/bin/sh\ncc -o run v.c && chmod +x run"),
@@ -40,6 +40,7 @@ fn a_validator_may_bring_its_own_scripts_and_a_driver_is_the_entry_point() {
 
 #[test]
 fn the_time_limit_is_derived_or_raised_from_the_jurys_solutions() {
+    needs!("gcc");
     let slow = c_after("spin((void *)300)");
     let desk = Desk::with(&[(".timelimit", "0.1"), ("submissions/accepted/slow.c", &slow)]);
     let ran = desk.run("a.c", &slow);
@@ -57,6 +58,7 @@ fn the_time_limit_is_derived_or_raised_from_the_jurys_solutions() {
 
 #[test]
 fn the_jurys_solutions_are_held_against_their_folders() {
+    needs!("python3");
     let desk = Desk::with(&[
         ("submissions/accepted/two/main.py", "import sums"),
         ("submissions/accepted/two/sums.py", SUM),
@@ -78,17 +80,14 @@ fn the_jurys_solutions_are_held_against_their_folders() {
 
 #[test]
 fn domjudges_zip_is_a_package() {
+    needs!("gcc");
     let desk = Desk::with(&[]);
-    let mut zip = zip::ZipWriter::new(fs::File::create(desk.path("A.zip")).unwrap());
-    for (name, text) in [
+    let files = [
         ("domjudge-problem.ini", "name = 'Sums'\ntimelimit='0.2'"),
         ("data/secret/1.in", "1 1"),
         ("data/secret/1.ans", "2"),
-    ] {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap();
+    ];
+    fs::write(desk.path("A.zip"), hostile::zip(&files)).unwrap();
     write_all(
         desk.0.path(),
         &[("quick.c", &c_after("")), ("slow.c", &c_after("spin((void *)400)"))],
@@ -101,15 +100,15 @@ fn domjudges_zip_is_a_package() {
 }
 
 #[test]
-fn a_link_out_of_the_set_is_refused_and_a_missing_answer_is_told() {
+fn a_missing_answer_is_told() {
+    needs!("python3");
     let desk = Desk::with(&[("data/secret/2.in", "1 1")]);
     assert!(String::from_utf8(desk.run("a.py", SUM).stderr).unwrap().contains("without 1 test"));
-    std::os::unix::fs::symlink(desk.path("a.py"), desk.path("set/sums/data/secret/2.ans")).unwrap();
-    assert!(desk.fault().contains("leads out of the package"));
 }
 
 #[test]
 fn a_package_with_the_line_ends_of_windows_fails_no_right_program() {
+    needs!("python3");
     let desk = Desk::with(&[
         ("problem.yaml", "validator_flags: space_change_sensitive"),
         ("data/secret/1.in", "1 1\r\n"),

@@ -19,6 +19,7 @@ fn running(word: &str) -> usize {
 
 #[test]
 fn a_program_reaches_nothing_of_ours_whoever_runs_it() {
+    needs!("gcc");
     let desk = Desk::with(&[]);
     let (private, listener) = (desk.path("private"), TcpListener::bind("127.0.0.1:0").unwrap());
     fs::write(&private, "ours").unwrap();
@@ -79,6 +80,7 @@ fn a_program_reaches_nothing_of_ours_whoever_runs_it() {
 
 #[test]
 fn limits_hold_over_all_threads_and_processes() {
+    needs!("gcc");
     let cases = [
         (
             c_after(
@@ -110,6 +112,7 @@ fn limits_hold_over_all_threads_and_processes() {
 
 #[test]
 fn a_compiler_has_limits_and_reads_nothing_of_ours() {
+    needs!("gcc");
     let desk = Desk::with(&[("problem.yaml", "limits:\n  compilation_memory: 200")]);
     let answer = desk.path("set/sums/data/secret/1.ans");
     let report = desk.report("a.c", &format!("#include {answer:?}\n"));
@@ -123,6 +126,7 @@ fn a_compiler_has_limits_and_reads_nothing_of_ours() {
 
 #[test]
 fn nothing_outlives_its_run_or_a_kill_and_no_folder_is_left() {
+    needs!("gcc");
     let desk = Desk::with(&[(".timelimit", "30")]);
     let mark = format!("50.{}", std::process::id());
     let child =
@@ -148,6 +152,10 @@ fn nothing_outlives_its_run_or_a_kill_and_no_folder_is_left() {
     wait_for(true);
     killed.kill().and_then(|()| killed.wait()).unwrap();
     wait_for(false);
+    // A kill can also come before a folder has its lock.
+    let unlocked = desk.path("tmp/upsolve-judging-unlocked");
+    fs::create_dir(&unlocked).unwrap();
+    fs::File::open(unlocked).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     assert!(
         judge(c_after(&format!(
             "{child}; usleep(50000); mkdir(\"closed\", 0300); if (creat(\"closed/file\", 0) < 0) return 1"

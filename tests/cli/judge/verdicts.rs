@@ -33,19 +33,15 @@ fn every_installed_language_is_judged() {
             "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); println!(\"{}\", s.split_whitespace().flat_map(str::parse::<u32>).sum::<u32>()); }",
         ),
     ];
-    for (number, (name, source)) in sources.into_iter().enumerate() {
-        let ran = desk.run(name, source);
-        let is_excused =
-            number > 2 && String::from_utf8_lossy(&ran.stderr).contains("is not installed");
-        assert!(
-            is_excused || String::from_utf8_lossy(&ran.stdout).contains(r#""verdict":"AC""#),
-            "{name}: {ran:?}"
-        );
+    let tools = ["gcc", "g++", "python3", "javac", "kotlinc", "rustc"];
+    for ((name, source), _) in sources.into_iter().zip(tools).filter(|it| has(it.1)) {
+        desk.assert_verdicts(name, &[(source, "AC")]);
     }
 }
 
 #[test]
 fn a_failure_is_told_with_its_test_and_its_reason() {
+    needs!("gcc", "python3");
     let desk = Desk::with(&[]);
     let cases = [
         (c_after("spin((void *)1200)"), "TLE"),
@@ -78,6 +74,7 @@ fn a_failure_is_told_with_its_test_and_its_reason() {
 
 #[test]
 fn the_stack_may_take_all_of_the_memory_and_no_more() {
+    needs!("gcc");
     let filling = |room| c_after(&format!("{room}; write(2, memset(all, 1, size), 1)"));
     let (stack, heap) = (
         filling("enum { size = 200 << 20 }; char all[size]"),
@@ -88,12 +85,14 @@ fn the_stack_may_take_all_of_the_memory_and_no_more() {
 
 #[test]
 fn the_precompiled_header_changes_no_meaning() {
+    needs!("g++");
     let program = |before: &str| {
         format!(
             "{before}#include <bits/stdc++.h>\nint main() {{ int a, b; std::cin >> a >> b; assert(a < 0); std::cout << a + b; }}"
         )
     };
-    Desk::with(&[]).assert_verdicts(
+    let desk = Desk::with(&[]);
+    desk.assert_verdicts(
         "a.cpp",
         &[
             (&program(""), "RTE"),
@@ -101,10 +100,18 @@ fn the_precompiled_header_changes_no_meaning() {
             (&program("#include <bits/stdc++.h>\n"), "RTE"),
         ],
     );
+
+    let headers = fs::read_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/upsolve/headers")).unwrap();
+    let left = Vec::from_iter(headers.map(|it| it.unwrap().path().join(".tmp-of-a-kill")));
+    left.iter()
+        .for_each(|it| fs::File::create(it).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap());
+    desk.assert_verdicts("a.cpp", &[(&program(""), "RTE")]);
+    assert!(!left.iter().all(|it| it.exists()));
 }
 
 #[test]
 fn a_busy_machine_does_not_cost_an_accept() {
+    needs!("gcc", "taskset");
     let desk = Desk::with(&[(".timelimit", "0.4")]);
     fs::write(desk.path("a.c"), c_after("spin((void *)250)")).unwrap();
     // On one core with these, a quarter of a second takes longer than a program may wait.
@@ -129,6 +136,7 @@ fn a_busy_machine_does_not_cost_an_accept() {
 
 #[test]
 fn the_validators_own_no_outweighs_a_crash_and_its_silence_does_not() {
+    needs!("python3");
     let cases = [
         ("print(3, flush=True); input()", "AC"),
         ("print(4, flush=True); input(); import os; os._exit(1)", "WA"),
@@ -142,6 +150,7 @@ fn the_validators_own_no_outweighs_a_crash_and_its_silence_does_not() {
 
 #[test]
 fn a_program_sees_the_end_of_what_a_validator_tells_it() {
+    needs!("python3");
     let validator = "import os, sys\nprint('1 2', flush=True)\nos.close(1)\nos._exit(42 if input() == '3' else 43)";
     let desk = Desk::with(&[GUESSING, &[("output_validators/talk.py", validator)]].concat());
     desk.assert_verdicts(
@@ -152,6 +161,7 @@ fn a_program_sees_the_end_of_what_a_validator_tells_it() {
 
 #[test]
 fn a_second_pass_gets_what_the_validator_made_of_the_first() {
+    needs!("python3");
     let validator = "import sys\nsaid = input()\nif open(sys.argv[1]).read() == 'again': sys.exit(42 if said == 'done' else 43)\nopen(sys.argv[3] + 'nextpass.in', 'w').write('again')\nsys.exit(42)";
     let desk = Desk::with(&[
         ("problem.yaml", "problem_format_version: 2025-09\ntype: multi-pass"),
@@ -175,6 +185,7 @@ fn a_second_pass_gets_what_the_validator_made_of_the_first() {
 
 #[test]
 fn a_broken_validator_or_toolchain_is_no_verdict() {
+    needs!("gcc", "python3");
     let custom = ("problem.yaml", "validation: custom");
     let packages: [(Files, _); 5] = [
         (&[custom], "has none"),
@@ -201,6 +212,7 @@ fn a_broken_validator_or_toolchain_is_no_verdict() {
 
 #[test]
 fn a_sources_encoding_and_name_cost_nothing() {
+    needs!("python3");
     let desk = Desk::with(&[]);
     desk.assert_verdicts("queue.py", &[(&format!("from queue import Queue\n{SUM}"), "AC")]);
     fs::write(desk.path("a.py"), [b"name = 'Jos\xe9'\n", SUM.as_bytes()].concat()).unwrap();

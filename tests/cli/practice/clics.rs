@@ -43,8 +43,7 @@ fn assert_refused(reply: &Reply, status: u16, words: &str) {
 }
 
 fn team_key(server: &Server, id: u32) -> String {
-    let teams = server.write("GET", &format!("/api/v1/contests/{id}/teams"), "").json();
-    teams[0]["key"].as_str().unwrap().to_owned()
+    server.team_keys(id).remove(0)
 }
 
 /// A practice of the team Us, where both problems ask for twice a number.
@@ -67,6 +66,7 @@ fn judged(club: &Club) -> Server {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_team_submits_in_the_language_that_it_names() {
+    crate::support::needs!("python3");
     let club = Club::with(TITLED);
     let server = judged(&club);
     let key = team_key(&server, 1);

@@ -3,7 +3,7 @@
 use super::*;
 use crate::judge::{SUM, sandbox, write_all, write_package};
 use crate::server::{Reply, columns};
-use crate::support::eventually;
+use crate::support::{eventually, needs};
 
 const JUDGED: [&str; 7] =
     ["--team", "Us", "Them", "--packages", "set", "--problems", "sums,checked"];
@@ -27,13 +27,7 @@ struct Team<'a>(&'a Server, String);
 
 impl<'a> Team<'a> {
     fn of(server: &'a Server, index: usize) -> Self {
-        Self(
-            server,
-            server.write("GET", &format!("{CONTEST}/teams"), "").json()[index]["key"]
-                .as_str()
-                .unwrap()
-                .to_owned(),
-        )
+        Self(server, server.team_keys(1).remove(index))
     }
 
     fn ask(&self, method: &str, path: &str, body: &str) -> Reply {
@@ -73,6 +67,7 @@ fn practice(club: &Club) -> Server {
 
 #[test]
 fn programs_count_when_sent_outlast_a_kill_and_join_the_site_after_the_reveal() {
+    needs!("python3");
     let club = club();
     let server = practice(&club);
     Team::of(&server, 0).send("A", SUM).error(409);
@@ -101,6 +96,7 @@ fn programs_count_when_sent_outlast_a_kill_and_join_the_site_after_the_reveal() 
 
 #[test]
 fn a_team_sees_its_problems_from_the_start_and_never_a_secret_test() {
+    needs!("python3");
     let club = club();
     let server = practice(&club);
     let [us, them] = [0, 1].map(|index| Team::of(&server, index));
@@ -157,6 +153,7 @@ fn a_team_sees_its_problems_from_the_start_and_never_a_secret_test() {
 
 #[test]
 fn a_broken_validator_leaves_the_run_pending_until_it_is_mended_and_the_coach_can_overrule() {
+    needs!("python3");
     let club = club();
     let server = practice(&club);
     let us = Team::of(&server, 0);
@@ -185,6 +182,7 @@ fn a_broken_validator_leaves_the_run_pending_until_it_is_mended_and_the_coach_ca
 
 #[test]
 fn size_and_rate_are_limited_and_a_repeat_counts_once() {
+    needs!("python3");
     let club = club();
     let server = practice(&club);
     let [us, them] = [0, 1].map(|index| Team::of(&server, index));
@@ -243,6 +241,7 @@ fn an_open_matching_is_refused_and_a_practice_goes_on_without_a_sandbox() {
 
 #[test]
 fn a_restart_keeps_the_matching_and_tells_of_another() {
+    needs!("python3");
     let club = club();
     let server = practice(&club);
     seek(&server, "0:10");
