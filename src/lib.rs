@@ -36,8 +36,10 @@ pub mod fuzzing {
     pub use crate::elevator::{Stop, parse};
     pub use crate::formats::board::CellOptions;
     pub use crate::formats::{ReadOptions, Source, export, read};
-    pub use crate::logs::{Log, Options, Record, TimeUnit, write};
+    pub use crate::judging::{Comparison, Set, Sources};
+    pub use crate::logs::{DIALECTS, Log, Options, Record, TimeUnit, write};
     pub use crate::rank::answer;
     pub use crate::site::{Site, comparison};
+    pub use crate::statement::{read as read_statement, title};
     pub use crate::store::Store;
 }

@@ -1,6 +1,8 @@
-//! What the targets for contests share.
+//! What the targets share.
 
+use std::fs;
 use std::io::{Cursor, Write};
+use std::path::{Component, Path};
 
 use upsolve::fuzzing::export::{self, Target};
 use upsolve::fuzzing::{
@@ -47,19 +49,41 @@ fn convert(contest: &Contest, choice: usize) {
     }
 }
 
-/// Packs several files, each under a line `==> NAME <==` as `tail` prints them, so that mutations
-/// reach their content and are not stopped by a checksum.
+/// Several files, each under a line `==> NAME <==` as `tail` prints them.
+fn files(input: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::<(_, Vec<_>)>::new();
+    for line in input.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_prefix(b"==> ").and_then(|it| it.strip_suffix(b" <==\n")) {
+            Some(name) => files.push((String::from_utf8_lossy(name).into_owned(), Vec::new())),
+            None => files.last_mut().into_iter().for_each(|it| it.1.extend(line)),
+        }
+    }
+    files
+}
+
+/// Packs such files, so that mutations reach their content and are not stopped by a checksum.
 fn zipped(input: &[u8]) -> Option<Vec<u8>> {
     input.starts_with(b"==> ").then_some(())?;
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for line in input.split_inclusive(|&byte| byte == b'\n') {
-        match line.strip_prefix(b"==> ").and_then(|it| it.strip_suffix(b" <==\n")) {
-            Some(name) => zip.start_file(String::from_utf8_lossy(name), stored).ok()?,
-            None => zip.write_all(line).ok()?,
-        }
+    for (name, bytes) in files(input) {
+        zip.start_file(name, stored).ok()?;
+        zip.write_all(&bytes).ok()?;
     }
     Some(zip.finish().ok()?.into_inner())
+}
+
+/// A new folder with those of such files that can be written within it.
+pub fn folder(input: &[u8]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files(input) {
+        if Path::new(&name).components().all(|it| matches!(it, Component::Normal(_))) {
+            let path = folder.path().join(name);
+            let _ =
+                fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, bytes));
+        }
+    }
+    folder
 }
 
 /// Runs an input that begins in one of these ways. The fuzzer keeps no other, because anything

@@ -1,7 +1,8 @@
-//! Submission logs, problem tables and lists, as files and as the bodies of requests.
+//! Submission logs, judges' dumps and replies, problem tables, lists and sheets of people, as files
+//! and as the bodies of requests.
 #![no_main]
 
-use upsolve::fuzzing::{DateOrder, Log, Options, Record, TimeUnit, write};
+use upsolve::fuzzing::{DIALECTS, DateOrder, Log, Options, Record, TimeUnit, write};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read(input, &Options { only_submissions: true, ..Options::default() });
@@ -13,8 +14,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         date_order: has_hints.then_some(DateOrder::DayFirst),
         ..Options::default()
     };
-    if let Some(records) = read(input, &options).filter(|it| !it.is_empty()) {
-        survive_export(records);
+    for judge in [None, Some(&DIALECTS[input.len() / 2 % DIALECTS.len()])] {
+        let options = Options { judge, ..options.clone() };
+        if let Some(records) = read(input, &options).filter(|it| !it.is_empty()) {
+            survive_export(records);
+        }
     }
 });
 
