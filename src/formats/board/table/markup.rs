@@ -36,7 +36,9 @@ pub fn collapse_into(out: &mut String, raw: &str) {
             '\u{ad}' | '\u{200b}' | '\u{feff}' => {}
             _ if c.is_whitespace() => gap = gap.max(Some(1)),
             _ => {
-                out.extend(gap.take().filter(|_| begun).map(|widest| GAPS[widest]));
+                if let Some(widest) = gap.take().filter(|_| begun) {
+                    out.push(GAPS[widest]);
+                }
                 out.push(c);
                 begun = true;
             }
