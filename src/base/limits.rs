@@ -63,7 +63,8 @@ pub mod contest {
     /// Its values and their bytes, with each alias written out.
     pub const YAML_EXPANDED: usize = MIB;
 
-    const REMEDY: &str = "that is past the limit; check that this is one contest's results";
+    const REMEDY: &str =
+        "that is past the limit; check that this is the right file, and of one contest";
 
     /// Refuses a count of `what` that is past its limit.
     pub fn at_most(limit: usize, count: usize, what: impl Display) -> Result<(), InputError> {

@@ -130,7 +130,7 @@ impl Reading {
         limits::check(&self.contest)?;
         tidy_names(&mut self.contest);
         if self.is_settled {
-            self.apply_options(options, None);
+            self.apply_options(options, &[]);
             return Ok(self);
         }
         let made_up =
@@ -155,12 +155,12 @@ impl Reading {
             self.note(format_args!("the totals charge {cost} for a wrong try, not the usual 20"));
         }
         official::recognise(&mut self.contest, &scores);
-        self.apply_options(options, Some(&scores));
+        self.apply_options(options, &scores);
         Ok(self)
     }
 
-    /// Takes the scores under the rule that has been inferred.
-    fn apply_options(&mut self, options: &ReadOptions, scores: Option<&[Score]>) {
+    /// Takes the scores under the inferred rule, which a settled reading does without.
+    fn apply_options(&mut self, options: &ReadOptions, scores: &[Score]) {
         let contest = &mut self.contest;
         let rule = options.rule.applied_to(contest.rule.value);
         self.is_rescored |= rule != Rule { tie_break: rule.tie_break, ..contest.rule.value };
@@ -172,7 +172,7 @@ impl Reading {
         if options.recount || self.is_rescored {
             return official::drop_adjustments(contest);
         }
-        if let Some(scores) = scores.filter(|_| !self.is_settled) {
+        if !self.is_settled {
             official::adjust(contest, scores, options.rule.tie_break.is_none());
         }
     }
@@ -186,7 +186,7 @@ impl Reading {
         let before = self.contest.rule.value;
         let mut notes = results::complete(&mut self.contest, final_board)?;
         let (scores, _) = infer_rule(&mut self.contest);
-        self.apply_options(options, Some(&scores));
+        self.apply_options(options, &scores);
         let rule = self.contest.rule.value;
         notes.extend(
             (rule != before)
@@ -199,7 +199,7 @@ impl Reading {
     pub(super) fn finish_joined(&mut self, options: &ReadOptions) {
         let (scores, _) = infer_rule(&mut self.contest);
         official::recognise(&mut self.contest, &scores);
-        self.apply_options(options, Some(&scores));
+        self.apply_options(options, &scores);
     }
 
     fn drop_runs_outside_contest(&mut self) {

@@ -295,17 +295,20 @@ fn compile(
     match end {
         End::Exit(0) => make_runnable(folder)?,
         // It may have removed what it wrote, so that there is room again.
-        End::Exit(_)
-            if ["No space left on device", "Disk quota exceeded"]
-                .iter()
-                .any(|it| said.contains(it)) =>
-        {
+        End::Exit(_) if said.lines().any(tells_of_a_full_disk) => {
             return Err(io::ErrorKind::StorageFull.into());
         }
         End::Exit(_) => {}
         end => said += &format!("\nThe compiler {end}.\n"),
     }
     Ok((said, end == End::Exit(0)))
+}
+
+/// A line that quotes the source does not.
+fn tells_of_a_full_disk(line: &str) -> bool {
+    let before = |words| line.split_once(words).map(|(before, _)| before);
+    let before = before(" No space left on device").or(before(" Disk quota exceeded"));
+    before.is_some_and(|it| it.ends_with([':', ']']) && !it.contains(" | "))
 }
 
 /// Nothing in the sandbox can change a file's mode.

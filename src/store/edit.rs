@@ -185,7 +185,7 @@ impl Transaction<'_> {
         self.describe_user(&UserInfo { name, former: Vec::new(), profile })?;
         let moves = self.settle_handles()?;
         for (count, fate) in [
-            (moves.set_aside, "Hid the old handle's"),
+            (moves.set_aside, "Set aside the old handle's"),
             (moves.given_back, "Gave back the old handle's"),
             (moves.gained, "Took over"),
         ] {

@@ -10,7 +10,7 @@ use std::mem;
 use foldhash::{HashMap, HashSet};
 use rusqlite::params;
 
-use super::names::Table;
+use super::names::{Table, find_user};
 use super::rows::{Index, NAMES, user_id};
 use super::sources::Source;
 use super::{Result, Transaction};
@@ -144,9 +144,7 @@ impl Transaction<'_> {
             (changed.user, Vec::from_iter(missing(&changed.old, &changed.new).cloned()));
         for former in self.former_names(user)? {
             if let Some(handle) = dropped.iter_mut().find(|it| folded(it) == folded(&former)) {
-                self.execute("DELETE FROM former_names WHERE name = ?", [&former])?;
-                self.note(Change::FreeName(former.as_str().into()));
-                self.names.forget(Table::Users);
+                self.free_name(&former)?;
                 *handle = former;
             }
         }
@@ -160,20 +158,41 @@ impl Transaction<'_> {
             // The next reading brings back those of the other handles.
             self.follow_anew(&source.name, &changed.new)?;
         }
-        if !own.is_empty() && (is_public || dropped.len() == changed.old.len()) {
-            let name =
-                if is_public { source.prefixed(&dropped[0]) } else { dropped[0].as_str().into() };
-            let other = User::from_index(self.index(Table::Users, &name)?);
-            if is_public {
-                // They were most likely a stranger's.
-                self.change_profile(other, &Profile { hidden: Some(true), ..Profile::default() })?;
-            }
-            *if is_public { &mut moves.set_aside } else { &mut moves.given_back } += own.len();
-            own.iter().try_for_each(|&row| self.move_row(row, other))?;
-            histories
-                .entry(other)
-                .or_default()
-                .extend(own.into_iter().map(|row| Row { user: other, ..row }));
+        let other = if own.is_empty() {
+            return Ok(());
+        } else if is_public {
+            moves.set_aside += own.len();
+            // Those of several handles cannot be told apart, so no one handle may claim them.
+            let handles = Vec::from_iter(changed.old.iter().cloned()).join("+");
+            self.stranger(&source.prefixed(&handles))?
+        } else if dropped.len() == changed.old.len() {
+            moves.given_back += own.len();
+            User::from_index(self.index(Table::Users, &dropped[0])?)
+        } else {
+            return Ok(());
+        };
+        own.iter().try_for_each(|&row| self.move_row(row, other))?;
+        let moved = own.into_iter().map(|row| Row { user: other, ..row });
+        histories.entry(other).or_default().extend(moved);
+        Ok(())
+    }
+
+    /// The user who has this name now, and who is hidden if they are new.
+    fn stranger(&mut self, name: &str) -> Result<User> {
+        self.free_name(name)?;
+        if let Some(known) = find_user(self.connection, name)? {
+            return Ok(known);
+        }
+        let user = User::from_index(self.index(Table::Users, name)?);
+        self.change_profile(user, &Profile { hidden: Some(true), ..Profile::default() })?;
+        Ok(user)
+    }
+
+    /// It does nothing unless that is a former name.
+    fn free_name(&mut self, name: &str) -> Result<()> {
+        if self.connection.execute("DELETE FROM former_names WHERE name = ?", [name])? > 0 {
+            self.note(Change::FreeName(name.into()));
+            self.names.forget(Table::Users);
         }
         Ok(())
     }

@@ -10,8 +10,8 @@ use crate::base::InputError;
 use crate::base::text::quoted;
 use crate::logs::{Judge, Key, MAIN, Origin};
 use crate::ranking::SubmissionId;
-use crate::site::Row;
 use crate::site::bands::{self, MOST_SOURCES, WIDTH};
+use crate::site::{Change, Row};
 
 pub const MAIN_ID: u32 = 1;
 
@@ -211,9 +211,11 @@ impl Transaction<'_> {
             let judge = self.find_source(&judge)?.map_or_else(|| self.add_source(&judge), Ok)?;
             ids.push((bands::start_of(judge.id) + number).cast_signed());
         }
+        self.flush()?;
         let mut count = 0;
         for id in ids {
-            count += self.delete_rows(&format!("id = {id}"))?;
+            count += self.connection.execute("DELETE FROM submissions WHERE id = ?", [id])?;
+            self.note(Change::Delete(SubmissionId(id.cast_unsigned())));
             self.execute("INSERT OR IGNORE INTO deleted_submissions VALUES (?)", [id])?;
             self.rules.deleted.insert(id.cast_unsigned());
         }

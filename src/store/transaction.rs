@@ -243,14 +243,6 @@ impl Transaction<'_> {
         format!("id IN ({}) AND {sent}", rows::listed(ids.iter().map(|id| id.0.cast_signed())))
     }
 
-    /// Deletes the rows for which some SQL holds, and returns their number.
-    pub(super) fn delete_rows(&mut self, condition: &str) -> Result<usize> {
-        let rows =
-            self.rows_of(&format!("DELETE FROM submissions WHERE {condition} RETURNING {NAMES}"))?;
-        rows.iter().rev().for_each(|row| self.note(Change::Delete(row.id)));
-        Ok(rows.len())
-    }
-
     /// Gives the site the rows for which some SQL holds.
     pub(super) fn restore_rows(&mut self, condition: &str) -> Result<()> {
         if self.changes.is_some() {

@@ -1,5 +1,6 @@
 //! Renames, merges and removes users. A former name stays theirs, since a judge may still send it.
 
+use jiff::Timestamp;
 use rusqlite::params;
 
 use super::names::{Table, find_user, removed_handle};
@@ -79,7 +80,10 @@ impl Transaction<'_> {
         let handles = handles
             .iter()
             .flat_map(|(source, own)| own.iter().map(|it| removed_handle(source, it)));
-        for name in self.former_names(user)?.into_iter().chain([name.to_owned()]).chain(handles) {
+        // A handle may have runs that are not with the user yet.
+        let now = last.max(u32::try_from(Timestamp::now().as_second()).ok());
+        let names = self.former_names(user)?.into_iter().chain([name.to_owned()]);
+        for (name, last) in names.map(|it| (it, last)).chain(handles.map(|it| (it, now))) {
             if let Some(last) = last.max(self.rules.removed.get(&name).copied()) {
                 self.execute("REPLACE INTO removed_names VALUES (?, ?)", params![name, last])?;
                 self.rules.removed.insert(name, last);

@@ -349,12 +349,34 @@ fn correcting_a_public_handle_hides_its_submissions_and_loses_none() {
     site.add(codeforces_reply([1, 2].map(|id| codeforces_run(id, START, "700A", &["bo"]))), &[]);
     site.ok("user set ann --handle codeforces=bo");
     let said = site.ok("user set ann --handle codeforces=ann_cf");
-    assert!(said.contains("Hid the old handle's 2 submissions"), "{said}");
-    let server = site.serve();
-    let counts = || columns(&server.json("/api/rank/1/9"), &["username", "nos"]);
-    assert_eq!(counts(), ["ann 0"]);
+    assert!(said.contains("Set aside the old handle's 2 submissions"), "{said}");
+    let (owners, hidden) = (|| site.stored(&["id", "user"]), || site.stored(&["hidden", "user"]));
+    assert_eq!(owners(), ["1 codeforces:bo", "2 codeforces:bo"]);
+    assert_eq!(hidden(), ["true codeforces:bo"]);
+
+    // The stranger's name becomes a former name of the member, who must not be hidden with it.
+    site.ok("user show codeforces:bo");
+    site.ok("user set cy --handle codeforces=bo");
+    assert_eq!(owners(), ["1 cy", "2 cy"]);
+    site.ok("user set cy --handle codeforces=c");
+    assert_eq!(hidden(), ["true codeforces:bo"]);
     site.ok("user set cy --handle codeforces=BO");
-    assert_eq!(counts(), ["cy 2", "ann 0"]);
+    assert_eq!(owners(), ["1 cy", "2 cy"]);
+}
+
+#[test]
+fn the_runs_of_several_old_handles_go_to_none_of_their_next_owners() {
+    let site = Site::new();
+    let reply = codeforces_reply(
+        [(1, "x"), (2, "y")].map(|it| codeforces_run(it.0, START, "700A", &[it.1])),
+    );
+    site.ok("user set ann --handle codeforces=x,y");
+    site.add(&reply, &[]);
+    site.ok("user set ann --handle codeforces=y");
+    site.ok("user set bo --handle codeforces=x");
+    assert_eq!(site.stored(&["id", "user"]), ["1 codeforces:x+y", "2 codeforces:x+y"]);
+    site.ok("user remove ann");
+    assert!(site.add(&reply, &[]).contains("(1 rejudged, 1 left out"));
 }
 
 #[cfg(unix)]

@@ -57,6 +57,7 @@ fn a_failure_is_told_with_its_test_and_its_reason() {
             "AC",
         ),
         (c_after("no such thing"), "CE"),
+        (c_after("no such(\"write: No space left on device\")"), "CE"),
     ];
     desk.assert_verdicts(
         "a.c",
