@@ -37,7 +37,6 @@ impl Site {
             |counter: &mut Counter, (group, (users, rows)): (_, (&mut [_], Vec<Vec<_>>))| {
                 let rows =
                     deal(GROUP, rows.iter().flatten(), |it: &&Brief| it.in_group.into(), |&it| it);
-
                 for (index, (data, rows)) in (group * GROUP..).zip(users.iter_mut().zip(rows)) {
                     counter.count(&log, User::from_index(index as u32), data, rows);
                 }

@@ -116,3 +116,14 @@ fn an_import_undoes_no_deletion_and_no_merge() {
     site.ok("problem show 100");
     assert!(site.add(LOG, &[]).contains("(3 new, 1 left out"));
 }
+
+#[test]
+fn a_coach_is_warned_of_a_held_problem() {
+    let site = Site::new();
+    site.add(LOG, &[]);
+    let server = site.serve();
+    server.post("/api/v1/contests", &json!({"users": ["ann"], "problems": ["100"]}));
+    assert_eq!(server.desk(1)["warnings"], json!([]));
+    site.ok("problem hold 100 --until 2099-01-01");
+    assert!(server.desk(1)["warnings"].to_string().contains("holds back the problem"));
+}
