@@ -38,6 +38,10 @@ impl InputError {
         &self.cause
     }
 
+    pub fn remedy(&self) -> &str {
+        &self.remedy.text
+    }
+
     pub fn message(&self) -> Message {
         Message { text: self.to_string(), offers: self.remedy.offers.clone() }
     }

@@ -235,13 +235,18 @@ impl Contest {
         self.places_by_name(|team| team.disqualified)
     }
 
-    fn places_by_name(&self, goes_last: fn(&Team) -> bool) -> Vec<u32> {
+    /// The teams' indexes, in the order of their names.
+    pub(super) fn by_name(&self, goes_last: fn(&Team) -> bool) -> Vec<usize> {
         let key = |team| (goes_last(team), Team::name_key(team), &team.id);
         let keys = Vec::from_iter(self.teams.iter().map(key));
         let mut by_name = Vec::from_iter(0..keys.len());
         by_name.sort_by_key(|&index| &keys[index]);
-        let mut places = vec![0; by_name.len()];
-        for (place, index) in (0..).zip(by_name) {
+        by_name
+    }
+
+    fn places_by_name(&self, goes_last: fn(&Team) -> bool) -> Vec<u32> {
+        let mut places = vec![0; self.teams.len()];
+        for (place, index) in (0..).zip(self.by_name(goes_last)) {
             places[index] = place;
         }
         places

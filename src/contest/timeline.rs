@@ -14,10 +14,8 @@ pub struct Solve {
 
 /// Every solve, earliest first. Solves at the same time go by team name, then by problem.
 pub fn solve_order(contest: &Contest, cells: &Cells) -> Vec<Solve> {
-    let mut by_name = vec![0; contest.teams.len()];
-    (0..).zip(contest.name_order()).for_each(|(team, place)| by_name[place as usize] = team);
     let mut solves = Vec::new();
-    for team in by_name {
+    for team in contest.by_name(|_| false) {
         solves.extend(cells.of_team(team).iter().enumerate().filter_map(|(problem, cell)| {
             Some(Solve { time: cell.solved?, team, problem, attempts: cell.attempts() })
         }));

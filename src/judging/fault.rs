@@ -14,7 +14,7 @@ pub fn fault(error: io::Error) -> InputError {
 }
 
 pub fn is_fault(error: &InputError) -> bool {
-    error.to_string().ends_with(REMEDY)
+    error.remedy() == REMEDY
 }
 
 /// What is worked out once, unless the machine was at fault.

@@ -269,6 +269,7 @@ impl Site {
 
     fn merge(&mut self, from: User, into: User) {
         let gone = self.take_user(from);
+        // Only their absent rows are left to be found.
         let absent = Vec::from_iter(self.stored_ids(from));
         self.absent_rows.extend(absent.into_iter().map(|id| (into, id)));
         for user in self.users_by_name.values_mut() {

@@ -29,7 +29,6 @@ pub struct Packed {
 impl Packed {
     pub fn new(rows: &[Fields]) -> Self {
         let slopes = array::from_fn(|field| slope(rows, field));
-
         let (mut bases, mut tops) = ([u64::MAX; FIELDS], [0; FIELDS]);
         for (at, row) in rows.iter().enumerate() {
             let row: Fields = array::from_fn(|field| row[field] - rise(&slopes, at, field));

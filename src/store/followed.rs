@@ -36,14 +36,12 @@ impl Transaction<'_> {
         #[cfg(unix)]
         if let Some(path) = self.connection.path().filter(|it| !it.is_empty()) {
             use std::os::unix::fs::PermissionsExt;
-            for file in [path.to_owned(), format!("{path}-wal")] {
-                std::fs::set_permissions(file, PermissionsExt::from_mode(0o600)).map_err(
-                    |error| {
-                        let cause =
-                            format_args!("cannot keep the address from other users: {error}");
-                        super::Error::conflict(cause, "run this as the database's owner")
-                    },
-                )?;
+            let failed = |error| {
+                let cause = format_args!("cannot keep the address from other users: {error}");
+                super::Error::conflict(cause, "run this as the database's owner")
+            };
+            for file in [path.into(), super::beside(path.as_ref(), "-wal")] {
+                std::fs::set_permissions(file, PermissionsExt::from_mode(0o600)).map_err(failed)?;
             }
         }
         Ok(())

@@ -148,8 +148,9 @@ pub fn from_log(format: &str, objects: &Objects) -> Result<Reading, InputError> 
         let verdict = match judgement.and_then(Judgement::verdict) {
             None => Verdict::Pending,
             Some(id) => verdicts.of(id).unwrap_or_else(|| {
-                let acronym = (objects.judgement_types.get(id)).and_then(|it| it.acronym.as_ref());
-                *unknown.entry(acronym.map_or(&*id.0, |it| it)).or_default() += 1;
+                let acronym =
+                    (objects.judgement_types.get(id)).and_then(|it| it.acronym.as_deref());
+                *unknown.entry(acronym.unwrap_or(&id.0)).or_default() += 1;
                 Verdict::Pending
             }),
         };

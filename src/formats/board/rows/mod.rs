@@ -184,7 +184,6 @@ impl RowReader<'_> {
             let pending = slot
                 .pending
                 .and_then(|column| Field::first_in(column).count(&Tokens::of(cell(column))));
-
             BoardCell { pending: pending.unwrap_or(decoded.pending), ..decoded }
         };
         let cells: Vec<_> = reading.slots.iter().enumerate().map(decode).collect();
