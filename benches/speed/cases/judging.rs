@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
+use super::practice::route;
 use crate::bench::{Bench, Lazy};
 use crate::figure::{Figure, middle, race};
 use crate::http::Request;
@@ -67,7 +68,6 @@ fn club(bench: &Bench, span: Duration) -> Result<Vec<Duration>> {
         bench,
         &format!("practice board.csv --packages {package} --problems {package} --team{teams}"),
     )?;
-    let route = |path| format!("/api/v1/contests/1/{path}");
     server.time(&[Request::write("POST", &route("clock"), r#"{"running":true}"#)])?;
     let keys = server.json(&Request::write("GET", &route("teams"), ""))?;
     let mut random = fastrand::Rng::with_seed(1);

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::judging::{IN_C, package};
+use super::practice::route;
 use crate::bench::{Bench, Lazy};
 use crate::figure::{Figure, median};
 use crate::http::{Request, TOKEN};
@@ -51,10 +52,6 @@ pub fn run(bench: &Bench) {
         requests.extend(keys.iter().map(|key| Request::with_key(key, "GET", &route("board"), "")));
         Ok(Figure::linear(median(|| server.time(&requests))?, ghosts, "teams"))
     });
-}
-
-fn route(path: &str) -> String {
-    format!("/api/v1/contests/1/{path}")
 }
 
 /// Ten teams have started, and the first has submitted. Returns their keys too.

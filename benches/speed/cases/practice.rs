@@ -103,6 +103,11 @@ fn run(team: &str, verdict: &str) -> Request {
     post("runs", &format!(r#"{{"team":"{team}","problem":"A","verdict":"{verdict}"}}"#))
 }
 
-fn post(route: &str, json: &str) -> Request {
-    Request::write("POST", &format!("/api/v1/contests/1/{route}"), json)
+fn post(path: &str, json: &str) -> Request {
+    Request::write("POST", &route(path), json)
+}
+
+/// Of the first contest.
+pub fn route(path: &str) -> String {
+    format!("/api/v1/contests/1/{path}")
 }
